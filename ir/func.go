@@ -1,0 +1,58 @@
+package ir
+
+// A Func is one overload of a scalar function: a plain Go function, from which
+// come its signature, its constant folding and its call in generated code.
+type Func struct {
+	Name string // as SQL spells it: "upper", "+"
+	Doc  string
+
+	// Impl is an exported, top-level, non-generic function of a runtime package.
+	// It takes a Call's Args and then its Static values, returns one value, and
+	// reports bad input by panicking with a *fn.Error.
+	Impl any
+
+	// Infix, if set, is the Go operator that does just what Impl does.
+	// Generated code uses it in place of the call.
+	Infix string
+
+	// Prepare, if set, is a function like Impl through which the last of a Call's
+	// Args passes first, with the Static values, which Impl then does not take.
+	// Generated code calls it once where that argument is the same for all rows.
+	// LIKE compiles its pattern so.
+	Prepare any
+
+	// Total says that Impl never fails, so that the optimiser may call it for
+	// rows that the query as written would not have.
+	Total bool
+}
+
+// AggKind says how generated code accumulates an aggregate.
+type AggKind uint8
+
+// The kinds of aggregate.
+const (
+	Counts     AggKind = iota // counts rows
+	Folds                     // feeds a State
+	KeepsLeast                // keeps one of its values, of any type
+	KeepsMost
+	KeepsFirst
+)
+
+// An AggFunc is a primitive aggregate. Others, such as avg, are expressions
+// over these.
+type AggFunc struct {
+	Name string
+	Kind AggKind
+
+	// State, for Folds, is the zero value of an exported, pointer-free runtime
+	// type S with the methods Add(arg), Merge(*S) and Result() on *S.
+	State any
+}
+
+// The aggregates that the compiler itself has use for.
+var (
+	Count = &AggFunc{Name: "count", Kind: Counts}
+	Min   = &AggFunc{Name: "min", Kind: KeepsLeast}
+	Max   = &AggFunc{Name: "max", Kind: KeepsMost}
+	First = &AggFunc{Name: "any_value", Kind: KeepsFirst}
+)

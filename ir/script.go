@@ -1,0 +1,87 @@
+// Package ir is the compiler's intermediate representation: typed expressions,
+// logical operators and stages, with their printer and verifier, and the table
+// of SQL functions.
+//
+// Nodes are immutable once built. A rewrite makes new nodes and shares the rest.
+package ir
+
+import (
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// Type is a SQL type.
+type Type = value.Type
+
+// The types that take no parameters.
+var (
+	Unknown   = Type{Kind: value.Unknown}
+	Boolean   = Type{Kind: value.Boolean}
+	TinyInt   = Type{Kind: value.TinyInt}
+	SmallInt  = Type{Kind: value.SmallInt}
+	Integer   = Type{Kind: value.Integer}
+	BigInt    = Type{Kind: value.BigInt}
+	Float     = Type{Kind: value.Float}
+	Double    = Type{Kind: value.Double}
+	Varchar   = Type{Kind: value.Varchar}
+	Date      = Type{Kind: value.Date}
+	Timestamp = Type{Kind: value.Timestamp}
+	Interval  = Type{Kind: value.Interval}
+)
+
+// A Script is what a front end makes of its source files.
+type Script struct {
+	Tables  []*Table // with distinct names
+	Queries []*Query // in source order
+}
+
+// A Table is a declared table, or a file that a query names in place.
+type Table struct {
+	table.Table
+	Stats *TableStats // nil when nothing is known
+}
+
+// TableStats are hints for the optimiser. They affect speed alone.
+type TableStats struct {
+	Rows   float64
+	Fields []FieldStats // parallel to the table's fields
+}
+
+// FieldStats describe one field. The zero value says that nothing is known.
+type FieldStats struct {
+	Distinct float64
+	Nulls    float64 // the share of rows that are NULL
+	Min, Max float64 // of unscaled values, for the Ints and Floats layouts
+}
+
+// Mode is how a generated function returns a query's rows.
+type Mode uint8
+
+// The modes, named after their annotations.
+const (
+	Many Mode = iota
+	One
+	Iter
+	Exec
+)
+
+// A Query is one SELECT statement.
+type Query struct {
+	Name   string // from its "-- name:" annotation; may be empty
+	Mode   Mode
+	Doc    string // the comment lines that follow the annotation
+	Text   string // the statement as written
+	Origin string // where it starts, as "file:line"
+
+	Params  []*Param // in order of first use
+	Plan    Plan
+	Outputs []Output
+	Columns *Columns // made every column of Plan
+}
+
+// An Output is a column of a query's result. Names and columns may repeat.
+type Output struct {
+	Name     string
+	Column   *Column
+	Nullable bool // set by the optimiser
+}

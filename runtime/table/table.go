@@ -1,0 +1,67 @@
+// Package table describes where a job's rows come from: a declared table, the
+// files at its location, and what a file format must do to serve them.
+package table
+
+import (
+	"context"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// A Table is a CREATE TABLE statement as a job sees it.
+type Table struct {
+	Name     string
+	Fields   []Field
+	Format   Format
+	Location string  // a file, a folder or a glob; empty if the table must be bound
+	Options  Options // already accepted by Format.Check
+	Cached   bool
+}
+
+// A Field is a column of a table.
+type Field struct {
+	Name    string
+	Type    value.Type
+	NotNull bool
+}
+
+// Options are a table's OPTIONS, by lower-case name.
+type Options map[string]string
+
+// A Format reads one kind of file. Each lives in a package of its own, so that a
+// job links only those that it uses.
+type Format interface {
+	// Name is the word after USING.
+	Name() string
+	// Check refuses an option that is unknown or has a bad value.
+	Check(option, value string) error
+	// Infer finds the fields of a table that declares none.
+	Infer(ctx context.Context, files []File, options Options) ([]Field, error)
+	// Open checks the files against t's fields and splits them into partitions,
+	// in file order, at boundaries that depend on the files alone.
+	Open(ctx context.Context, t *Table, files []File, each ForEach) (Source, error)
+}
+
+// ForEach calls f(0) to f(n-1) on the job's workers and returns the error with
+// the lowest index.
+type ForEach func(n int, f func(i int) error) error
+
+// A Source is an opened table. It is safe for concurrent use, and a partition
+// gives the same rows each time that it is read.
+type Source interface {
+	Partitions() int
+	// EstimateRows guesses the number of rows cheaply, for planning.
+	EstimateRows() int64
+	// Read reads the given fields, by their index in the table, of one
+	// partition. With no fields, the batches only count rows.
+	Read(partition int, fields []int) (Reader, error)
+}
+
+// A Reader yields the batches of one partition.
+type Reader interface {
+	// Next returns the next batch, or nil after the last. The batch and its
+	// strings are valid until the next call to Next or Close.
+	Next() (*column.Batch, error)
+	Close() error
+}
