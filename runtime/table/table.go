@@ -16,6 +16,7 @@ type Table struct {
 	Format   Format
 	Location string  // a file, a folder or a glob; empty if the table must be bound
 	Options  Options // already accepted by Format.Check
+	Inferred bool    // Fields came from Format.Infer, not from the user
 	Cached   bool
 }
 
@@ -24,6 +25,10 @@ type Field struct {
 	Name    string
 	Type    value.Type
 	NotNull bool
+
+	// Unsupported names the type of an inferred field that rddc cannot read. The
+	// compiler refuses the queries that use such a field, and no others.
+	Unsupported string
 }
 
 // Options are a table's OPTIONS, by lower-case name.

@@ -1,0 +1,7 @@
+// Package kernel holds the loops that use vector instructions.
+//
+// Each kernel has a portable version, which is its definition and which other
+// machines run. With GOEXPERIMENT=simd on amd64, a vector version is chosen by
+// the CPU at run time. Vectors are loaded and stored through pointer casts,
+// because Go 1.26 and 1.27 name those operations differently.
+package kernel
