@@ -1,0 +1,158 @@
+package value
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+// Format returns the text of v, which is nil for NULL or has the Go type that
+// t's kind names.
+func Format(v any, t Type) string {
+	var buffer [48]byte
+	text := buffer[:0]
+	switch v := v.(type) {
+	case string:
+		return v
+	case bool:
+		return strconv.FormatBool(v)
+	case int8:
+		return strconv.Itoa(int(v))
+	case int16:
+		return strconv.Itoa(int(v))
+	case int32:
+		return strconv.Itoa(int(v))
+	case int64:
+		return string(AppendDecimal(text, v, int(t.Scale)))
+	case Int128:
+		return string(AppendWideDecimal(text, v, int(t.Scale)))
+	case float32:
+		return string(AppendFloat(text, float64(v), 32))
+	case float64:
+		return string(AppendFloat(text, v, 64))
+	case Days:
+		return string(AppendDate(text, v))
+	case Micros:
+		return string(AppendTimestamp(text, v))
+	case Span:
+		return string(AppendInterval(text, v))
+	}
+	return "NULL"
+}
+
+// AppendFloat appends the shortest text that reads back as f in a float of 32 or
+// 64 bits: 1.0, 1e+16, inf, -inf or nan. The sign of a NaN is not shown, because
+// processors disagree on it.
+func AppendFloat(dst []byte, f float64, bits int) []byte {
+	magnitude, leastPlain := math.Abs(f), 1e-4
+	if bits == 32 {
+		leastPlain = float64(float32(leastPlain))
+	}
+	switch {
+	case math.IsNaN(f):
+		return append(dst, "nan"...)
+	case math.IsInf(f, 1):
+		return append(dst, "inf"...)
+	case math.IsInf(f, -1):
+		return append(dst, "-inf"...)
+	case magnitude >= 1e16 || magnitude < leastPlain && f != 0:
+		return strconv.AppendFloat(dst, f, 'e', -1, bits)
+	}
+	dst = strconv.AppendFloat(dst, f, 'f', -1, bits)
+	if f == math.Trunc(f) {
+		dst = append(dst, ".0"...)
+	}
+	return dst
+}
+
+// AppendDecimal appends v / 10^scale, with exactly scale digits after the point
+// and at least one before it.
+func AppendDecimal(dst []byte, v int64, scale int) []byte {
+	return AppendWideDecimal(dst, Widen(v), scale)
+}
+
+// AppendWideDecimal is like [AppendDecimal] for two words.
+func AppendWideDecimal(dst []byte, v Int128, scale int) []byte {
+	if v.Hi < 0 {
+		dst, v = append(dst, '-'), v.Neg()
+	}
+	if v.Hi == 0 {
+		dst = appendPadded(dst, v.Lo, scale+1)
+	} else {
+		const lowDigits = 19
+		high, low := unsignedQuoRem(v, WidePow10(lowDigits))
+		dst = appendPadded(appendPadded(dst, high.Lo, scale+1-lowDigits), low.Lo, lowDigits)
+	}
+	if scale > 0 {
+		point := len(dst) - scale
+		dst = append(dst, 0)
+		copy(dst[point+1:], dst[point:])
+		dst[point] = '.'
+	}
+	return dst
+}
+
+// appendPadded appends n with enough zeros before it to make width digits.
+func appendPadded(dst []byte, n uint64, width int) []byte {
+	for ; width > 1 && (Int128{Lo: n}).Less(WidePow10(width-1)); width-- {
+		dst = append(dst, '0')
+	}
+	return strconv.AppendUint(dst, n, 10)
+}
+
+// appendField appends a separator and two digits.
+func appendField(dst []byte, separator byte, n uint64) []byte {
+	return append(dst, separator, '0'+byte(n/10), '0'+byte(n%10))
+}
+
+// AppendDate appends d as 2006-01-02, with " (BC)" after it before the year 1.
+func AppendDate(dst []byte, d Days) []byte {
+	year, month, day := d.Civil()
+	dst = appendPadded(dst, uint64(max(year, 1-year)), 4)
+	dst = appendField(appendField(dst, '-', uint64(month)), '-', uint64(day))
+	if year < 1 {
+		dst = append(dst, " (BC)"...)
+	}
+	return dst
+}
+
+// AppendTimestamp appends m as 2006-01-02 15:04:05, with a fraction if it has one.
+func AppendTimestamp(dst []byte, m Micros) []byte {
+	day, clock := m.Split()
+	return appendClock(append(AppendDate(dst, day), ' '), clock)
+}
+
+func appendClock(dst []byte, clock int64) []byte {
+	micros := uint64(clock)
+	if clock < 0 {
+		dst, micros = append(dst, '-'), -micros
+	}
+	dst = appendPadded(dst, micros/MicrosPerHour, 2)
+	dst = appendField(appendField(dst, ':', micros/MicrosPerMinute%60), ':', micros/MicrosPerSecond%60)
+	if fraction := micros % MicrosPerSecond; fraction != 0 {
+		dst = bytes.TrimRight(appendPadded(append(dst, '.'), fraction, 6), "0")
+	}
+	return dst
+}
+
+// AppendInterval appends s as in "1 year 2 months -3 days 04:05:06.7", without
+// the parts that are zero.
+func AppendInterval(dst []byte, s Span) []byte {
+	for _, part := range [...]struct {
+		count int32
+		unit  string
+	}{{s.Months / 12, " year"}, {s.Months % 12, " month"}, {s.Days, " day"}} {
+		if part.count == 0 {
+			continue
+		}
+		dst = append(strconv.AppendInt(dst, int64(part.count), 10), part.unit...)
+		if part.count != 1 && part.count != -1 {
+			dst = append(dst, 's')
+		}
+		dst = append(dst, ' ')
+	}
+	if s.Micros == 0 && s != (Span{}) {
+		return dst[:len(dst)-1]
+	}
+	return appendClock(dst, s.Micros)
+}

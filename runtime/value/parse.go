@@ -1,0 +1,158 @@
+package value
+
+import (
+	"errors"
+	"strings"
+)
+
+// The only errors that parsers and conversions return. They are preallocated and
+// say nothing of the text, because the caller knows better where it came from.
+var (
+	ErrSyntax = errors.New("invalid syntax")
+	ErrRange  = errors.New("value out of range")
+)
+
+// Parse reads s as CAST does, into the Go type that t's kind names.
+func Parse(s string, t Type) (any, error) {
+	switch {
+	case t.Kind == Varchar:
+		return s, nil
+	case t.Kind == Interval:
+		return ParseInterval(s)
+	case t.Kind == Double:
+		return ParseFloat(s, t)
+	case t.Kind == Float:
+		f, err := ParseFloat(s, t)
+		return float32(f), err
+	case t.Layout() == Wides:
+		return ParseWideDecimal(s, t)
+	}
+	n, err := ParseLayoutInt(s, t)
+	return FromLayoutInt(n, t), err
+}
+
+// ParseLayoutInt reads s as a type of the Ints layout, into the form that
+// columns store.
+func ParseLayoutInt(s string, t Type) (int64, error) {
+	switch t.Kind {
+	case TinyInt, SmallInt, Integer, BigInt:
+		return ParseInt(s, t)
+	case Decimal:
+		return ParseDecimal(s, t)
+	case Date:
+		d, err := ParseDate(s)
+		return int64(d), err
+	case Timestamp:
+		m, err := ParseTimestamp(s)
+		return int64(m), err
+	case Boolean:
+		b, err := ParseBool(s)
+		if b {
+			return 1, nil
+		}
+		return 0, err
+	}
+	return 0, ErrSyntax
+}
+
+// FromLayoutInt returns n, as a column of type t stores it, in the Go type that
+// t's kind names.
+func FromLayoutInt(n int64, t Type) any {
+	switch t.Kind {
+	case Boolean:
+		return n != 0
+	case TinyInt:
+		return int8(n)
+	case SmallInt:
+		return int16(n)
+	case Integer:
+		return int32(n)
+	case Date:
+		return Days(n)
+	case Timestamp:
+		return Micros(n)
+	}
+	return n
+}
+
+// ParseBool reads true, t, yes, y or 1, or false, f, no, n or 0, in any case.
+func ParseBool(s string) (bool, error) {
+	switch len(s) {
+	case 1:
+		switch s[0] {
+		case 't', 'T', 'y', 'Y', '1':
+			return true, nil
+		case 'f', 'F', 'n', 'N', '0':
+			return false, nil
+		}
+	default:
+		if isWord(s, "true") || isWord(s, "yes") {
+			return true, nil
+		}
+		if isWord(s, "false") || isWord(s, "no") {
+			return false, nil
+		}
+	}
+	return false, ErrSyntax
+}
+
+// isWord reports whether s is the ASCII word in any case.
+func isWord(s, word string) bool { return len(s) == len(word) && strings.EqualFold(s, word) }
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isSpace(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }
+
+// A scanner is the text that a parser has yet to read.
+type scanner struct{ rest string }
+
+// trimmed returns a scanner over s without the ASCII space at its ends.
+func trimmed(s string) scanner {
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	in := scanner{s}
+	in.takeWhile(isSpace)
+	return in
+}
+
+// take passes over c if it comes next.
+func (in *scanner) take(c byte) bool {
+	if in.rest == "" || in.rest[0] != c {
+		return false
+	}
+	in.rest = in.rest[1:]
+	return true
+}
+
+// takeWord passes over the word, in any case, if it comes next.
+func (in *scanner) takeWord(word string) bool {
+	if len(in.rest) < len(word) || !isWord(in.rest[:len(word)], word) {
+		return false
+	}
+	in.rest = in.rest[len(word):]
+	return true
+}
+
+// takeSign passes over a sign, if there is one, and reports whether it is a minus.
+func (in *scanner) takeSign() (negative bool) { return !in.take('+') && in.take('-') }
+
+// takeWhile returns the longest run of bytes of a class.
+func (in *scanner) takeWhile(class func(byte) bool) (run string) {
+	n := 0
+	for n < len(in.rest) && class(in.rest[n]) {
+		n++
+	}
+	run, in.rest = in.rest[:n], in.rest[n:]
+	return run
+}
+
+// takeInt reads a number of between least and most digits; most is under 10.
+func (in *scanner) takeInt(least, most int) (n int, ok bool) {
+	digits := 0
+	for ; digits < most && digits < len(in.rest) && isDigit(in.rest[digits]); digits++ {
+		n = n*10 + int(in.rest[digits]-'0')
+	}
+	in.rest = in.rest[digits:]
+	return n, digits >= least
+}

@@ -1,0 +1,205 @@
+package value
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// ParseDate reads a year, month and day, set apart by hyphens, slashes,
+// backslashes or spaces and perhaps followed by "(BC)". It also takes a
+// timestamp, and drops the time.
+func ParseDate(s string) (Days, error) {
+	if year, month, day, ok := plainDate(s); ok && len(s) == len(isoDate) {
+		return DateOf(year, month, day)
+	}
+	day, _, err := scanMoment(s)
+	return day, err
+}
+
+// ParseTimestamp reads a date and perhaps, after a space or T, a time of day.
+// Digits past microseconds are dropped. So is a closing Z, UTC or offset such as
+// +05:30, as in DuckDB: a TIMESTAMP is what the clock showed.
+func ParseTimestamp(s string) (Micros, error) {
+	day, clock, err := scanMoment(s)
+	if err != nil {
+		return 0, err
+	}
+	return day.At(clock)
+}
+
+const isoDate = "2006-01-02"
+
+// plainDate reads the start of s if that is laid out like isoDate.
+func plainDate(s string) (year, month, day int, ok bool) {
+	if len(s) < len(isoDate) || s[4] != '-' || s[7] != '-' {
+		return 0, 0, 0, false
+	}
+	y0, y1, y2, y3 := s[0]-'0', s[1]-'0', s[2]-'0', s[3]-'0'
+	m0, m1, d0, d1 := s[5]-'0', s[6]-'0', s[8]-'0', s[9]-'0'
+	ok = y0 <= 9 && y1 <= 9 && y2 <= 9 && y3 <= 9 && m0 <= 9 && m1 <= 9 && d0 <= 9 && d1 <= 9
+	return int(y0)*1000 + int(y1)*100 + int(y2)*10 + int(y3), int(m0)*10 + int(m1), int(d0)*10 + int(d1), ok
+}
+
+func scanMoment(s string) (day Days, clock int64, err error) {
+	in := trimmed(s)
+	year, month, dayOfMonth, ok := in.takeDate()
+	if !ok {
+		return 0, 0, ErrSyntax
+	}
+	if in.rest != "" {
+		if !in.take('T') && in.takeWhile(isSpace) == "" {
+			return 0, 0, ErrSyntax
+		}
+		if clock, ok = in.takeClock(); !ok || !in.takeZone() || in.rest != "" {
+			return 0, 0, ErrSyntax
+		}
+		if clock > MicrosPerDay {
+			return 0, 0, ErrRange
+		}
+	}
+	day, err = DateOf(year, month, dayOfMonth)
+	return day, clock, err
+}
+
+func (in *scanner) takeDate() (year, month, day int, ok bool) {
+	if year, month, day, ok = plainDate(in.rest); ok {
+		in.rest = in.rest[len(isoDate):]
+	} else {
+		negative := in.take('-')
+		if year, ok = in.takeInt(1, 9); !ok || in.rest == "" || strings.IndexByte(`-/\ `, in.rest[0]) < 0 {
+			return 0, 0, 0, false
+		}
+		if negative {
+			year = -year
+		}
+		separator := in.rest[0]
+		in.take(separator)
+		if month, ok = in.takeInt(1, 2); !ok || !in.take(separator) {
+			return 0, 0, 0, false
+		}
+		day, ok = in.takeInt(1, 2)
+	}
+	if strings.HasPrefix(in.rest, " (") && year > 0 && in.takeWord(" (BC)") {
+		year = 1 - year
+	}
+	return year, month, day, ok
+}
+
+// takeClock reads hours:minutes[:seconds[.fraction]], with any number of hours.
+func (in *scanner) takeClock() (micros int64, ok bool) {
+	var hours, minutes, seconds int
+	if hours, ok = in.takeInt(1, 9); !ok || !in.take(':') {
+		return 0, false
+	}
+	if minutes, ok = in.takeInt(1, 2); ok && in.take(':') {
+		if seconds, ok = in.takeInt(1, 2); ok && in.take('.') {
+			before := len(in.rest)
+			fraction, _ := in.takeInt(0, 6)
+			micros = int64(fraction) * Pow10(6-(before-len(in.rest)))
+			in.takeWhile(isDigit)
+		}
+	}
+	micros += int64(hours)*MicrosPerHour + int64(minutes)*MicrosPerMinute + int64(seconds)*MicrosPerSecond
+	return micros, ok && minutes < 60 && seconds < 60
+}
+
+// takeZone passes over a zone, if there is one, and reports whether all is well.
+func (in *scanner) takeZone() bool {
+	in.take(' ')
+	if in.rest == "" || in.take('Z') || in.takeWord("UTC") {
+		return true
+	}
+	if !in.take('+') && !in.take('-') {
+		return false
+	}
+	_, ok := in.takeInt(2, 2)
+	for field := 0; field < 2 && ok && in.rest != ""; field++ {
+		in.take(':')
+		_, ok = in.takeInt(2, 2)
+	}
+	return ok
+}
+
+// ParseInterval reads counts of units, such as "1 year -2.5 days", which end
+// with a time such as "-04:05:06", with "ago", or with neither. A number alone
+// counts seconds.
+func ParseInterval(s string) (Span, error) {
+	in := trimmed(s)
+	in.take('@')
+	var sum Span
+	for first := true; first || in.rest != ""; first = false {
+		in.takeWhile(isSpace)
+		if !first && isWord(in.rest, "ago") {
+			return checkedSpan(Span{}.Plus(-1, sum))
+		}
+		sign := int64(1)
+		if in.take('-') {
+			sign = -1
+		}
+		ahead := in
+		if clock, ok := ahead.takeClock(); ok && ahead.rest == "" {
+			return checkedSpan(sum.Plus(sign, Span{Micros: clock}))
+		}
+		term, err := in.takeCount(sign, first)
+		if err == nil {
+			sum, err = checkedSpan(sum.Plus(1, term))
+		}
+		if err != nil {
+			return Span{}, err
+		}
+	}
+	return sum, nil
+}
+
+func checkedSpan(s Span, ok bool) (Span, error) {
+	if !ok {
+		return Span{}, ErrRange
+	}
+	return s, nil
+}
+
+// takeCount reads a number and its unit.
+func (in *scanner) takeCount(sign int64, first bool) (Span, error) {
+	whole, fraction := in.takeWhile(isDigit), 0.0
+	if point := in.rest; in.take('.') {
+		fraction, _ = strconv.ParseFloat(point[:1+len(in.takeWhile(isDigit))], 64) // a bare point gives 0
+	}
+	in.takeWhile(isSpace)
+	name := in.takeWhile(func(c byte) bool { return c|0x20-'a' < 26 })
+	unit, ok := PartNamed(name)
+	if first && name == "" && in.rest == "" {
+		unit, ok = Second, true
+	}
+	if whole == "" || !ok || !unit.IsUnit() {
+		return Span{}, ErrSyntax
+	}
+	count, err := strconv.ParseInt(whole, 10, 64)
+	if err != nil {
+		return Span{}, ErrRange
+	}
+	return checkedSpan(fractionOf(unit, float64(sign)*fraction).Plus(sign*count, unit.Length()))
+}
+
+// fractionOf returns less than one of a unit, spilling into the smaller fields
+// as far as DuckDB does for that unit.
+func fractionOf(unit Part, fraction float64) Span {
+	length := unit.Length()
+	months, days := fraction*float64(length.Months), fraction*float64(length.Days)
+	switch unit {
+	case Millennium, Century, Decade, Year:
+		return Span{Months: int32(math.Round(months))}
+	case Quarter:
+		whole, rest := math.Modf(months)
+		return Span{Months: int32(whole), Days: int32(math.Round(rest * DaysPerMonth))}
+	case Month:
+		days = months * DaysPerMonth
+		fallthrough
+	case Week, Day:
+		whole, rest := math.Modf(days)
+		return Span{Days: int32(whole), Micros: int64(math.Round(rest * MicrosPerDay))}
+	case Microsecond:
+		return Span{}
+	}
+	return Span{Micros: int64(math.Round(fraction * float64(length.Micros)))}
+}
