@@ -1,0 +1,203 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/parquet-go/bitpack/unsafecast"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// A conversion takes a column of one file to a field of the table. Generated code
+// trusts that values fit their type, so it checks all that storage does not prove.
+type conversion struct {
+	from  *fileColumn
+	field table.Field
+
+	factor    value.Int128 // from the file's scale or unit to the field's
+	low, high int64        // the field's range, if it has one in a word
+	checked   bool         // storage has room for values outside that range
+}
+
+func newConversion(from *fileColumn, field table.Field) conversion {
+	c := conversion{from: from, field: field, factor: value.Widen(1)}
+	to := field.Type
+	switch {
+	case isExact(from.typ) && isExact(to):
+		c.factor = value.WidePow10(int(to.Scale - from.typ.Scale))
+	case from.typ.Kind == value.Date && to.Kind == value.Timestamp:
+		c.factor = value.Widen(value.MicrosPerDay)
+	case from.unit == millis:
+		c.factor = value.Widen(1000)
+	}
+	if to.IsFloat() {
+		to = from.typ // an integer is exact in the float only if it fits its own type
+	}
+	c.low, c.high = rangeOf(to)
+	storedLow, storedHigh := from.storedRange()
+	c.checked = storedLow < c.low || storedHigh > c.high || c.factor != value.Widen(1)
+	return c
+}
+
+func rangeOf(t value.Type) (low, high int64) {
+	switch {
+	case t.IsInteger():
+		high = math.MaxInt64 >> (64 - 8<<(t.Kind-value.TinyInt))
+		return ^high, high
+	case t.Kind == value.Decimal && t.Layout() == value.Ints:
+		high = value.Pow10(int(t.Precision)) - 1
+		return -high, high
+	case t.Kind == value.Date:
+		return value.MinDays, value.MaxDays
+	case t.Kind == value.Timestamp:
+		return value.MinMicros, value.MaxMicros
+	}
+	return math.MinInt64, math.MaxInt64
+}
+
+func (t *columnType) storedRange() (low, high int64) {
+	switch {
+	case t.physical != format.Int32:
+		return math.MinInt64, math.MaxInt64
+	case t.meaning == isUnsigned:
+		return 0, math.MaxUint32
+	}
+	return math.MinInt32, math.MaxInt32
+}
+
+// A valueError is a fault in one value of those being read.
+type valueError struct {
+	index   int
+	message string
+}
+
+func (e *valueError) Error() string { return e.message }
+
+// read returns the next n values of p, none of them NULL, in the field's layout.
+func (c *conversion) read(p *pageValues, n int) (column.Vector, error) {
+	if n == 0 {
+		return column.Vector{}, nil
+	}
+	if c.from.meaning == isNull {
+		return column.Vector{}, errors.New("damaged page: a value in a column of type NULL")
+	}
+	v, err := p.load(&c.from.columnType, n)
+	switch layout := c.field.Type.Layout(); {
+	case err != nil:
+	case layout == value.Strings:
+		err = checkUTF8(&v.Strings)
+	case v.Ints != nil && layout == value.Wides:
+		wides := sized[value.Int128](&p.converted, n)
+		for i, x := range v.Ints {
+			wides[i] = value.Widen(x)
+		}
+		v = column.Vector{Wides: wides}
+		err = c.convertWides(&v)
+	case v.Ints != nil:
+		err = c.convertInts(&v)
+	case v.Wides != nil && c.field.Type.Kind != value.Interval:
+		err = c.convertWides(&v)
+	}
+	return v, err
+}
+
+// convertInts works in place: no value of a page is read twice.
+func (c *conversion) convertInts(v *column.Vector) error {
+	ints, factor := v.Ints, int64(c.factor.Lo)
+	if c.checked {
+		low, high := c.low/factor, c.high/factor
+		// Where no value is negative, their union bounds them at a third of the cost.
+		least, most := int64(0), int64(union(unsafecast.Slice[uint64](ints)))
+		if most < 0 || most > high {
+			least, most = slices.Min(ints), slices.Max(ints)
+		}
+		if least < low || most > high {
+			i := slices.IndexFunc(ints, func(x int64) bool { return x < low || x > high })
+			return c.misfit(i, value.Widen(ints[i]))
+		}
+		v.Bounded, v.Min, v.Max = true, least*factor, most*factor
+	}
+	switch {
+	case c.field.Type.IsFloat():
+		*v = column.Vector{Floats: unsafecast.Slice[float64](ints)}
+		for i, x := range ints {
+			v.Floats[i] = float64(x)
+		}
+	case factor != 1:
+		for i := range ints {
+			ints[i] *= factor
+		}
+	}
+	return nil
+}
+
+func (c *conversion) convertWides(v *column.Vector) error {
+	wides, to := v.Wides, c.field.Type
+	scaled, narrow := c.factor != value.Widen(1), to.Layout() == value.Ints
+	ints := unsafecast.Slice[int64](wides)[:len(wides)] // written behind the reading
+	for i, stored := range wides {
+		x, ok := stored, true
+		if scaled {
+			x, ok = stored.Mul(c.factor)
+		}
+		if narrow {
+			n, whole := x.Int64()
+			ints[i], ok = n, ok && whole && c.low <= n && n <= c.high
+		} else {
+			wides[i], ok = x, ok && x.Fits(int(to.Precision))
+		}
+		if !ok {
+			return c.misfit(i, stored)
+		}
+	}
+	if narrow {
+		*v = column.Vector{Ints: ints}
+	}
+	return nil
+}
+
+func (c *conversion) misfit(index int, stored value.Int128) error {
+	text := value.AppendWideDecimal(nil, stored, int(c.from.typ.Scale))
+	if !isExact(c.from.typ) {
+		return &valueError{index, fmt.Sprintf("the %s stored as %s is infinite or out of range for %s", c.from.typ, text, c.field.Type)}
+	}
+	return &valueError{index, fmt.Sprintf("%s does not fit %s", text, c.field.Type)}
+}
+
+// union returns the bits that are set in any of the words.
+func union(words []uint64) uint64 {
+	var a, b uint64
+	for ; len(words) >= 8; words = words[8:] {
+		a |= words[0] | words[1] | words[2] | words[3]
+		b |= words[4] | words[5] | words[6] | words[7]
+	}
+	for _, w := range words {
+		a |= w
+	}
+	return a | b
+}
+
+func checkUTF8(s *column.Strings) error {
+	// One pass over the buffer clears ASCII text, with any short lengths that lie in it.
+	whole, rest := words(s.Data)
+	seen := union(whole)
+	for _, b := range rest {
+		seen |= uint64(b)
+	}
+	if seen&(0x80*lanes[uint8]()) == 0 {
+		return nil
+	}
+	for i := range s.Starts {
+		if text := s.At(i); !utf8.ValidString(text) {
+			return &valueError{i, fmt.Sprintf("%.40q is not valid UTF-8", text)}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,238 @@
+package parquet
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/parquet-go/parquet-go/format"
+	"golang.org/x/sys/cpu"
+
+	"github.com/rddc/rddc/runtime/table"
+)
+
+const (
+	magic          = "PAR1"
+	encryptedMagic = "PARE"
+	trailerBytes   = 8 // the footer's length, then the magic
+
+	footerGuess    = 64 << 10 // most footers arrive with the trailer, in one read
+	maxFooterBytes = 256 << 20
+	maxGroupRows   = 1 << 32
+)
+
+var errEncrypted = errors.New("encrypted Parquet files are not supported")
+
+// A footer is the part of a file's metadata that reading needs.
+type footer struct {
+	file   table.File
+	schema *schema
+	groups []rowGroup // those that have rows
+}
+
+type rowGroup struct {
+	firstRow, rows int64
+	chunks         []chunk // one for each leaf of the schema
+}
+
+func (g *rowGroup) bytes() (n int64) {
+	for _, c := range g.chunks {
+		n += c.size
+	}
+	return n
+}
+
+// A chunk is the pages of one column in one row group.
+type chunk struct {
+	offset, size int64
+	values       int64
+	physical     format.Type
+	codec        format.CompressionCodec
+}
+
+func readFooter(ctx context.Context, file table.File) (*footer, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if cpu.IsBigEndian { // values are used as they lie in the file
+		return nil, fmt.Errorf("%s: Parquet needs a little-endian processor", file.Path)
+	}
+	in, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	var space buffer
+	defer space.release()
+	f := &footer{file: file}
+	data, err := footerBytes(in, file.Size, &space)
+	if err = errors.Join(err, in.Close()); err == nil {
+		err = f.decode(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	return f, nil
+}
+
+func footerBytes(in io.ReaderAt, fileSize int64, space *buffer) ([]byte, error) {
+	room := fileSize - int64(len(magic)) - trailerBytes
+	if room < 0 {
+		return nil, fmt.Errorf("not a Parquet file: it has only %d bytes", fileSize)
+	}
+	tail := space.bytes(int(min(fileSize, footerGuess)))
+	if err := readAt(in, tail, fileSize-int64(len(tail))); err != nil {
+		return nil, err
+	}
+	tail, trailer := tail[:len(tail)-trailerBytes], tail[len(tail)-trailerBytes:]
+	size := int64(binary.LittleEndian.Uint32(trailer))
+	switch {
+	case string(trailer[4:]) == encryptedMagic:
+		return nil, errEncrypted
+	case string(trailer[4:]) != magic:
+		return nil, fmt.Errorf("not a Parquet file, or cut short: it does not end in %q", magic)
+	case size > room:
+		return nil, fmt.Errorf("damaged footer: it claims %d bytes of a file of %d", size, fileSize)
+	case size > maxFooterBytes:
+		return nil, fmt.Errorf("the footer has %d bytes; the limit is %d", size, maxFooterBytes)
+	case size <= int64(len(tail)):
+		return tail[len(tail)-int(size):], nil
+	}
+	data := space.bytes(int(size))
+	return data, readAt(in, data, fileSize-trailerBytes-size)
+}
+
+func readAt(in io.ReaderAt, dst []byte, offset int64) error {
+	n, err := in.ReadAt(dst, offset)
+	if n == len(dst) {
+		return nil
+	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return fmt.Errorf("reading at byte %d: %w", offset+int64(n), err)
+}
+
+// decode reads a FileMetaData. Here and below, the numbers are the field ids of
+// the format's Thrift definition.
+func (f *footer) decode(data []byte) error {
+	var (
+		d                 thriftDecoder
+		elements          []element
+		claimedRows, rows int64
+	)
+	d.reset(data)
+	for id := range d.fields() {
+		switch id {
+		case 2:
+			d.list(func() { elements = append(elements, decodeElement(&d)) })
+		case 3:
+			claimedRows = d.int64()
+		case 4:
+			d.list(func() {
+				if g := decodeRowGroup(&d); g.rows > 0 {
+					g.firstRow = rows
+					rows += g.rows
+					f.groups = append(f.groups, g)
+				}
+			})
+		case 8:
+			return errEncrypted
+		}
+	}
+	err := d.err
+	if err == nil {
+		f.schema, err = newSchema(elements)
+	}
+	// Some writers leave the total at zero, so only a shortfall is damage.
+	if err == nil && rows < claimedRows {
+		err = fmt.Errorf("its row groups hold %d of %d rows", rows, claimedRows)
+	}
+	for i := 0; err == nil && i < len(f.groups); i++ {
+		err = f.groups[i].check(f.schema, f.file.Size-trailerBytes-int64(len(data)))
+	}
+	if err != nil {
+		return fmt.Errorf("damaged footer: %w", err)
+	}
+	return nil
+}
+
+func decodeRowGroup(d *thriftDecoder) rowGroup {
+	g := rowGroup{rows: -1}
+	for id := range d.fields() {
+		switch id {
+		case 1:
+			d.list(func() { g.chunks = append(g.chunks, decodeChunk(d)) })
+		case 3:
+			g.rows = d.int64()
+		}
+	}
+	if g.rows < 0 || g.rows > maxGroupRows {
+		d.fail(fmt.Errorf("a row group claims %d rows", g.rows))
+	}
+	return g
+}
+
+func decodeChunk(d *thriftDecoder) chunk {
+	c := chunk{size: -1}
+	for id := range d.fields() {
+		switch id {
+		case 1:
+			if path := d.bytes(); len(path) > 0 {
+				d.fail(fmt.Errorf("a column is kept in another file, %q", path))
+			}
+		case 3:
+			c.decodeMetadata(d)
+		}
+	}
+	if c.size < 0 {
+		d.fail(errors.New("a column chunk has no size"))
+	}
+	return c
+}
+
+func (c *chunk) decodeMetadata(d *thriftDecoder) {
+	var dictionary int64
+	for id := range d.fields() {
+		switch id {
+		case 1:
+			c.physical = format.Type(d.count())
+		case 4:
+			c.codec = format.CompressionCodec(d.count())
+		case 5:
+			c.values = d.int64()
+		case 7:
+			c.size = d.int64()
+		case 9:
+			c.offset = d.int64()
+		case 11:
+			dictionary = d.int64()
+		}
+	}
+	if 0 < dictionary && dictionary < c.offset {
+		c.offset = dictionary
+	}
+}
+
+// check holds g against the schema, and against the pages' end in the file.
+func (g *rowGroup) check(s *schema, end int64) error {
+	if len(g.chunks) != s.leaves {
+		return fmt.Errorf("a row group has %d columns of %d", len(g.chunks), s.leaves)
+	}
+	for i := range s.columns {
+		col := &s.columns[i]
+		if col.nested {
+			continue
+		}
+		switch c := g.chunks[col.leaf]; {
+		case c.offset < int64(len(magic)) || c.size > end-c.offset:
+			return fmt.Errorf("column %q lies outside the file", col.name)
+		case c.values != g.rows:
+			return fmt.Errorf("column %q has %d values for %d rows", col.name, c.values, g.rows)
+		case c.physical != col.physical:
+			return fmt.Errorf("column %q is both %s and %s", col.name, col.physical, c.physical)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,236 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/parquet-go/bitpack/unsafecast"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/rddc/rddc/runtime/column"
+)
+
+// A valueDecoder undoes the encoding of a page's values, a batch at a time. It
+// knows their physical type and nothing of their meaning.
+type valueDecoder struct {
+	encoding format.Encoding
+	physical format.Type
+	width    int
+	data     []byte // what is left of the values' bytes
+
+	runs              hybridDecoder // booleans, or dictionary codes
+	numbers, prefixes deltaDecoder  // numbers are the values, or the lengths of byte arrays
+	previous          []byte        // the value whose prefix the next one shares
+	done              int           // values read of BYTE_STREAM_SPLIT
+
+	decoded, starts, ends, deltas, kept buffer
+}
+
+func (d *valueDecoder) release() {
+	for _, b := range [...]*buffer{&d.decoded, &d.starts, &d.ends, &d.deltas, &d.kept} {
+		b.release()
+	}
+}
+
+// start begins a page of at most count values.
+func (d *valueDecoder) start(t *columnType, encoding format.Encoding, data []byte, count int) (err error) {
+	if encoding == format.PlainDictionary {
+		encoding = format.RLEDictionary
+	}
+	d.encoding, d.physical, d.width, d.data = encoding, t.physical, t.width, data
+	isBytes := t.physical == format.ByteArray || t.physical == format.FixedLenByteArray
+	switch {
+	case encoding == format.Plain:
+		d.runs = newBitDecoder(data)
+	case encoding == format.RLEDictionary:
+		if d.runs = (hybridDecoder{}); len(data) > 0 {
+			d.runs = newHybridDecoder(data[1:], int(data[0]))
+		}
+		if d.runs.width > 32 {
+			return fmt.Errorf("damaged page: dictionary codes of %d bits", d.runs.width)
+		}
+	case encoding == format.RLE && t.physical == format.Boolean:
+		runs, _, _ := cutLengthPrefixed(data) // if they are missing, reading a value fails
+		d.runs = newHybridDecoder(runs, 1)
+	case encoding == format.ByteStreamSplit && t.width > 0 && t.physical != format.Boolean:
+		if d.done = 0; len(data)%t.width != 0 {
+			return errShortPage
+		}
+	case encoding == format.DeltaBinaryPacked && (t.physical == format.Int32 || t.physical == format.Int64):
+		d.numbers, err = newDeltaDecoder(data, count)
+	case encoding == format.DeltaLengthByteArray && t.physical == format.ByteArray:
+		err = d.cutDeltas(&d.numbers, count)
+	case encoding == format.DeltaByteArray && isBytes:
+		d.previous = nil
+		if err = d.cutDeltas(&d.prefixes, count); err == nil {
+			err = d.cutDeltas(&d.numbers, count)
+		}
+	default:
+		return fmt.Errorf("encoding %s (%d) is not supported for %s", encoding, int(encoding), t.physical)
+	}
+	return err
+}
+
+// cutLengthPrefixed splits off bytes that follow their length in four bytes.
+func cutLengthPrefixed(data []byte) (head, rest []byte, ok bool) {
+	if len(data) < 4 || int64(binary.LittleEndian.Uint32(data)) > int64(len(data)-4) {
+		return nil, nil, false
+	}
+	end := 4 + binary.LittleEndian.Uint32(data)
+	return data[4:end], data[end:], true
+}
+
+func (d *valueDecoder) cutDeltas(into *deltaDecoder, count int) (err error) {
+	if *into, err = newDeltaDecoder(d.data, count); err == nil {
+		d.data, err = into.rest()
+	}
+	return err
+}
+
+// fixed returns the next n values as the PLAIN encoding has them, but booleans
+// as one byte each.
+func (d *valueDecoder) fixed(n int) ([]byte, error) {
+	switch {
+	case d.physical == format.Boolean:
+		if d.encoding == format.Plain && n > d.runs.left {
+			return nil, errShortPage
+		}
+		out := d.decoded.bytes(n)
+		return out, readHybrid(&d.runs, out)
+	case d.encoding == format.Plain:
+		if n > len(d.data)/d.width {
+			return nil, errShortPage
+		}
+		out := d.data[:n*d.width]
+		d.data = d.data[len(out):]
+		return out, nil
+	case d.encoding == format.ByteStreamSplit:
+		return d.joinStreams(n)
+	case d.encoding == format.DeltaByteArray:
+		s, err := d.prefixedArrays(n)
+		for i := range s.Starts {
+			if int(s.Ends[i]-s.Starts[i]) != d.width {
+				return nil, errBadDelta
+			}
+		}
+		return s.Data, err
+	}
+	numbers := sized[int64](&d.decoded, n)
+	err := d.numbers.read(numbers)
+	if d.physical == format.Int32 {
+		narrow := unsafecast.Slice[int32](numbers)
+		for i, v := range numbers {
+			narrow[i] = int32(v)
+		}
+	}
+	return unsafecast.Slice[byte](numbers)[:n*d.width], err
+}
+
+func (d *valueDecoder) joinStreams(n int) ([]byte, error) {
+	width := d.width
+	total := len(d.data) / width
+	if n > total-d.done {
+		return nil, errShortPage
+	}
+	out := d.decoded.bytes(n * width)
+	stream := func(k int) []byte { return d.data[k*total+d.done:][:n] }
+	k := 0
+	for ; k+4 <= width; k += 4 {
+		s0, s1, s2, s3 := stream(k), stream(k+1), stream(k+2), stream(k+3)
+		for i := range n {
+			binary.LittleEndian.PutUint32(out[i*width+k:], uint32(s0[i])|uint32(s1[i])<<8|uint32(s2[i])<<16|uint32(s3[i])<<24)
+		}
+	}
+	for ; k < width; k++ {
+		for i, b := range stream(k) {
+			out[i*width+k] = b
+		}
+	}
+	d.done += n
+	return out, nil
+}
+
+// arrays returns the next n values of a BYTE_ARRAY column.
+func (d *valueDecoder) arrays(n int) (column.Strings, error) {
+	switch d.encoding {
+	case format.Plain:
+		return d.plainArrays(n)
+	case format.DeltaLengthByteArray:
+		return d.packedArrays(n)
+	}
+	return d.prefixedArrays(n)
+}
+
+func (d *valueDecoder) plainArrays(n int) (column.Strings, error) {
+	data := d.data
+	if n > len(data)/4 {
+		return column.Strings{}, errShortPage
+	}
+	starts, ends := sized[uint32](&d.starts, n), sized[uint32](&d.ends, n)[:n]
+	var at uint64
+	for i := range starts {
+		start := at + 4
+		if start > uint64(len(data)) {
+			return column.Strings{}, errShortPage
+		}
+		at = start + uint64(binary.LittleEndian.Uint32(data[at:start]))
+		starts[i], ends[i] = uint32(start), uint32(at)
+	}
+	if at > uint64(len(data)) {
+		return column.Strings{}, errShortPage
+	}
+	d.data = data[at:]
+	return column.Strings{Data: data[:at], Starts: starts, Ends: ends}, nil
+}
+
+// packedArrays reads arrays that lie end to end, apart from their lengths.
+func (d *valueDecoder) packedArrays(n int) (column.Strings, error) {
+	lengths := sized[int64](&d.deltas, n)
+	if err := d.numbers.read(lengths); err != nil {
+		return column.Strings{}, err
+	}
+	s := column.Strings{Starts: sized[uint32](&d.starts, n), Ends: sized[uint32](&d.ends, n)}
+	var at uint64
+	for i, length := range lengths {
+		s.Starts[i] = uint32(at)
+		at += uint64(uint32(length))
+		s.Ends[i] = uint32(at)
+	}
+	if at > uint64(len(d.data)) {
+		return column.Strings{}, errShortPage
+	}
+	s.Data, d.data = d.data[:at], d.data[at:]
+	return s, nil
+}
+
+// prefixedArrays reads arrays that each begin with a part of the one before.
+func (d *valueDecoder) prefixedArrays(n int) (column.Strings, error) {
+	s, err := d.packedArrays(n) // the suffixes, for now
+	prefixes := sized[int64](&d.deltas, n)
+	if err == nil {
+		err = d.prefixes.read(prefixes)
+	}
+	if err != nil {
+		return column.Strings{}, err
+	}
+	size, length := int64(0), int64(len(d.previous))
+	for i, prefix := range prefixes {
+		if prefixes[i] = int64(uint32(prefix)); prefixes[i] > length {
+			return column.Strings{}, errBadDelta
+		}
+		length = prefixes[i] + int64(s.Ends[i]-s.Starts[i])
+		size += length
+	}
+	if size > maxPageBytes {
+		return column.Strings{}, fmt.Errorf("%d values expand to %d bytes; the limit is %d", n, size, maxPageBytes)
+	}
+	out, previous := d.decoded.bytes(int(size))[:0], d.previous
+	for i, prefix := range prefixes {
+		start := len(out)
+		out = append(append(out, previous[:prefix]...), s.At(i)...)
+		s.Starts[i], s.Ends[i], previous = uint32(start), uint32(len(out)), out[start:]
+	}
+	d.previous = append(d.kept.bytes(len(previous))[:0], previous...)
+	s.Data = out
+	return s, nil
+}
