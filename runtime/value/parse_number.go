@@ -17,7 +17,7 @@ func ParseInt(s string, t Type) (int64, error) {
 			return 0, err
 		}
 	}
-	if spare := 64 - 8<<(t.Kind-TinyInt); n<<spare>>spare != n {
+	if !t.Holds(n) {
 		return 0, ErrRange
 	}
 	return n, nil

@@ -1,0 +1,112 @@
+package fn
+
+import (
+	"math/bits"
+	"unicode/utf8"
+)
+
+// SQL counts characters, which here are code points: the bytes that do not
+// continue a UTF-8 sequence. That can be done eight bytes at a time, and cannot
+// go astray on text that is not UTF-8.
+
+// charsInWord counts the characters that start in the first eight bytes of s.
+func charsInWord(s string) int {
+	_ = s[7]
+	word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+	return bits.OnesCount64((^word | word<<1) & 0x8080808080808080)
+}
+
+// Length returns the number of characters in s.
+func Length(s string) int64 {
+	n := 0
+	for ; len(s) >= 8; s = s[8:] {
+		n += charsInWord(s)
+	}
+	for i := range len(s) {
+		if utf8.RuneStart(s[i]) {
+			n++
+		}
+	}
+	return int64(n)
+}
+
+// afterChars returns the offset in s that follows n characters, or its length
+// if it has too few.
+func afterChars(s string, n int64) int {
+	if n >= int64(len(s)) {
+		return len(s)
+	}
+	i := 0
+	for ; n >= 8 && i+8 <= len(s); i += 8 {
+		n -= int64(charsInWord(s[i:]))
+	}
+	for ; i < len(s); i++ {
+		if utf8.RuneStart(s[i]) {
+			if n--; n < 0 {
+				break
+			}
+		}
+	}
+	return i
+}
+
+// beforeChars returns the offset of the last n characters of s, or 0 if it has too few.
+func beforeChars(s string, n int64) int {
+	i := len(s)
+	for n > 0 && i > 0 {
+		if i--; utf8.RuneStart(s[i]) {
+			n--
+		}
+	}
+	return i
+}
+
+// Substring returns length characters of s from position start on, or those
+// before start if length is negative. Positions count from 1, and negative ones
+// from the end.
+func Substring(s string, start, length int64) string {
+	if start > 0 && length >= 0 {
+		if start > 1 {
+			s = s[afterChars(s, start-1):]
+		}
+		return s[:afterChars(s, length)]
+	}
+	const far = 1 << 40 // past any string, and safe to add
+	from, length := min(max(start, -far), far), min(max(length, -far), far)
+	if start < 0 {
+		from += Length(s)
+	} else {
+		from--
+	}
+	from, to := min(from, from+length), max(from, from+length)
+	s = s[:afterChars(s, max(to, 0))]
+	return s[afterChars(s, max(from, 0)):]
+}
+
+// SubstringFrom returns s from position start on.
+func SubstringFrom(s string, start int64) string {
+	if start < 0 {
+		return s[beforeChars(s, magnitude(start)):]
+	}
+	return s[afterChars(s, max(start-1, 0)):]
+}
+
+// Left returns the first n characters of s, or all but the last -n.
+func Left(s string, n int64) string {
+	if n < 0 {
+		return s[:beforeChars(s, magnitude(n))]
+	}
+	return s[:afterChars(s, n)]
+}
+
+// Right returns the last n characters of s, or all but the first -n.
+func Right(s string, n int64) string {
+	if n < 0 {
+		return s[afterChars(s, magnitude(n)):]
+	}
+	return s[beforeChars(s, n):]
+}
+
+// magnitude returns -n for a negative n, or the nearest value that fits.
+func magnitude(n int64) int64 { return max(-n, ^n) }
