@@ -1,0 +1,54 @@
+package sql
+
+import (
+	"github.com/pingcap/tidb/pkg/parser/ast"
+
+	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
+	"github.com/rddc/rddc/ir"
+)
+
+// call binds all that the rewrite pass spells as a call.
+func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
+	switch marker := e.marker(n).(type) {
+	case rewrite.Cast:
+		return typed(ir.NewCast(e.expr(n.Args[0]), marker.To)).at(at)
+	case rewrite.Interval:
+		return interval(e.expr(n.Args[0]), marker.Unit, at)
+	case rewrite.Call:
+		return e.function(marker, n.Args, at)
+	}
+	panic(at.Unexpected())
+}
+
+func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.Expr {
+	switch {
+	case !ir.IsAggregate(call.Name) && !ir.IsFunction(call.Name):
+		panic(at.Errorf("there is no function %q", call.Name).WithHint(diag.DidYouMean(call.Name, ir.FunctionNames())))
+	case call.Star && call.Name != "count":
+		panic(at.Errorf("%s cannot take *", call.Name))
+	case ir.IsAggregate(call.Name):
+		return e.aggregate(call, args, at)
+	case call.Distinct || call.Filter:
+		panic(at.Errorf("%s is not an aggregate, so it cannot take DISTINCT or FILTER", call.Name))
+	}
+	return resolve(at, call.Name, e.exprs(args)...)
+}
+
+// interval binds INTERVAL x unit. As in DuckDB, only seconds and milliseconds
+// keep a fraction.
+func interval(x ir.Expr, unit string, at lex.Token) ir.Expr {
+	cast := func(x ir.Expr, to ir.Type) ir.Expr { return typed(ir.NewCast(x, to)).at(at) }
+	whole := ir.Integer
+	switch unit {
+	case "seconds", "milliseconds":
+		return resolve(at, "to_"+unit, cast(x, ir.Double))
+	case "hours", "minutes", "microseconds":
+		whole = ir.BigInt
+	}
+	if t := x.Type(); !t.IsInteger() && t != ir.Unknown {
+		x = resolve(at, "trunc", cast(x, ir.Double))
+	}
+	return resolve(at, "to_"+unit, cast(x, whole))
+}

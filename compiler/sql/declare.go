@@ -1,0 +1,206 @@
+package sql
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/shell"
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// A declaration gives a name to a table or a view, or to neither if it failed.
+type declaration struct {
+	name   string
+	number int // how many came before it
+	table  *ir.Table
+	view   *view
+}
+
+// A view is bound afresh at each use.
+type view struct {
+	query   *syntax
+	columns []lex.Token
+}
+
+// errFollowOn ends a statement that uses a failed declaration. It is not reported.
+var errFollowOn = &lex.Error{}
+
+func (s *script) declare(name lex.Token, d declaration) {
+	d.name, d.number = name.Text, s.declarations
+	s.declared[name.Key()] = append(s.declared[name.Key()], &d)
+	s.declarations++
+}
+
+// markFailed records the name of a failed declaration, so that its uses do not
+// each add an error. An earlier table of that name stays.
+func (s *script) markFailed(st lex.Statement) {
+	if name, ok := shell.Declares(st.Cursor()); ok {
+		if d := s.lookup(name, s.declarations); d == nil || d.view != nil && st.Cursor().At("create or replace") {
+			s.declare(name, declaration{})
+		}
+	}
+}
+
+// lookup returns what name meant after the first n declarations, or nil.
+func (s *script) lookup(name lex.Token, n int) *declaration {
+	for _, d := range slices.Backward(s.declared[name.Key()]) {
+		if d.number < n {
+			return d
+		}
+	}
+	return nil
+}
+
+func (s *script) noSuchTable(name lex.Token, ctes []string) *lex.Error {
+	for _, key := range slices.Sorted(maps.Keys(s.declared)) {
+		ctes = append(ctes, s.declared[key][0].name)
+	}
+	hint := diag.DidYouMean(name.Text, ctes)
+	if hint == "" {
+		hint = "declare it with CREATE TABLE, or name a file: FROM 'data.csv'"
+	}
+	return name.Errorf("there is no table %q", name.Text).WithHint(hint)
+}
+
+// checkFree refuses to declare a name again, except to replace a view.
+func (s *script) checkFree(name lex.Token, replacesView bool) {
+	d := s.lookup(name, s.declarations)
+	switch {
+	case d != nil && d.table != nil, s.files[name.Text] != nil:
+		panic(name.Errorf("table %q is already declared", name.Text))
+	case d != nil && d.view != nil && !replacesView:
+		panic(name.Errorf("view %q is already declared", name.Text).WithHint("only CREATE OR REPLACE VIEW replaces it"))
+	}
+}
+
+func (s *script) createView(st *shell.CreateView) {
+	s.checkFree(st.Name, st.Replace)
+	v := &view{query: parse(s.file.Text, st.Query), columns: st.Columns}
+	b := newBinder(s)
+	b.view(v, st.Name, s.declarations)
+	for _, p := range b.paramsInOrder() {
+		panic(p.first.Errorf("a view cannot use a parameter").WithHint("use it in the query that reads the view"))
+	}
+	s.declare(st.Name, declaration{view: v})
+}
+
+func (s *script) cacheTable(st *shell.CacheTable) {
+	switch d := s.lookup(st.Name, s.declarations); {
+	case d == nil:
+		panic(s.noSuchTable(st.Name, nil))
+	case d.view != nil:
+		panic(st.Name.Errorf("%s is a view, and only tables can be cached", d.name).WithHint("cache the tables that it reads"))
+	case d.table != nil:
+		d.table.Cached = true
+	}
+}
+
+func (s *script) createTable(st *shell.CreateTable) {
+	s.checkFree(st.Name, false)
+	t := &ir.Table{Table: table.Table{Name: st.Name.Text, Fields: st.Fields}}
+	if st.Format != nil {
+		t.Format = s.format(*st.Format, st.Format.Key())
+	}
+	if st.Location != nil {
+		s.locate(t, *st.Location)
+	}
+	given := map[string]bool{}
+	for _, option := range st.Options {
+		if given[option.Name.Key()] {
+			panic(option.Name.Errorf("option %q is given twice", option.Name.Text))
+		}
+		given[option.Name.Key()] = true
+		setOption(t, option.Name, option.Name.Key(), option.Value.Text)
+	}
+	if len(t.Fields) == 0 {
+		if st.Location == nil {
+			panic(st.Name.Errorf("table %q needs columns, or a LOCATION to read them from", t.Name))
+		}
+		s.infer(t, *st.Location)
+	}
+	s.Tables = append(s.Tables, t)
+	s.declare(st.Name, declaration{table: t})
+}
+
+// fileTable returns the table for a file that a query names in place.
+func (s *script) fileTable(location lex.Token) *ir.Table {
+	t := s.files[location.Text]
+	if t == nil {
+		t = &ir.Table{Table: table.Table{Name: location.Text}}
+		s.locate(t, location)
+		s.infer(t, location)
+		s.files[location.Text], s.Tables = t, append(s.Tables, t)
+	}
+	return t
+}
+
+var formatsByExtension = map[string]string{
+	".csv": "csv", ".tsv": "csv", ".parquet": "parquet", ".jsonl": "json", ".ndjson": "json", ".json": "json",
+}
+
+// extension returns the lower-case extension of a location, before any for compression.
+func extension(location string) string {
+	location = strings.ToLower(location)
+	if ext := path.Ext(location); ext == ".gz" || ext == ".zst" {
+		location = strings.TrimSuffix(location, ext)
+	}
+	return path.Ext(location)
+}
+
+// locate sets t's location, and what its extension implies.
+func (s *script) locate(t *ir.Table, location lex.Token) {
+	t.Location = location.Text
+	if scheme, _, ok := strings.Cut(t.Location, "://"); ok && !strings.Contains(scheme, "/") {
+		panic(location.Unsupported("a location at " + scheme + "://").WithHint("name a local file, folder or glob"))
+	}
+	if t.Location == "" {
+		panic(location.Errorf("the location is empty"))
+	}
+	ext := extension(t.Location)
+	if t.Format == nil {
+		if formatsByExtension[ext] == "" {
+			panic(location.Errorf("cannot tell the format of '%s' from its name", t.Location).
+				WithHint("declare the table with USING csv, json or parquet"))
+		}
+		t.Format = s.format(location, formatsByExtension[ext])
+	}
+	if ext == ".tsv" && t.Format.Name() == "csv" {
+		setOption(t, location, "delimiter", "\t")
+	}
+}
+
+func (s *script) format(at lex.Token, name string) table.Format {
+	format, ok := s.catalog.Format(name)
+	if !ok {
+		panic(at.Unsupported("the format " + name).WithHint("the formats are csv, json and parquet"))
+	}
+	return format
+}
+
+func setOption(t *ir.Table, at lex.Token, name, value string) {
+	if t.Format == nil {
+		panic(at.Errorf("options need a format").WithHint("add USING csv, json or parquet"))
+	}
+	if err := t.Format.Check(name, value); err != nil {
+		panic(at.Errorf("%v", err))
+	}
+	if t.Options == nil {
+		t.Options = table.Options{}
+	}
+	t.Options[name] = value
+}
+
+func (s *script) infer(t *ir.Table, at lex.Token) {
+	t.Inferred = true
+	if err := s.catalog.Infer(t); err != nil {
+		panic(at.Errorf("%v", err))
+	}
+	if len(t.Fields) == 0 {
+		panic(at.Errorf("found no columns in '%s'", t.Location).WithHint("declare them with CREATE TABLE"))
+	}
+}

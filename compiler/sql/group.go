@@ -1,0 +1,145 @@
+package sql
+
+import (
+	"slices"
+
+	"github.com/pingcap/tidb/pkg/parser/ast"
+
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
+	"github.com/rddc/rddc/ir"
+)
+
+// A use is a place where a query names a column.
+type use struct {
+	column *ir.Column
+	name   string
+	at     lex.Token
+}
+
+func (e *env) groupBy(items []*ast.ByItem) {
+	for _, by := range items {
+		nodes := []ast.ExprNode{by.Expr}
+		if row, ok := unwrap(by.Expr).(*ast.RowExpr); ok {
+			nodes = row.Values
+		}
+		for _, n := range nodes {
+			if e.marker(n) != rewrite.Nothing {
+				e.groupKey(n)
+			}
+		}
+	}
+}
+
+// groupKey binds a key. A bare name is a column if it can be, and else an alias.
+func (e *env) groupKey(n ast.ExprNode) {
+	blk := e.block
+	it := e.ordinal(n, inGroupBy)
+	if name, ok := e.bareName(n); ok && len(e.scope.find(name.Text)) != 1 {
+		it = e.in(inGroupBy, len(blk.items)).alias(name)
+	}
+	switch {
+	case it == nil:
+		blk.keys.intern("key", e.in(inGroupBy, 0).expr(n), e.start(n))
+	case it.key == nil:
+		it.key = blk.keys.intern(it.name, e.in(inGroupBy, it.index).item(it), it.at)
+	}
+}
+
+// groupByAll makes a key of each item that uses columns but no aggregate.
+func (e *env) groupByAll() {
+	blk := e.block
+	var results []*ir.Column
+	for _, agg := range blk.aggs {
+		results = append(results, agg.Column)
+	}
+	aggregated := ir.SetOf(results...)
+	for _, it := range blk.items {
+		if uses := ir.Uses(it.value); !uses.Empty() && !uses.Overlaps(aggregated) {
+			it.key = blk.keys.intern(it.name, it.value, it.at)
+			it.value = it.key
+		}
+	}
+}
+
+// groupsBy reports whether a name that could mean the fields is a group key.
+func (blk *block) groupsBy(fields []*field) bool {
+	return len(fields) == 1 && blk.keys.find(fields[0].column) != nil
+}
+
+// aliasHidesKey reports whether an alias has the name of a column from which a key
+// is computed. HAVING prefers the alias to the column, except within that key:
+//
+//	SELECT a + 1 AS a FROM t GROUP BY a + 1 HAVING a + 1 > 2 AND a < 9
+func (e *env) aliasHidesKey() bool {
+	var computed []ir.Expr
+	for _, def := range e.block.keys.named {
+		if def.Expr != def.Column {
+			computed = append(computed, def.Expr)
+		}
+	}
+	uses := ir.Uses(computed...)
+	for alias := range e.block.byAlias {
+		if slices.ContainsFunc(e.scope.find(alias), func(f *field) bool { return uses.Has(f.column) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// asGroupKey returns the key that n spells, or nil.
+func (e *env) asGroupKey(n ast.ExprNode) (key *ir.Column) {
+	// What fails to bind as a key is none, and binding it as it stands will say why.
+	_ = lex.Try(func() {
+		if x := e.in(inGroupBy, 0).expr(n); !ir.Uses(x).Empty() {
+			key = e.block.keys.find(x)
+		}
+	})
+	return key
+}
+
+// overGroups restates x, which starts at a token, in terms of keys and aggregates.
+func (blk *block) overGroups(x ir.Expr, at lex.Token) ir.Expr {
+	x, stray := blk.keys.restate(x)
+	if stray.Empty() {
+		return x
+	}
+	var culprit use
+	for _, u := range blk.uses {
+		if stray.Has(u.column) && (culprit.column == nil || culprit.at.Start < at.Start) {
+			culprit = u
+		}
+	}
+	panic(culprit.at.Errorf("column %q must be in GROUP BY or inside an aggregate", culprit.name).
+		WithHint("if any of the group's values will do, write any_value(" + culprit.name + ")"))
+}
+
+// aggregate binds a call of an aggregate, and adds what it needs to e's block.
+func (e *env) aggregate(call rewrite.Call, nodes []ast.ExprNode, at lex.Token) ir.Expr {
+	if !e.clause.overGroups() {
+		err := at.Errorf("an aggregate is not allowed in %s", e.clause)
+		if e.clause == inWhere {
+			err.Hint = "use HAVING"
+		}
+		panic(err)
+	}
+	inner := e.in(inAggregate, e.aliases)
+	var filter ir.Expr = ir.True
+	if call.Filter {
+		filter, nodes = inner.condition(nodes[len(nodes)-1]), nodes[:len(nodes)-1]
+	}
+	args := inner.exprs(nodes)
+	if uses := ir.Uses(append(slices.Clip(args), filter)...); !uses.Empty() && !uses.Overlaps(e.block.input) {
+		panic(at.Unsupported("an aggregate of only the columns of an enclosing query").WithHint("compute it in that query"))
+	}
+	return typed(ir.ResolveAggregate(call.Name, args, func(f *ir.AggFunc, arg ir.Expr, t ir.Type) *ir.Column {
+		for _, agg := range e.block.aggs {
+			if agg.Func == f && agg.Distinct == call.Distinct && agg.Column.T == t && ir.Equal(agg.Arg, arg) && ir.Equal(agg.Filter, filter) {
+				return agg.Column
+			}
+		}
+		column := e.columns.New(f.Name, t)
+		e.block.aggs = append(e.block.aggs, ir.Agg{Column: column, Func: f, Arg: arg, Filter: filter, Distinct: call.Distinct})
+		return column
+	})).at(at)
+}

@@ -1,0 +1,128 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+)
+
+func selectList(head lex.Token, c *lex.Cursor) piece {
+	text := "SELECT"
+	switch {
+	case c.At("distinct on"):
+		panic(c.Peek(0).Unsupported("DISTINCT ON").WithHint("use GROUP BY, and join back for the other columns"))
+	case c.At("top") && c.Peek(1).Kind == lex.Number:
+		panic(c.Peek(0).Unsupported("TOP").WithHint("use LIMIT"))
+	case c.Accept("distinct"):
+		text += " DISTINCT"
+	default:
+		c.Accept("all")
+	}
+	return piece{parts: []piece{keyword(head, text), list(c, selectItem)}}
+}
+
+// selectItem rewrites an item so that it is a star, or ends in AS and a name.
+func selectItem(c *lex.Cursor) piece {
+	if c.At("*") || c.Peek(1).Is(".") && c.Peek(2).Is("*") {
+		return star(c)
+	}
+	whole, last := c.Peek(0), c.Peek(len(c.Rest)-1)
+	whole.End = last.End
+	out := pieces(c)
+	if n := len(out); n > 1 && out[n-1].term != nil && out[n-1].term.Marker == nil {
+		if last.IsName() && (out[n-2].operand || out[n-2].keyword == "AS") {
+			return piece{parts: out}
+		}
+		if out[n-2].operand || out[n-2].keyword == "AS" {
+			panic(last.Unexpected().WithHint("an alias is a name, in double quotes if need be"))
+		}
+	}
+	return piece{parts: append(out, keyword(c.Peek(0), "AS"), term(whole, Label{}))}
+}
+
+func star(c *lex.Cursor) piece {
+	p := keyword(c.Peek(0), "*")
+	if !c.Accept("*") {
+		p = qualified(c.Name(), c)
+	}
+	if t := c.Peek(0); c.At("exclude", "replace", "rename", "like", "ilike") {
+		panic(t.Unsupported("* " + strings.ToUpper(t.Text)).WithHint("list the columns"))
+	}
+	return p
+}
+
+func valuesList(head lex.Token, c *lex.Cursor) piece {
+	rows := list(c, func(c *lex.Cursor) piece {
+		row := c.Take(lex.Group, "a row in parentheses")
+		return operand(keyword(row, "ROW"), parenthesised(row, list(row.Enter(), expression)))
+	})
+	return piece{parts: []piece{keyword(head, "VALUES"), rows}}
+}
+
+func groupList(c *lex.Cursor) piece {
+	if len(c.Rest) == 1 && c.At("all") {
+		return term(c.Next(), All)
+	}
+	return list(c, func(c *lex.Cursor) piece {
+		if len(c.Rest) == 1 && c.At("(") && c.Peek(0).Enter().Done() {
+			return term(c.Next(), Nothing)
+		}
+		return expression(c)
+	})
+}
+
+func orderList(c *lex.Cursor) piece {
+	items := c.List()
+	return each(items, func(c *lex.Cursor) piece {
+		var out []piece
+		if key := c.UpTo("asc", "desc", "nulls first", "nulls last"); len(items) == 1 && len(key.Rest) == 1 && key.At("all") {
+			out = append(out, term(key.Next(), All))
+		} else {
+			out = append(out, expression(key))
+		}
+		if t := c.Peek(0); !c.Accept("asc") && c.Accept("desc") {
+			out = append(out, keyword(t, "DESC"))
+		}
+		if t := c.Peek(0); !c.Accept("nulls last") && c.Accept("nulls first") {
+			out = append(out, keyword(t, ","), term(t, NullsFirst))
+		}
+		return piece{parts: out}
+	})
+}
+
+func limit(head lex.Token, c *lex.Cursor) piece {
+	switch {
+	case c.At("all"):
+		return call(head, Limit, term(c.Next(), Constant{nil}))
+	case holds(*c, ","):
+		panic(head.Unsupported("LIMIT with two numbers").WithHint("write LIMIT count OFFSET skipped"))
+	case c.Peek(1).Is("percent"), len(c.Rest) == 2 && c.Peek(1).Is("%"):
+		panic(head.Unsupported("LIMIT with a percentage"))
+	}
+	return call(head, Limit, expression(c))
+}
+
+func offset(head lex.Token, c *lex.Cursor) piece {
+	count := expression(c.UpTo("row", "rows", ","))
+	c.Accept("row", "rows")
+	return call(head, Offset, count)
+}
+
+// fetch rewrites FETCH FIRST [count] ROWS ONLY.
+func fetch(head lex.Token, c *lex.Cursor) piece {
+	if !c.Accept("next") {
+		c.Expect("first")
+	}
+	count := c.UpTo("row", "rows", ",")
+	if count.Done() {
+		count = literal(head, lex.Number, "1")
+	}
+	if !c.Accept("row") {
+		c.Expect("rows")
+	}
+	if c.At("with ties") {
+		panic(c.Peek(0).Unsupported("WITH TIES"))
+	}
+	c.Expect("only")
+	return call(head, Limit, expression(count))
+}

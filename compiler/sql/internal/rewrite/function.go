@@ -1,0 +1,142 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/typename"
+)
+
+// A form rewrites a call that has keywords among its arguments. It gives false,
+// having consumed nothing, if the call is an ordinary one after all.
+type form func(name lex.Token, args *lex.Cursor) (piece, bool)
+
+var forms map[string]form
+
+func init() {
+	forms = map[string]form{
+		"cast":      castForm,
+		"extract":   extractForm,
+		"position":  positionForm,
+		"substring": substringForm,
+		"substr":    substringForm,
+		"trim":      trimForm,
+
+		"try_cast": refuseForm("TRY_CAST", "guard a CAST with CASE"),
+		"overlay":  refuseForm("OVERLAY", "use substring and ||"),
+		"columns":  refuseForm("COLUMNS", "list the columns"),
+		"grouping": refuseForm("GROUPING", ""),
+		"rollup":   refuseForm("ROLLUP", groupingSetsHint),
+		"cube":     refuseForm("CUBE", groupingSetsHint),
+		"unnest":   refuseForm("UNNEST", ""),
+		"explode":  refuseForm("explode", ""),
+	}
+}
+
+const groupingSetsHint = "join a query for each grouping with UNION ALL"
+
+// function rewrites a call, whose arguments come next in c.
+func function(name lex.Token, c *lex.Cursor) piece {
+	parens := c.Next()
+	args := parens.Enter()
+	if form := forms[name.Key()]; form != nil {
+		if p, ok := form(name, args); ok {
+			args.Finish()
+			return p
+		}
+	}
+	marker := Call{Name: name.Key(), Distinct: args.Accept("distinct")}
+	quantified := marker.Distinct || args.Accept("all")
+	var items []*lex.Cursor
+	if marker.Star = !marker.Distinct && len(args.Rest) == 1 && args.At("*"); !marker.Star && (quantified || !args.Done()) {
+		items = args.List()
+	}
+	if marker.Filter = c.At("filter ("); marker.Filter {
+		c.Next()
+		condition := c.Next().Enter()
+		condition.Accept("where")
+		items = append(items, condition)
+	}
+	return operand(term(name, marker), parenthesised(parens, each(items, expression)))
+}
+
+func refuseForm(feature, hint string) form {
+	return func(name lex.Token, _ *lex.Cursor) (piece, bool) { panic(name.Unsupported(feature).WithHint(hint)) }
+}
+
+// plainCall returns the call of a function with the given arguments.
+func plainCall(name lex.Token, function string, args ...*lex.Cursor) (piece, bool) {
+	return call(name, Call{Name: function}, each(args, expression)), true
+}
+
+// literal returns a cursor over a literal that the source only implies.
+func literal(at lex.Token, kind lex.Kind, text string) *lex.Cursor {
+	at.Kind, at.Text = kind, text
+	return &lex.Cursor{Rest: []lex.Token{at}}
+}
+
+// holds reports whether one of the phrases is among the tokens of c.
+func holds(c lex.Cursor, phrases ...string) bool {
+	c.UpTo(phrases...)
+	return !c.Done()
+}
+
+// CAST(x AS type)
+func castForm(name lex.Token, args *lex.Cursor) (piece, bool) {
+	x := expression(args.UpTo("as", ","))
+	args.Expect("as")
+	return call(name, Cast{typename.Parse(args)}, x), true
+}
+
+// EXTRACT(part FROM x) is date_part('part', x).
+func extractForm(name lex.Token, args *lex.Cursor) (piece, bool) {
+	if part := args.Peek(0); !part.IsName() && part.Kind != lex.String {
+		panic(args.Expected("a part of a date, such as YEAR"))
+	}
+	part := args.Next()
+	args.Expect("from")
+	return plainCall(name, "date_part", literal(part, lex.String, strings.ToLower(part.Text)), args.UpTo(","))
+}
+
+// POSITION(part IN text) is strpos(text, part).
+func positionForm(name lex.Token, args *lex.Cursor) (piece, bool) {
+	part := args.UpTo("in", ",")
+	args.Expect("in")
+	return plainCall(name, "strpos", args.UpTo(","), part)
+}
+
+// SUBSTRING(text [FROM start] [FOR length]) is substring(text, start[, length]).
+func substringForm(name lex.Token, args *lex.Cursor) (piece, bool) {
+	if !holds(*args, "from", "for") || holds(*args, ",") {
+		return piece{}, false
+	}
+	text, start := args.UpTo("from", "for"), literal(name, lex.Number, "1")
+	if args.Accept("from") {
+		start = args.UpTo("for")
+	}
+	if args.Accept("for") {
+		return plainCall(name, "substring", text, start, args)
+	}
+	return plainCall(name, "substring", text, start)
+}
+
+// TRIM([BOTH|LEADING|TRAILING] [characters] FROM text) is trim, ltrim or rtrim(text[, characters]).
+func trimForm(name lex.Token, args *lex.Cursor) (piece, bool) {
+	function := "trim"
+	switch {
+	case args.Accept("leading"):
+		function = "ltrim"
+	case args.Accept("trailing"):
+		function = "rtrim"
+	case !args.Accept("both") && !holds(*args, "from"):
+		return piece{}, false
+	}
+	characters := args.UpTo("from")
+	switch {
+	case !args.Accept("from"):
+		return plainCall(name, function, characters)
+	case characters.Done():
+		return plainCall(name, function, args)
+	}
+	return plainCall(name, function, args, characters)
+}

@@ -1,0 +1,232 @@
+package rewrite
+
+import (
+	"strings"
+
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+)
+
+// A stage is a clause's place in a query block. Clauses come in this order.
+type stage uint8
+
+const (
+	atStart stage = iota
+	atWith
+	atSelect
+	atFrom
+	atWhere
+	atGroup
+	atHaving
+	atOrder
+	atLimit // the only stage that may come twice
+)
+
+// A clause is a phrase that starts part of a query, and the rewrite of that part.
+type clause struct {
+	phrase string
+	stage  stage
+	body   func(head lex.Token, c *lex.Cursor) piece
+}
+
+var clausesByWord = map[string][]clause{}
+
+func init() {
+	for _, cl := range []clause{
+		{"select", atSelect, selectList},
+		{"values (", atHaving, valuesList},
+		{"from", atFrom, headed("FROM", tables)},
+		{"where", atWhere, headed("WHERE", expression)},
+		{"group by", atGroup, headed("GROUP BY", groupList)},
+		{"having", atHaving, headed("HAVING", expression)},
+		{"order by", atOrder, headed("ORDER BY", orderList)},
+		{"limit", atLimit, limit},
+		{"offset", atLimit, offset},
+		{"fetch", atLimit, fetch},
+		{"union", atStart, setOperator("UNION")},
+		{"intersect", atStart, setOperator("INTERSECT")},
+		{"except", atStart, setOperator("EXCEPT")},
+
+		refuseClause("qualify", ""),
+		refuseClause("with rollup", groupingSetsHint),
+		refuseClause("with cube", groupingSetsHint),
+		refuseClause("using sample", ""),
+		refuseClause("tablesample", ""),
+		refuseClause("lateral view", ""),
+		refuseClause("distribute by", ""),
+		refuseClause("cluster by", "use ORDER BY"),
+		refuseClause("sort by", "use ORDER BY"),
+		refuseClause("for update", ""),
+		refuseClause("into", "redirect the job's output"),
+	} {
+		word, _, _ := strings.Cut(cl.phrase, " ")
+		clausesByWord[word] = append(clausesByWord[word], cl)
+	}
+}
+
+func headed(text string, body func(*lex.Cursor) piece) func(lex.Token, *lex.Cursor) piece {
+	return func(head lex.Token, c *lex.Cursor) piece { return piece{parts: []piece{keyword(head, text), body(c)}} }
+}
+
+func refuseClause(phrase, hint string) clause {
+	return clause{phrase, atStart, func(head lex.Token, _ *lex.Cursor) piece {
+		panic(head.Unsupported(strings.ToUpper(phrase)).WithHint(hint))
+	}}
+}
+
+// clauseAt returns the clause that starts at c, if one does. Some of their first
+// words are common names, so these count only with what follows.
+func clauseAt(c *lex.Cursor) (clause, bool) {
+	switch {
+	case c.At("minus select", "minus all select"), c.At("minus") && isQuery(c.Peek(1)):
+		return clause{"minus", atStart, setOperator("EXCEPT")}, true
+	case c.At("window") && c.Peek(2).Is("as"):
+		return refuseClause("window", ""), true
+	}
+	for _, cl := range clausesByWord[c.Peek(0).Key()] {
+		if c.At(cl.phrase) {
+			return cl, true
+		}
+	}
+	return clause{}, false
+}
+
+// clauseBody consumes the tokens up to the next clause.
+func clauseBody(c *lex.Cursor) *lex.Cursor {
+	skip := 0 // the FROM of IS DISTINCT FROM starts no clause
+	return c.Until(func(c *lex.Cursor) bool {
+		if c.At("is distinct from", "not distinct from") {
+			skip = 3
+		}
+		if skip > 0 {
+			skip--
+			return false
+		}
+		_, found := clauseAt(c)
+		return found
+	})
+}
+
+// isQuery reports whether t is a query in parentheses.
+func isQuery(t lex.Token) bool {
+	if t.Kind != lex.Group {
+		return false
+	}
+	c := t.Enter()
+	if first := c.Peek(0); first.Kind == lex.Group {
+		c.Next()
+		cl, found := clauseAt(c)
+		return (c.Done() || found && (cl.stage == atStart || cl.stage >= atOrder)) && isQuery(first)
+	}
+	return c.At("select", "with", "values (", "from")
+}
+
+// bare returns the inside of a query in parentheses, however many pairs it has.
+func bare(t lex.Token) *lex.Cursor {
+	for len(t.Inner) == 1 && t.Inner[0].Kind == lex.Group {
+		t = t.Inner[0]
+	}
+	return t.Enter()
+}
+
+func subquery(t lex.Token) piece {
+	if !isQuery(t) {
+		panic(t.Unexpected().WithHint("expected a query in parentheses"))
+	}
+	return parenthesised(t, query(bare(t)))
+}
+
+// query rewrites all of c, clause by clause.
+func query(c *lex.Cursor) piece {
+	var out []piece
+	reached := atStart
+	if c.At("with") {
+		out, reached = append(out, with(c)), atWith
+	}
+	for !c.Done() || reached < atSelect {
+		head := c.Peek(0)
+		if head.Kind == lex.Group && reached < atSelect {
+			if reached == atWith && bare(head).At("with") {
+				// The parser would keep only the outer one.
+				panic(head.Unsupported("a WITH directly inside another").WithHint("make one list of the two"))
+			}
+			out, reached = append(out, subquery(c.Next())), atHaving
+			continue
+		}
+		cl, found := clauseAt(c)
+		checkOrder(c, cl, found, reached)
+		c.Accept(strings.TrimSuffix(cl.phrase, " ("))
+		switch {
+		case cl.stage == atStart:
+			out = append(out, cl.body(head, c))
+		case cl.stage == atLimit && reached < atOrder:
+			out = append(out, keyword(head, "ORDER BY"), wholeBody(cl, head, c))
+		case cl.stage == atLimit:
+			out = append(out, keyword(head, ","), wholeBody(cl, head, c))
+		default:
+			out = append(out, wholeBody(cl, head, c))
+		}
+		reached = cl.stage
+	}
+	return piece{parts: out}
+}
+
+func wholeBody(cl clause, head lex.Token, c *lex.Cursor) piece {
+	body := clauseBody(c)
+	p := cl.body(head, body)
+	body.Finish()
+	return p
+}
+
+// checkOrder checks that cl, which is next in c, may follow the stage reached.
+func checkOrder(c *lex.Cursor, cl clause, found bool, reached stage) {
+	head, starts := c.Peek(0), c.At("select", "values (")
+	switch {
+	case reached < atSelect && head.Is("from"):
+		panic(head.Unsupported("a query that starts with FROM").WithHint("put SELECT * before it"))
+	case reached < atSelect && c.At("insert", "update", "delete", "merge"):
+		panic(head.Unsupported(strings.ToUpper(head.Text)))
+	case reached < atSelect && !starts:
+		panic(c.Expected("SELECT"))
+	case reached >= atSelect && starts:
+		panic(head.Unexpected().WithHint(`is a ";" missing before it?`))
+	case reached >= atOrder && c.At("union", "intersect", "except", "minus"):
+		panic(head.Unexpected().WithHint("a query with its own ORDER BY or LIMIT needs parentheses here"))
+	case !found, cl.stage != atStart && cl.stage != atLimit && cl.stage <= reached:
+		panic(head.Unexpected())
+	}
+}
+
+// with rewrites WITH name [(columns)] AS [[NOT] MATERIALIZED] (query), ….
+func with(c *lex.Cursor) piece {
+	out := []piece{keyword(c.Next(), "WITH")}
+	if c.At("recursive") && !c.At("recursive as") {
+		panic(c.Peek(0).Unsupported("WITH RECURSIVE"))
+	}
+	for {
+		name := c.Name()
+		alias := term(name, Alias{c.Names()})
+		c.Expect("as")
+		c.Accept("materialized", "not materialized")
+		out = append(out, alias, keyword(name, "AS"), subquery(c.Next()))
+		if !c.At(",") {
+			return piece{parts: out}
+		}
+		out = append(out, keyword(c.Next(), ","))
+	}
+}
+
+func setOperator(operator string) func(lex.Token, *lex.Cursor) piece {
+	return func(head lex.Token, c *lex.Cursor) piece {
+		text := operator
+		if !c.Accept("distinct") && c.Accept("all") {
+			text += " ALL"
+		}
+		switch {
+		case c.At("by name"):
+			panic(head.Unsupported(text + " BY NAME").WithHint("list the columns in the same order on both sides"))
+		case head.Is("except") && c.At("(") && !isQuery(c.Peek(0)):
+			panic(head.Unsupported("* EXCEPT").WithHint("list the columns"))
+		}
+		return keyword(head, text)
+	}
+}

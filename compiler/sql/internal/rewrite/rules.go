@@ -1,0 +1,91 @@
+package rewrite
+
+import "strings"
+
+// reserved are the words that are names only in quotes, or after a dot or AS.
+var reserved = setOf(`all and as asc between case desc distinct else except false fetch from group having
+	ilike in intersect is join like limit not null offset on or order qualify select then true union using when where with`)
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// rules returns the rewrites within expressions. The first that fits applies.
+func rules() []rule {
+	all := []rule{
+		{"null", anywhere, constant(nil)},
+		{"true", anywhere, constant(true)},
+		{"false", anywhere, constant(false)},
+		{"case", anywhere, openCase},
+		{"end", inCase, closeCase},
+		{"exists", beforeQuery, exists},
+		{"::", postfix, postfixCast},
+
+		{"==", anywhere, become("=")},
+		{"//", anywhere, become("DIV")},
+		{"div", infix, become("DIV")},
+		{"~", prefix, become("~")},
+		{"any", beforeQuery, become("ANY")},
+		{"some", beforeQuery, become("ANY")},
+		{"all", beforeQuery, become("ALL")},
+
+		{"is null", anywhere, test("IS NULL")},
+		{"is not null", anywhere, test("IS NOT NULL")},
+		{"is unknown", anywhere, test("IS NULL")},
+		{"is not unknown", anywhere, test("IS NOT NULL")},
+		{"isnull", postfix, test("IS NULL")},
+		{"notnull", postfix, test("IS NOT NULL")},
+		{"is true", anywhere, test("IS TRUE")},
+		{"is not true", anywhere, test("IS NOT TRUE")},
+		{"is false", anywhere, test("IS FALSE")},
+		{"is not false", anywhere, test("IS NOT FALSE")},
+		{"is distinct from", anywhere, ride("<=>", "is distinct from", "<=>")},
+		{"is not distinct from", anywhere, ride("<=>", "is not distinct from", "<=>")},
+		{"<=>", anywhere, ride("<=>", "is not distinct from", "<=>")},
+
+		{"like any", beforeGroup, refuse("LIKE ANY", "join several LIKEs with OR")},
+		{"like all", beforeGroup, refuse("LIKE ALL", "join several LIKEs with AND")},
+		{"like", anywhere, ride("BETWEEN", "like", "AND")},
+		{"ilike", anywhere, ride("BETWEEN", "ilike", "AND")},
+		{"escape", infix, ride("|", "escape", "|")},
+
+		{"^", anywhere, refuse("the operator ^", "DuckDB means a power by it and Spark XOR; write pow(x, y) or xor(x, y)")},
+		{"**", anywhere, refuse("the operator **", "write pow(x, y)")},
+		{"!", anywhere, refuse("the operator !", "write NOT")},
+		{"&&", anywhere, refuse("the operator &&", "write AND")},
+		{"mod", infix, refuse("the operator MOD", "write %")},
+		{"xor", infix, refuse("the operator XOR", "write <> between conditions")},
+		{"~", anywhere, refuse("matching with ~", "use LIKE")},
+		{"->", anywhere, refuse("the operator ->", "")},
+		{"->>", anywhere, refuse("the operator ->>", "")},
+		{"[", anywhere, refuse("a list or subscript", "")},
+		{"{", anywhere, refuse("a struct", "")},
+		{".", postfix, refuse("a struct field", "")},
+		{":=", anywhere, refuse("a named argument", "")},
+		{"=>", anywhere, refuse("a named argument", "")},
+		{"between symmetric", anywhere, refuse("BETWEEN SYMMETRIC", "use least and greatest for the bounds")},
+		{"collate", infix, refuse("COLLATE", "strings compare by bytes; to ignore case, compare lower(x)")},
+		{"at time zone", infix, refuse("AT TIME ZONE", "")},
+		{"over", infix, refuse("a window function (OVER)", "")},
+		{"grouping sets", beforeGroup, refuse("GROUPING SETS", groupingSetsHint)},
+		{"within group", infix, refuse("WITHIN GROUP", "")},
+		{"ignore nulls", postfix, refuse("IGNORE NULLS", "")},
+		{"respect nulls", postfix, refuse("RESPECT NULLS", "")},
+		{"order by", anywhere, refuse("ORDER BY within a call", "")},
+	}
+	for _, word := range []string{"rlike", "regexp", "glob", "similar to"} {
+		refusal := refuse(strings.ToUpper(word), "use LIKE")
+		all = append(all, rule{word, infix, refusal}, rule{"not " + word, infix, refusal})
+	}
+	for _, op := range []Operator{"||", "|", "&", "<<", ">>"} {
+		all = append(all, rule{string(op), anywhere, ride("|", op, "|")})
+	}
+	for word := range strings.FieldsSeq("+ - * / % = <> != < <= > >= and or not in between when then else as") {
+		all = append(all, rule{word, anywhere, become(strings.ToUpper(word))})
+	}
+	return all
+}

@@ -1,0 +1,241 @@
+package sql
+
+import (
+	"strings"
+
+	"github.com/pingcap/tidb/pkg/parser/ast"
+
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
+	"github.com/rddc/rddc/ir"
+)
+
+// A block is the state of one SELECT while its clauses are bound.
+type block struct {
+	input   ir.ColumnSet // what FROM gives
+	items   []*item
+	byAlias map[string][]*item // by lower-case alias, in order
+
+	keys *projection // the group keys
+	aggs []ir.Agg
+	uses []use // of input columns outside aggregates, to place errors
+
+	keyHidden bool // see aliasHidesKey
+}
+
+// An item is one column of a select list.
+type item struct {
+	index int
+	name  string
+	at    lex.Token
+	node  ast.ExprNode // nil for a column of a star
+	field *field       // for a column of a star
+
+	key   *ir.Column // set if GROUP BY names the item
+	value ir.Expr    // once bound
+}
+
+// selectBlock binds one SELECT. Its plan has these operators, as far as needed:
+//
+//	FROM → Filter → Project (keys) → Aggregate → Filter (HAVING) → Project (items) → Aggregate (DISTINCT) → Order
+func (e *env) selectBlock(n *ast.SelectStmt) relation {
+	from := source{plan: oneRow()}
+	if n.From != nil {
+		from = e.from(n.From.TableRefs, e.queryStart(n, e.first))
+	}
+	plan := from.plan
+	e = e.nested(from.scope, inSelect)
+	e.block = &block{input: ir.Gives(plan), byAlias: map[string][]*item{}}
+	blk := e.block
+	for _, f := range n.Fields.Fields {
+		e.addItems(f)
+	}
+	all := len(blk.items)
+	if n.Where != nil {
+		plan = ir.Where(plan, e.in(inWhere, all).condition(n.Where))
+	}
+
+	blk.keys = e.project(plan)
+	byAll := n.GroupBy != nil && e.marker(n.GroupBy.Items[0].Expr) == rewrite.All
+	if n.GroupBy != nil && !byAll {
+		e.groupBy(n.GroupBy.Items)
+	}
+	for _, it := range blk.items {
+		if it.value = it.key; it.key == nil {
+			it.value = e.in(inSelect, it.index).item(it)
+		}
+	}
+	if byAll {
+		e.groupByAll()
+	}
+	var having ir.Expr = ir.True
+	if n.Having != nil {
+		blk.keyHidden = e.aliasHidesKey()
+		having = e.in(inHaving, all).condition(n.Having.Expr)
+	}
+	order := e.in(inOrderBy, all).orderBy(n.OrderBy)
+
+	if len(blk.keys.named) > 0 || len(blk.aggs) > 0 || n.Having != nil || n.GroupBy != nil && !byAll {
+		plan = &ir.Aggregate{Input: blk.keys.plan(), Keys: blk.keys.columns(), Aggs: blk.aggs}
+		e.checkReadable(blk.items[0].at, blk.keys.columns()...)
+		for _, it := range blk.items {
+			it.value = blk.overGroups(it.value, it.at)
+		}
+		for i, key := range order.keys {
+			if key.item == nil {
+				order.keys[i].value = blk.overGroups(key.value, key.at)
+			}
+		}
+		if n.Having != nil {
+			plan = ir.Where(plan, blk.overGroups(having, e.start(n.Having.Expr)))
+		}
+	}
+	return e.finish(plan, n.Distinct, order)
+}
+
+// finish computes the items of e's block over plan, then applies DISTINCT and ORDER BY.
+func (e *env) finish(plan ir.Plan, isDistinct bool, order ordering) relation {
+	items := e.project(plan)
+	var r relation
+	for _, it := range e.block.items {
+		r.outputs = append(r.outputs, ir.Output{Name: it.name, Column: items.add(it.name, it.value, it.at)})
+	}
+	sortable := items
+	if isDistinct {
+		e.checkReadable(e.block.items[0].at, r.columns()...)
+		r.plan = items.plan()
+		sortable = e.project(distinct(r).plan)
+	}
+	var keys []ir.SortKey
+	sorted := map[*ir.Column]bool{}
+	for _, key := range order.keys {
+		var column *ir.Column
+		switch {
+		case key.item != nil:
+			column = r.outputs[key.item.index].Column
+		case isDistinct:
+			x, stray := items.restate(key.value)
+			if !stray.Empty() {
+				panic(key.at.Errorf("with DISTINCT, ORDER BY can use only what is selected"))
+			}
+			column = sortable.intern("key", x, key.at)
+		default:
+			column = sortable.intern("key", key.value, key.at)
+		}
+		if e.checkReadable(key.at, column); !sorted[column] {
+			keys, sorted[column] = append(keys, ir.SortKey{Column: column, Desc: key.desc, NullsFirst: key.nullsFirst}), true
+		}
+	}
+	r.plan = sortable.plan()
+	if keys != nil || order.limit != nil || order.offset != nil {
+		r.plan = &ir.Order{Input: r.plan, Keys: keys, Limit: order.limit, Offset: order.offset}
+	}
+	return r
+}
+
+// addItems adds a select item to e's block, or all that a star stands for.
+func (e *env) addItems(f *ast.SelectField) {
+	at := e.text.Source(f.Offset)
+	if f.WildCard != nil {
+		for _, field := range e.star(f.WildCard, at) {
+			e.addItem(&item{name: field.name, at: at, field: field})
+		}
+		return
+	}
+	alias := e.term(f.AsName)
+	it := &item{name: alias.Text, at: at, node: f.Expr}
+	if alias.Marker == nil {
+		e.block.byAlias[alias.Key()] = append(e.block.byAlias[alias.Key()], it)
+	} else {
+		it.name = e.label(f.Expr, alias.Token)
+	}
+	e.addItem(it)
+}
+
+func (e *env) addItem(it *item) {
+	if it.index = len(e.block.items); it.index == maxColumns {
+		panic(it.at.Errorf("the select list has more than %d columns", maxColumns))
+	}
+	e.spend(it.at, 1)
+	e.block.items = append(e.block.items, it)
+}
+
+func (e *env) star(n *ast.WildCardField, at lex.Token) []*field {
+	if e.scope == nil {
+		panic(at.Errorf("* needs a FROM clause"))
+	}
+	if n.Table.O == "" {
+		return e.scope.fields
+	}
+	tables := e.scope.tablesNamed(at)
+	if len(tables) == 0 {
+		local := env{scope: e.scope}
+		panic(local.noSuchQualifier(at))
+	}
+	if len(tables) > 1 {
+		panic(at.Errorf("table %q is ambiguous", at.Text).WithHint("give each table an alias of its own"))
+	}
+	fields := make([]*field, len(tables[0].fields))
+	for i := range fields {
+		fields[i] = &tables[0].fields[i]
+	}
+	return fields
+}
+
+// item binds a select item in e's clause.
+func (e *env) item(it *item) ir.Expr {
+	if it.node != nil {
+		return e.expr(it.node)
+	}
+	e.block.uses = append(e.block.uses, use{it.field.column, it.field.name, it.at})
+	return it.field.column
+}
+
+// label names an item that has no alias, and whose source the token spans.
+func (e *env) label(n ast.ExprNode, span lex.Token) string {
+	switch n := unwrap(n).(type) {
+	case *ast.ColumnNameExpr:
+		name := e.term(n.Name.Name)
+		if name.Marker != nil || !name.IsName() {
+			break
+		}
+		fields := e.scope.find(name.Text)
+		if n.Name.Table.O != "" {
+			fields = e.scope.findIn(e.term(n.Name.Table).Token, name.Token)
+		}
+		if fields != nil {
+			return fields[0].name
+		}
+		return name.Text
+	case *ast.FuncCallExpr:
+		if label, ok := e.callLabel(n); ok {
+			return label
+		}
+	}
+	return strings.Join(strings.Fields(strings.ToValidUTF8(e.file[span.Start:span.End], "")), " ")
+}
+
+// callLabel names a call of columns alone as DuckDB does: sum(x), count_star().
+func (e *env) callLabel(n *ast.FuncCallExpr) (string, bool) {
+	call, ok := e.marker(n).(rewrite.Call)
+	if !ok || call.Filter {
+		return "", false
+	}
+	args := make([]string, len(n.Args))
+	for i, arg := range n.Args {
+		column, ok := arg.(*ast.ColumnNameExpr)
+		if !ok || e.marker(arg) != nil || !e.term(column.Name.Name).IsName() {
+			return "", false
+		}
+		if args[i] = e.term(column.Name.Name).Text; column.Name.Table.O != "" {
+			args[i] = e.term(column.Name.Table).Text + "." + args[i]
+		}
+	}
+	switch {
+	case call.Name == "count" && len(args) == 0:
+		return "count_star()", true
+	case call.Distinct:
+		args[0] = "DISTINCT " + args[0]
+	}
+	return call.Name + "(" + strings.Join(args, ", ") + ")", true
+}

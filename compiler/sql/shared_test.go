@@ -1,0 +1,84 @@
+//go:build shared
+
+package sql
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rddc/rddc/compiler/diag"
+)
+
+func sharedFiles(t *testing.T, pattern string) []File {
+	paths, err := filepath.Glob(filepath.Join(os.Getenv("RDDC_SHARED"), "data", pattern))
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	var files []File
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		files = append(files, File{path, string(text)})
+	}
+	return files
+}
+
+func TestEverydayStatementsBindOrAreRefusedByName(t *testing.T) {
+	tables := File{"tables.sql", `
+		CREATE TABLE events (event_id BIGINT, user_id BIGINT, ts TIMESTAMP, name TEXT, url TEXT, ua TEXT, country TEXT, props TEXT, tags TEXT, dt DATE);
+		CREATE TABLE orders (order_id BIGINT, user_id BIGINT, amount DECIMAL(12,2), qty INT, status TEXT, created_at TIMESTAMP, updated_at TIMESTAMP);
+		CREATE TABLE users (user_id BIGINT, email TEXT, signup_at TIMESTAMP, plan TEXT);
+		CREATE TABLE ledger (order_id BIGINT, amount DECIMAL(12,2));
+		CREATE TABLE raw_logs (line TEXT);
+		CREATE TABLE metrics (key TEXT, value INT, rank INT, interval INT, groups INT, range INT, load INT, usage INT);`}
+	for _, text := range strings.Split(sharedFiles(t, "statements.sql")[0].Text, "\n-- #")[1:] {
+		script, err := Bind([]File{tables, {text[:2], "--" + text}}, fakeCatalog{})
+		if err == nil {
+			verify(t, script)
+			continue
+		}
+		t.Log(err)
+		assert.Regexp(t, "is not supported|there is no function", err.(diag.List)[0].Message, text)
+	}
+}
+
+func TestFaultQueriesBind(t *testing.T) {
+	for _, tables := range sharedFiles(t, "faults/0[12]*/tables.sql") {
+		queries := sharedFiles(t, filepath.Join("faults", filepath.Base(filepath.Dir(tables.Name)), "q*.sql"))
+		script, err := Bind(append([]File{tables}, queries...), fakeCatalog{})
+		require.NoError(t, err)
+		verify(t, script)
+	}
+}
+
+var (
+	logicTable = regexp.MustCompile(`(?m)^CREATE TABLE[^;]*?\)\n\n`)
+	logicQuery = regexp.MustCompile(`(?m)^(onlyif .*\n)?(?:skipif .*\n)*query .*\n((?:.+\n)+?)----`)
+)
+
+func TestSQLLogicTestQueriesBind(t *testing.T) {
+	for _, file := range append(sharedFiles(t, "sqllogictest/*.test"), sharedFiles(t, "sqllogictest/random/*/*.test")...) {
+		text := strings.ReplaceAll(file.Text, "\r", "")
+		tables := File{"tables.sql", strings.Join(logicTable.FindAllString(text, -1), ";")}
+		total, refused := 0, 0
+		for _, match := range logicQuery.FindAllStringSubmatch(text, -1) {
+			if match[1] != "" {
+				continue
+			}
+			total++
+			if script, err := Bind([]File{tables, {"q.sql", match[2]}}, fakeCatalog{}); err == nil {
+				verify(t, script)
+			} else {
+				refused++
+				t.Log(err)
+			}
+		}
+		require.NotZero(t, total, file.Name)
+		assert.LessOrEqual(t, refused, total/100, file.Name)
+	}
+}

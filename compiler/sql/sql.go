@@ -1,0 +1,128 @@
+// Package sql is the SQL front end: it binds a script to tables and logical
+// plans, with DuckDB's meaning.
+//
+// A statement passes through the lexer, then the shell parser. A query goes on
+// through the rewrite pass and the TiDB parser to the binder, which resolves
+// names and types, and leaves every improvement of the plan to the optimiser.
+package sql
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/shell"
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// A File is one source file of a script.
+type File struct{ Name, Text string }
+
+// A Catalog knows what lies outside the script: file formats and the files.
+type Catalog interface {
+	// Format returns the format with the given lower-case name.
+	Format(name string) (table.Format, bool)
+	// Infer fills the fields of a table that declares none.
+	Infer(t *ir.Table) error
+}
+
+// Bind binds the files, in order, as one script. Its error is a [diag.List] with
+// one entry for each statement that has a mistake of its own.
+func Bind(files []File, catalog Catalog) (*ir.Script, error) {
+	s := &script{
+		catalog:    catalog,
+		declared:   map[string][]*declaration{},
+		files:      map[string]*ir.Table{},
+		queryNames: map[string]string{},
+	}
+	size := 0
+	for _, file := range files {
+		if size += len(file.Text); size > maxScriptBytes {
+			return nil, diag.List{{File: file.Name, Message: fmt.Sprintf("the script is longer than %d MiB", maxScriptBytes>>20)}}
+		}
+	}
+	var errs diag.List
+	for _, file := range files {
+		file.Text = strings.TrimPrefix(file.Text, "\uFEFF")
+		s.file, s.line, s.offset = file, 1, 0
+		for st := range lex.Statements(file.Text) {
+			err := lex.Try(func() { s.statement(st) })
+			if err == nil {
+				continue
+			}
+			s.markFailed(st)
+			if err == errFollowOn {
+				continue
+			}
+			if len(errs) == maxErrors {
+				return nil, append(errs, &diag.Diagnostic{File: file.Name, Message: "too many errors"})
+			}
+			errs = append(errs, diag.At(file.Name, file.Text, err.Offset, err.Message, err.Hint))
+		}
+	}
+	if len(errs) > 0 {
+		return nil, errs
+	}
+	return &s.Script, nil
+}
+
+// A script is the state that one statement leaves for the next.
+type script struct {
+	ir.Script
+	catalog Catalog
+
+	declared     map[string][]*declaration // by lower-case name, oldest first
+	declarations int                       // how many there have been
+	files        map[string]*ir.Table      // named in place, by path
+	queryNames   map[string]string         // the origin of each, by its name in Go
+
+	file         File
+	line, offset int // a place in file, from which lines are counted on
+}
+
+func (s *script) statement(st lex.Statement) {
+	if st.Err != nil {
+		panic(st.Err)
+	}
+	note := readAnnotation(st.Comments)
+	var parsed shell.Statement
+	if len(st.Tokens) > 0 {
+		parsed = shell.Parse(st.Cursor())
+	}
+	switch parsed := parsed.(type) {
+	case *shell.Query:
+		s.query(parsed.Tokens, note)
+		return
+	case *shell.CreateTable:
+		s.createTable(parsed)
+	case *shell.CreateView:
+		s.createView(parsed)
+	case *shell.CacheTable:
+		s.cacheTable(parsed)
+	}
+	if note != nil {
+		panic(note.name.Errorf("no query follows this annotation"))
+	}
+}
+
+func (s *script) query(tokens *lex.Cursor, note *annotation) {
+	first, last := tokens.Peek(0), tokens.Peek(len(tokens.Rest)-1)
+	q := &ir.Query{Text: s.file.Text[first.Start:last.End], Origin: s.origin(first)}
+	if note != nil {
+		q.Name, q.Mode, q.Doc = note.name.Text, note.mode, note.doc
+		s.claimName(note.name, q.Origin)
+	}
+	b := newBinder(s)
+	q.Plan, q.Outputs = b.result(parse(s.file.Text, tokens))
+	q.Params, q.Columns = b.paramList(), b.columns
+	s.Queries = append(s.Queries, q)
+}
+
+// origin returns "file:line" for t, which comes after any token passed before.
+func (s *script) origin(t lex.Token) string {
+	s.line += strings.Count(s.file.Text[s.offset:t.Start], "\n")
+	s.offset = t.Start
+	return fmt.Sprintf("%s:%d", s.file.Name, s.line)
+}
