@@ -53,7 +53,7 @@ func decodeElement(d *thriftDecoder) element {
 	}
 	e.isLeaf = e.isLeaf && e.children == 0
 	legacy.precision, legacy.scale = precision, scale
-	// DuckDB marks an interval as having no logical type by giving it that of NULL.
+	// An interval has no logical type, and some writers put that of NULL in its place.
 	if e.annotation = logical; logical.meaning == unannotated || legacy.meaning == isInterval {
 		e.annotation = legacy
 	}

@@ -78,11 +78,15 @@ type reader struct {
 	left    int64          // rows of the current group
 	columns []columnReader
 	batch   column.Batch
+	err     error // final, since the columns are no longer in step
 }
 
 // Next ends a batch where any column's page ends, so that no vector has to be
 // pieced together from two pages.
 func (r *reader) Next() (*column.Batch, error) {
+	if r.err != nil {
+		return nil, r.err
+	}
 	if r.left == 0 {
 		if len(r.groups) == 0 {
 			return nil, nil
@@ -97,13 +101,13 @@ func (r *reader) Next() (*column.Batch, error) {
 	for i := range r.columns {
 		ready, err := r.columns[i].ready()
 		if err != nil {
-			return nil, r.columnError(i, err)
+			return nil, r.fail(i, err)
 		}
 		rows = min(rows, ready)
 	}
 	for i := range r.columns {
 		if err := r.columns[i].read(&r.batch.Columns[i], rows); err != nil {
-			return nil, r.columnError(i, err)
+			return nil, r.fail(i, err)
 		}
 	}
 	r.left -= int64(rows)
@@ -111,9 +115,10 @@ func (r *reader) Next() (*column.Batch, error) {
 	return &r.batch, nil
 }
 
-func (r *reader) columnError(i int, err error) error {
+func (r *reader) fail(i int, err error) error {
 	c := &r.columns[i]
-	return fmt.Errorf("%s: row %d: column %q: %w", r.path, c.row+1, c.conversion.from.name, err)
+	r.err = fmt.Errorf("%s: row %d: column %q: %w", r.path, c.row+1, c.conversion.from.name, err)
+	return r.err
 }
 
 func (r *reader) Close() error {
