@@ -8,7 +8,7 @@ type Func struct {
 
 	// Impl is an exported, top-level, non-generic function of a runtime package.
 	// It takes a Call's Args and then its Static values, returns one value, and
-	// reports bad input by panicking with a *fn.Error.
+	// reports bad input by panicking with a fn.Error.
 	Impl any
 
 	// Infix, if set, is the Go operator that does just what Impl does.

@@ -143,3 +143,7 @@ func (s *Spread) Result() float64 {
 	}
 	return s.squares
 }
+
+// Variance returns the variance of count values from the result of their
+// [Spread]. A sample loses one degree of freedom, and a population none.
+func Variance(squares float64, count, lost int64) float64 { return squares / float64(count-lost) }

@@ -42,6 +42,9 @@ func AsInt32(n int64) int32 { return int32(n) }
 // AsInt64 narrows a value that is known to fit.
 func AsInt64(n value.Int128) int64 { return int64(n.Lo) }
 
+// AsWide returns v, whose type has only gained precision.
+func AsWide(v value.Int128) value.Int128 { return v }
+
 // AsFloat32 rounds a value that is known to be in range.
 func AsFloat32(f float64) float32 { return float32(f) }
 

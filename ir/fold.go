@@ -1,0 +1,117 @@
+package ir
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/fn"
+)
+
+// maxFoldedText is the longest string that folding makes. Longer ones would
+// bloat the generated code.
+const maxFoldedText = 1 << 10
+
+// Fold returns the value of a Call, Cast, Compare or In whose operands are
+// constants, or NULL if an operand that it is strict in is the constant NULL.
+// Otherwise it returns e, as it does if evaluating fails, since the query may
+// never get that far. It does not look below e's own operands.
+func Fold(e Expr) Expr {
+	switch e.(type) {
+	case *Call, *Cast, *Compare, *In:
+	default:
+		return e
+	}
+	operands := Operands(e)
+	if strict(e) && slices.ContainsFunc(operands, func(x Expr) bool { return IsConst(x, nil) }) {
+		return Null(e.Type())
+	}
+	if slices.ContainsFunc(operands, func(x Expr) bool { _, ok := x.(*Const); return !ok }) {
+		return e
+	}
+	switch e := e.(type) {
+	case *Compare:
+		order := CompareConsts(e.Left.(*Const), e.Right.(*Const))
+		return boolConst([...]bool{Eq: order == 0, Ne: order != 0, Lt: order < 0, Le: order <= 0, Gt: order > 0, Ge: order >= 0, Same: order == 0}[e.Op])
+	case *In:
+		return boolConst(slices.ContainsFunc(e.List, func(c *Const) bool { return CompareConsts(e.X.(*Const), c) == 0 }))
+	case *Call:
+		if mayMakeHugeText(e) {
+			return e
+		}
+	}
+	c, err := evaluate(e)
+	if err != nil || isLongText(c) {
+		return e
+	}
+	return c
+}
+
+func boolConst(b bool) *Const {
+	if b {
+		return True
+	}
+	return False
+}
+
+func isLongText(c *Const) bool {
+	s, _ := c.Value.(string)
+	return len(s) > maxFoldedText
+}
+
+// mayMakeHugeText spots a call such as repeat('x', 1000000000) before the
+// compiler has allocated a result that it would only throw away.
+func mayMakeHugeText(call *Call) bool {
+	return call.T == Varchar && slices.ContainsFunc(call.Args, func(arg Expr) bool {
+		n, _ := arg.(*Const).Int64()
+		return n > maxFoldedText || isLongText(arg.(*Const))
+	})
+}
+
+// constant returns the value of e if folding alone finds it.
+func constant(e Expr) (*Const, bool) {
+	c, ok := Rewrite(e, Fold).(*Const)
+	return c, ok
+}
+
+// evaluate runs Calls and Casts over constants that are not NULL.
+func evaluate(e Expr) (c *Const, err error) {
+	err = attempt(func() { c = &Const{T: e.Type(), Value: valueOf(e).Interface()} })
+	return c, err
+}
+
+// attempt runs code that calls into package fn, and returns its failure.
+func attempt(run func()) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			failure, ok := r.(fn.Error)
+			if !ok {
+				panic(r)
+			}
+			err = failure
+		}
+	}()
+	run()
+	return nil
+}
+
+func valueOf(e Expr) reflect.Value {
+	switch e := e.(type) {
+	case *Const:
+		return reflect.ValueOf(e.Value)
+	case *Cast:
+		return valueOf(e.Expand())
+	}
+	call := e.(*Call)
+	var in []reflect.Value
+	for _, arg := range call.Args {
+		in = append(in, valueOf(arg))
+	}
+	for _, static := range call.Static {
+		in = append(in, reflect.ValueOf(static))
+	}
+	if call.Func.Prepare != nil {
+		last := len(call.Args) - 1
+		in = append(in[:last], reflect.ValueOf(call.Func.Prepare).Call(in[last:])[0])
+	}
+	return reflect.ValueOf(call.Func.Impl).Call(in)[0]
+}

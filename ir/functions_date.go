@@ -1,0 +1,110 @@
+package ir
+
+import (
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+var dateFunctions = []*function{
+	define("millennium", "The millennium; the third began in 2001.", ofCalendar(fn.Millennium, ofInterval)...),
+	define("century", "The century; the 21st began in 2001.", ofCalendar(fn.Century, ofInterval)...),
+	define("decade", "The year without its last digit.", ofCalendar(fn.Decade, ofInterval)...),
+	define("year", "The year.", ofCalendar(fn.Year, ofInterval)...),
+	define("quarter", "The quarter, from 1 to 4.", ofCalendar(fn.Quarter, ofInterval)...),
+	define("month", "The month, from 1 to 12.", ofCalendar(fn.Month, ofInterval)...),
+	define("day dayofmonth", "The day of the month.", ofCalendar(fn.Day, ofInterval)...),
+	define("dayofweek weekday", "0 for Sunday, up to 6 for Saturday.", ofCalendar(fn.DayOfWeek)...),
+	define("isodow", "1 for Monday, up to 7 for Sunday.", ofCalendar(fn.ISODayOfWeek)...),
+	define("dayofyear", "The day of the year, from 1 to 366.", ofCalendar(fn.DayOfYear)...),
+	define("week weekofyear", "The ISO 8601 week, from 1 to 53.", ofCalendar(fn.Week)...),
+	define("isoyear", "The year to which the ISO 8601 week belongs.", ofCalendar(fn.ISOYear)...),
+	define("hour", "The hour, from 0 to 23.", total(fn.Hour), ofInterval),
+	define("minute", "The minute, from 0 to 59.", total(fn.Minute), ofInterval),
+	define("second", "The whole seconds since the minute began.", total(fn.Second), ofInterval),
+	define("millisecond", "The whole milliseconds since the minute began.", total(fn.Millisecond), ofInterval),
+	define("microsecond", "The microseconds since the minute began.", total(fn.Microsecond), ofInterval),
+	define("epoch", "The seconds since 1970 began, or in an interval.",
+		total(fn.DateEpoch), total(fn.TimestampEpoch), total(fn.IntervalEpoch)),
+	define("date_part datepart", "The part that a constant names, as the function of that name above gives it. Also `EXTRACT(part FROM x)`.",
+		rule(datePart, anyType, Varchar, Date), rule(datePart, anyType, Varchar, Timestamp), rule(datePart, anyType, Varchar, Interval)),
+	define("date_trunc datetrunc", "The start of the named part, such as 'month', that the time is in.", byPart(fn.DateTrunc)),
+	define("date_diff datediff", "How many starts of the named part lie between the first time and the second; for weeks, how many runs of 7 days.", byPart(fn.DateDiff)),
+	define("make_date", "The date with the given year, month and day.", checked(fn.MakeDate)),
+	define("last_day", "The last day of the month.", checked(fn.LastDay), checked(fn.LastDay).from(Timestamp)),
+}
+
+var intervalFunctions = []*function{
+	define("to_millennia", "So many millennia.", wholeUnits(value.Millennium)),
+	define("to_centuries", "So many centuries.", wholeUnits(value.Century)),
+	define("to_decades", "So many decades.", wholeUnits(value.Decade)),
+	define("to_years", "So many years.", wholeUnits(value.Year)),
+	define("to_quarters", "So many quarters.", wholeUnits(value.Quarter)),
+	define("to_months", "So many months.", wholeUnits(value.Month)),
+	define("to_weeks", "So many weeks.", wholeUnits(value.Week)),
+	define("to_days", "So many days.", wholeUnits(value.Day)),
+	define("to_hours", "So many hours.", wholeUnits(value.Hour)),
+	define("to_minutes", "So many minutes.", wholeUnits(value.Minute)),
+	define("to_seconds", "So many seconds.", units(fn.FractionToInterval, Double, value.Second)),
+	define("to_milliseconds", "So many milliseconds.", units(fn.FractionToInterval, Double, value.Millisecond)),
+	define("to_microseconds", "So many microseconds.", wholeUnits(value.Microsecond)),
+}
+
+// ofCalendar returns the overloads for DATE and TIMESTAMP of a total function of a DATE, and others.
+func ofCalendar(impl any, others ...overload) []overload {
+	return append([]overload{total(impl), total(impl).from(Timestamp)}, others...)
+}
+
+// ofInterval is the overload that takes from an interval the part that the function is named after.
+var ofInterval = rule(func(s site) (Expr, error) {
+	f := Func{Impl: fn.IntervalPart, Prepare: fn.PartNamed, Total: true}
+	return s.with(s.args[0], textConst(s.name)).call(f, BigInt), nil
+}, BigInt, Interval)
+
+func wholeUnits(unit value.Part) overload { return units(fn.ToInterval, BigInt, unit) }
+
+func units(impl any, count Type, unit value.Part) overload {
+	bind := func(s site) (Expr, error) {
+		return s.with(s.args[0], textConst(unit.String())).call(Func{Impl: impl, Prepare: fn.PartNamed}, Interval), nil
+	}
+	return rule(bind, Interval, count)
+}
+
+// partOf returns the part that a constant names. It returns false for NULL and
+// for what is not constant.
+func partOf(name Expr) (part value.Part, known bool, err error) {
+	c, ok := constant(name)
+	if !ok || c.Value == nil {
+		return 0, false, nil
+	}
+	if err := attempt(func() { part = fn.PartNamed(c.Value.(string)) }); err != nil {
+		return 0, false, typeErrorf("%v", err).hintf("parts include year, quarter, month, week, day, hour, minute and second")
+	}
+	return part, true, nil
+}
+
+func datePart(s site) (Expr, error) {
+	part, known, err := partOf(s.args[0])
+	switch {
+	case err != nil:
+		return nil, err
+	case known:
+		return Resolve(part.String(), s.args[1:])
+	case IsConst(s.args[0], nil):
+		return Null(Double), nil
+	}
+	return nil, typeErrorf("%s needs a constant as the name of its part", s.name)
+}
+
+// byPart is the overload for a Go function whose last parameter is a part. In
+// SQL the part's name comes first.
+func byPart(impl any) overload {
+	o := direct(Func{Impl: impl, Prepare: fn.PartNamed})
+	last := len(o.params) - 1
+	bind := func(s site) (Expr, error) {
+		if _, _, err := partOf(s.args[0]); err != nil {
+			return nil, err
+		}
+		return o.bind(s.with(append(s.args[1:], s.args[0])...))
+	}
+	return rule(bind, o.result, append([]Type{Varchar}, o.params[:last]...)...)
+}

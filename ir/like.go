@@ -1,0 +1,71 @@
+package ir
+
+import (
+	"unicode/utf8"
+
+	"github.com/rddc/rddc/runtime/fn"
+)
+
+type patternCompiler = func(pattern, escape string) *fn.Pattern
+
+// like is the overload that takes a text, a pattern and an escape, which is a
+// constant of one character or none.
+func like(compile patternCompiler) overload {
+	bind := func(s site) (Expr, error) {
+		text, pattern := s.args[0], s.args[1]
+		c, ok := constant(s.args[2])
+		if ok && c.Value == nil {
+			return Null(Boolean), nil
+		}
+		if !ok || utf8.RuneCountInString(c.Value.(string)) > 1 {
+			return nil, typeErrorf("ESCAPE takes a constant of one character")
+		}
+		escape := c.Value.(string)
+		f := Func{Impl: fn.Like, Prepare: compile, Total: escape == ""}
+		if c, ok := constant(pattern); ok && c.Value != nil {
+			var compiled *fn.Pattern
+			if err := attempt(func() { compiled = compile(c.Value.(string), escape) }); err != nil {
+				return nil, typeErrorf("%v", err)
+			}
+			if simpler, err := withoutPattern(text, compiled.Literals()); simpler != nil || err != nil {
+				return simpler, err
+			}
+			pattern, f.Total = c, true
+		}
+		return s.with(text, pattern).call(f, Boolean, escape), nil
+	}
+	return rule(bind, Boolean, Varchar, Varchar, Varchar)
+}
+
+// withoutPattern returns a plain test of text that does the work of the pattern
+// made of the literals with % between them, or nil if there is none.
+func withoutPattern(text Expr, literals []string) (Expr, error) {
+	switch n := len(literals); {
+	case n == 1:
+		return NewCompare(Eq, text, textConst(literals[0]))
+	case n == 2 && literals[1] == "":
+		return Resolve("starts_with", []Expr{text, textConst(literals[0])})
+	case n == 2 && literals[0] == "":
+		return Resolve("ends_with", []Expr{text, textConst(literals[1])})
+	case n == 3 && literals[0] == "" && literals[2] == "":
+		return Resolve("contains", []Expr{text, textConst(literals[1])})
+	}
+	return nil, nil
+}
+
+// RequiredText returns, for contains or LIKE with a constant pattern, the
+// subject x and a text that x must contain for e to be true. For any other
+// expression, or if there is no such text, it returns nil and "".
+func RequiredText(e Expr) (x Expr, text string) {
+	call, ok := e.(*Call)
+	if !ok || call.Func.Name != "contains" && call.Func.Name != "like" {
+		return nil, ""
+	}
+	if c, ok := call.Args[1].(*Const); ok {
+		text, _ = c.Value.(string)
+	}
+	if call.Func.Name == "like" && attempt(func() { text = fn.CompileLike(text, call.Static[0].(string)).Required() }) != nil || text == "" {
+		return nil, ""
+	}
+	return call.Args[0], text
+}
