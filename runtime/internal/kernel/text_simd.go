@@ -1,0 +1,98 @@
+//go:build goexperiment.simd && amd64
+
+package kernel
+
+import (
+	"math/bits"
+	"simd/archsimd"
+	"unsafe"
+)
+
+// MatchText sets bit j of masks[i][k] where byte j of block i of text equals
+// set[k], and reports whether those blocks are all ASCII.
+func MatchText(text []byte, set [4]byte, masks [][4]uint64) (ascii bool) {
+	switch {
+	case hasAVX512:
+		return matchTextAVX512(text, set, masks)
+	case hasAVX2:
+		return matchTextAVX2(text, set, masks)
+	}
+	return matchTextPortable(text, set, masks)
+}
+
+// TextPositions writes the positions of the bits that are set in bitmap to out,
+// in order. It needs, and may overwrite, TextBlock more elements after them.
+func TextPositions(bitmap []uint64, out []uint32) {
+	if hasAVX512 {
+		textPositionsAVX512(bitmap, out)
+		return
+	}
+	textPositionsPortable(bitmap, out)
+}
+
+func matchTextAVX2(text []byte, set [4]byte, masks [][4]uint64) bool {
+	start := unsafe.Pointer(unsafe.SliceData(text[:len(masks)*TextBlock]))
+	a, b := archsimd.BroadcastUint8x32(set[0]), archsimd.BroadcastUint8x32(set[1])
+	c, d := archsimd.BroadcastUint8x32(set[2]), archsimd.BroadcastUint8x32(set[3])
+	top := archsimd.BroadcastUint8x32(0x80)
+	seen := archsimd.BroadcastUint8x32(0)
+	for i := range masks {
+		lo := *(*archsimd.Uint8x32)(unsafe.Add(start, i*TextBlock))
+		hi := *(*archsimd.Uint8x32)(unsafe.Add(start, i*TextBlock+32))
+		seen = seen.Or(lo.Or(hi))
+		m := &masks[i]
+		m[0] = uint64(lo.Equal(a).ToBits()) | uint64(hi.Equal(a).ToBits())<<32
+		m[1] = uint64(lo.Equal(b).ToBits()) | uint64(hi.Equal(b).ToBits())<<32
+		m[2] = uint64(lo.Equal(c).ToBits()) | uint64(hi.Equal(c).ToBits())<<32
+		m[3] = uint64(lo.Equal(d).ToBits()) | uint64(hi.Equal(d).ToBits())<<32
+	}
+	ascii := seen.And(top).Equal(top).ToBits() == 0
+	archsimd.ClearAVXUpperBits()
+	return ascii
+}
+
+func matchTextAVX512(text []byte, set [4]byte, masks [][4]uint64) bool {
+	start := unsafe.Pointer(unsafe.SliceData(text[:len(masks)*TextBlock]))
+	a, b := archsimd.BroadcastUint8x64(set[0]), archsimd.BroadcastUint8x64(set[1])
+	c, d := archsimd.BroadcastUint8x64(set[2]), archsimd.BroadcastUint8x64(set[3])
+	top := archsimd.BroadcastUint8x64(0x80)
+	seen := archsimd.BroadcastUint8x64(0)
+	for i := range masks {
+		block := *(*archsimd.Uint8x64)(unsafe.Add(start, i*TextBlock))
+		seen = seen.Or(block)
+		m := &masks[i]
+		m[0] = block.Equal(a).ToBits()
+		m[1] = block.Equal(b).ToBits()
+		m[2] = block.Equal(c).ToBits()
+		m[3] = block.Equal(d).ToBits()
+	}
+	ascii := seen.And(top).Equal(top).ToBits() == 0
+	archsimd.ClearAVXUpperBits()
+	return ascii
+}
+
+// textPositionsAVX512 compresses the numbers 0 to 63 by each word, and widens
+// the survivors sixteen at a time.
+func textPositionsAVX512(bitmap []uint64, out []uint32) {
+	var numbers [TextBlock]uint8
+	for i := range numbers {
+		numbers[i] = uint8(i)
+	}
+	offsets := *(*archsimd.Uint8x64)(unsafe.Pointer(&numbers))
+	base, step := archsimd.BroadcastUint32x16(0), archsimd.BroadcastUint32x16(TextBlock)
+	n := 0
+	for _, w := range bitmap {
+		to := (*[4]archsimd.Uint32x16)(unsafe.Pointer((*[TextBlock]uint32)(out[n : n+TextBlock])))
+		packed := offsets.Compress(archsimd.Mask8x64FromBits(w))
+		to[0] = packed.GetLo().GetLo().ExtendToUint32().Add(base)
+		count := bits.OnesCount64(w)
+		if count > 16 {
+			to[1] = packed.GetLo().GetHi().ExtendToUint32().Add(base)
+			to[2] = packed.GetHi().GetLo().ExtendToUint32().Add(base)
+			to[3] = packed.GetHi().GetHi().ExtendToUint32().Add(base)
+		}
+		n += count
+		base = base.Add(step)
+	}
+	archsimd.ClearAVXUpperBits()
+}
