@@ -1,0 +1,84 @@
+// Package csv reads tables from files of delimited text.
+//
+// The work on each run of lines has two steps. The first makes an index of the
+// separators that are outside quotes, 64 bytes at a time. The second goes down
+// one column of that index at a time, for the columns that a query needs.
+package csv
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// Format is USING csv.
+var Format table.Format = format{scan.DefaultSizes}
+
+type format struct{ sizes scan.Sizes }
+
+func (format) Name() string { return "csv" }
+
+func (format) Check(option, value string) error { return new(options).set(option, value) }
+
+func (f format) Open(ctx context.Context, t *table.Table, files []table.File, each table.ForEach) (table.Source, error) {
+	text, s, err := f.newTable(files, t.Options)
+	if err != nil {
+		return nil, err
+	}
+	text.Fields, text.Inferred, s.fields = t.Fields, t.Inferred, t.Fields
+	err = each(len(files), func(i int) (err error) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		s.layouts[i], err = readLayout(&text.Files[i], s.options, t)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if t.Inferred {
+		if err := s.checkAllFound(t.Location); err != nil {
+			return nil, err
+		}
+	}
+	return text.Open(ctx, each)
+}
+
+// newTable returns a table that lacks its fields and its files' layouts.
+func (f format) newTable(files []table.File, given table.Options) (*scan.Table, *syntax, error) {
+	o, err := parseOptions(given)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &syntax{options: o, layouts: make([]*layout, len(files))}
+	text := &scan.Table{Syntax: s, Sizes: f.sizes}
+	if !o.parallel {
+		text.Sizes.Partition = 0
+	}
+	text.Files, err = scan.NewFiles(files, given)
+	return text, s, err
+}
+
+// A syntax is how the files of one table are written.
+type syntax struct {
+	options *options
+	fields  []table.Field
+	layouts []*layout // one for each file
+}
+
+// checkAllFound refuses an inferred field that no file has any longer. One that
+// only some files lack is NULL in those.
+func (s *syntax) checkAllFound(location string) error {
+	if !slices.ContainsFunc(s.layouts, func(l *layout) bool { return len(l.names) > 0 }) {
+		return nil
+	}
+	for i, field := range s.fields {
+		if !slices.ContainsFunc(s.layouts, func(l *layout) bool { return l.positions[i] != absent }) {
+			return fmt.Errorf("%s: no file has the column %q, which was there when the columns were inferred", location, field.Name)
+		}
+	}
+	return nil
+}

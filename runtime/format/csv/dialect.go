@@ -1,0 +1,130 @@
+package csv
+
+import (
+	"bytes"
+
+	"github.com/rddc/rddc/runtime/format/internal/stream"
+)
+
+// A dialect is the grammar of a file. Its methods read it a byte at a time, and
+// define what the index must find. They take whole lines, as a stream gives them.
+//
+// A field is quoted if its first byte other than spaces is the quote. It then
+// runs to the closing quote, which only spaces may follow. In any other field a
+// quote is an ordinary character.
+type dialect struct{ delimiter, quote, escape byte }
+
+// An outcome says how a field ended.
+type outcome uint8
+
+const (
+	ended     outcome = iota // at a separator
+	unclosed                 // the lines ran out inside quotes
+	malformed                // text follows the closing quote
+)
+
+func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+
+func (d dialect) skipSpaces(lines []byte, at int) int {
+	for at < len(lines) && lines[at] == ' ' && d.delimiter != ' ' {
+		at++
+	}
+	return at
+}
+
+// fieldEnd returns the position of the separator after the field that starts at
+// a position: a delimiter, a lone CR, or an LF.
+func (d dialect) fieldEnd(lines []byte, at int) (int, outcome) {
+	if at = d.skipSpaces(lines, at); lines[at] == d.quote {
+		return d.quotedEnd(lines, at+1)
+	}
+	for lines[at] != d.delimiter && !isLineEnd(lines[at]) {
+		at++
+	}
+	return passCR(lines, at), ended
+}
+
+// quotedEnd is fieldEnd from a position inside quotes.
+func (d dialect) quotedEnd(lines []byte, at int) (int, outcome) {
+	for {
+		n := bytes.IndexByte(lines[at:], d.quote)
+		if n < 0 {
+			return len(lines), unclosed
+		}
+		escapes := 0
+		for escapes < n && lines[at+n-1-escapes] == d.escape {
+			escapes++
+		}
+		if at += n + 1; escapes%2 == 1 {
+			continue
+		}
+		if lines[at] != d.quote {
+			break
+		}
+		at++
+	}
+	if at = d.skipSpaces(lines, at); lines[at] != d.delimiter && !isLineEnd(lines[at]) {
+		return at, malformed
+	}
+	return passCR(lines, at), ended
+}
+
+func passCR(lines []byte, at int) int {
+	if lines[at] == '\r' && at+1 < len(lines) && lines[at+1] == '\n' {
+		return at + 1
+	}
+	return at
+}
+
+// recordEnd returns the start of the record after the one that is at a position,
+// either at the start of a field or inside quotes.
+func (d dialect) recordEnd(lines []byte, at int, inQuotes bool) (int, outcome) {
+	for {
+		var how outcome
+		if inQuotes {
+			at, how = d.quotedEnd(lines, at)
+		} else {
+			at, how = d.fieldEnd(lines, at)
+		}
+		if how != ended || lines[at] != d.delimiter {
+			return at + 1, how
+		}
+		at, inQuotes = at+1, false
+	}
+}
+
+// unquote returns the bounds of the value in a field, which is all of it unless
+// it is quoted. The value may still hold escapes.
+func (d dialect) unquote(field []byte) (from, to int, quoted bool) {
+	from = d.skipSpaces(field, 0)
+	if from == len(field) || field[from] != d.quote {
+		return 0, len(field), false
+	}
+	return from + 1, bytes.LastIndexByte(field, d.quote), true
+}
+
+// unescape rewrites a quoted value in place, and returns its new length.
+func (d dialect) unescape(text []byte) int {
+	if bytes.IndexByte(text, d.quote) < 0 && (d.escape == d.quote || bytes.IndexByte(text, d.escape) < 0) {
+		return len(text)
+	}
+	n := 0
+	for i := 0; i < len(text); i, n = i+1, n+1 {
+		if c := text[i]; (c == d.quote || c == d.escape) && i+1 < len(text) && (text[i+1] == d.quote || text[i+1] == c) {
+			i++
+		}
+		text[n] = text[i]
+	}
+	return n
+}
+
+// quoteFault describes the field at a position, which did not end well.
+func quoteFault(lines []byte, at int, how outcome, column string) *stream.Fault {
+	start := stream.Excerpt(string(bytes.TrimRight(lines[at:at+stream.LineLength(lines[at:])], "\r\n")))
+	if how == unclosed {
+		return stream.Faultf(at, "%s: the quote that opens %s is not closed; if quotes are ordinary characters here, "+
+			"set OPTIONS (quote ''), and if the field has megabytes of lines, (parallel 'false')", column, start)
+	}
+	return stream.Faultf(at, "%s: the quote that opens %s is not closed at the end of a field; if quotes are ordinary "+
+		`characters here, set OPTIONS (quote ''), and if they are written \", (escape '\')`, column, start)
+}

@@ -1,0 +1,216 @@
+package csv
+
+import (
+	"bytes"
+	"fmt"
+	"sync"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/format/internal/cell"
+	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// A splitter finds the rows of some lines, and then their cells.
+type splitter struct {
+	*syntax
+	wanted []int // fields
+
+	index
+	layout *layout
+	lines  []byte
+	rows   []uint32 // the number in the index of each row's first field
+
+	// special marks the first bytes of the fields that may not be their own value.
+	special [256]bool
+}
+
+var splitters = sync.Pool{New: func() any { return new(splitter) }}
+
+func (s *syntax) NewSplitter(fields []int) scan.Splitter {
+	sp := splitters.Get().(*splitter)
+	sp.syntax, sp.wanted = s, fields
+	return sp
+}
+
+func (s *splitter) Release() {
+	s.syntax, s.layout, s.lines = nil, nil, nil
+	splitters.Put(s)
+}
+
+func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fault *stream.Fault) {
+	if l := s.layouts[file]; l != s.layout {
+		s.layout, s.special = l, [256]bool{' ': true, '\r': true, '\n': true}
+		s.special[l.delimiter], s.special[l.quote] = true, true
+		if null := s.options.null; null != "" {
+			s.special[null[0]] = true
+		}
+	}
+	s.lines = lines
+	how := unclosed
+	if !s.buildFast(s.layout.dialect, lines) {
+		how = s.buildSlow(s.layout.dialect, lines)
+	}
+	next, ok := s.findRegularRows()
+	if !ok {
+		next, fault = s.findRows()
+	}
+	used = int(s.separators[next] + 1)
+	if !s.ascii {
+		// Another encoding explains any other fault, so it comes first.
+		if fault := stream.CheckUTF8(lines); fault != nil {
+			return 0, 0, fault
+		}
+	}
+	if fault == nil && used == 0 && (last || how == malformed) {
+		k := len(s.separators) - 1
+		fault = quoteFault(lines, int(s.separators[k]+1), how, s.layout.describe(k))
+	}
+	if fault == nil {
+		fault = s.checkUnclaimed()
+	}
+	return len(s.rows), used, fault
+}
+
+// findRegularRows is findRows for the usual case, in which every line is a row.
+// If each width-th separator is a line end, and their number is right, then no
+// other is one.
+func (s *splitter) findRegularRows() (next int, ok bool) {
+	width, n := s.layout.width, s.lineEnds
+	if n*width >= len(s.separators) || n > column.MaxBatchRows {
+		return 0, false
+	}
+	s.rows = resize(s.rows, n)
+	rows, separators, lines := s.rows, s.separators, s.lines
+	shortest := uint32(width + 1) // only a row this short can be empty, with a CRLF
+	if width == 1 {
+		shortest = 0
+	}
+	for i := range rows {
+		end := separators[next+width]
+		if lines[end] != '\n' || end-separators[next] <= shortest {
+			return 0, false
+		}
+		rows[i] = uint32(next)
+		next += width
+	}
+	return next, true
+}
+
+// findRows lists the records that are rows, and returns the number of the first
+// field that it has not reached.
+func (s *splitter) findRows() (next int, fault *stream.Fault) {
+	s.rows = s.rows[:0]
+	for k := 1; k < len(s.separators) && len(s.rows) < column.MaxBatchRows; k++ {
+		if s.lines[s.separators[k]] == s.layout.delimiter {
+			continue
+		}
+		start := s.separators[next] + 1
+		switch record := s.lines[start:s.separators[k]]; {
+		case k-next == s.layout.width && (k-next == 1 || s.options.keepEmptyRows || !s.layout.isEmptyRow(record, false)):
+			s.rows = append(s.rows, uint32(next))
+		case !s.layout.isEmptyRow(record, true):
+			return next, s.layout.widthFault(int(start), record, k-next, s.options)
+		}
+		next = k
+	}
+	return next, nil
+}
+
+// checkUnclaimed refuses a value in a column that must be empty.
+func (s *splitter) checkUnclaimed() *stream.Fault {
+	for _, position := range s.layout.unclaimed {
+		for _, first := range s.rows {
+			from, to := s.field(s.lines, int(first)+position)
+			if text := bytes.Trim(s.lines[from:to], ` "`); len(text) > 0 {
+				return stream.Faultf(int(from), "field %d has the value %s, but the table has no column for it",
+					position+1, stream.Excerpt(string(text)))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *splitter) Cells(i int, c *cell.Cells) {
+	field := s.wanted[i]
+	position := s.layout.positions[field]
+	c.Reset(s.lines, len(s.rows))
+	if position == absent {
+		for row, first := range s.rows {
+			c.SetNull(row, s.separators[first]+1)
+		}
+		return
+	}
+	rows, separators, lines := s.rows, s.separators[position:], s.lines
+	starts, ends := c.Starts[:len(rows)], c.Ends[:len(rows)]
+	for row, first := range rows {
+		starts[row], ends[row] = separators[first]+1, separators[first+1]
+	}
+	if position == s.layout.width-1 {
+		for row, first := range rows {
+			_, ends[row] = s.field(lines, int(first)+position)
+		}
+	}
+	text, padded := s.fields[field].Type.Kind == value.Varchar, s.layout.padded && position > 0
+	for row := s.nextSpecial(starts, 0); row < len(starts); row = s.nextSpecial(starts, row+1) {
+		s.decode(c, row, text, padded)
+	}
+}
+
+// nextSpecial is apart from its caller so that its loop keeps to registers.
+//
+//go:noinline
+func (s *splitter) nextSpecial(starts []uint32, row int) int {
+	for lines := s.lines; row < len(starts) && !s.special[lines[starts[row]]]; {
+		row++
+	}
+	return row
+}
+
+// decode turns a field into its value. In a column of text, quotes protect a
+// value from being NULL. In any other, nothing but NULL can be blank.
+func (s *splitter) decode(c *cell.Cells, row int, text, padded bool) {
+	start := c.Starts[row]
+	field := s.lines[start:c.Ends[row]]
+	from, to, quoted := s.layout.unquote(field)
+	if quoted {
+		to = from + s.layout.unescape(field[from:to])
+	} else if padded && to > 0 && field[0] == ' ' {
+		from++
+	}
+	content := field[from:to]
+	if !text {
+		content = bytes.TrimSpace(content)
+	}
+	if text && !quoted && string(content) == s.options.null || !text && (len(content) == 0 || string(content) == s.options.null) {
+		c.SetNull(row, start)
+		return
+	}
+	c.Starts[row], c.Ends[row] = start+uint32(from), start+uint32(to)
+}
+
+// isEmptyRow reports whether a record has nothing but delimiters, or perhaps spaces.
+func (d dialect) isEmptyRow(record []byte, orSpaces bool) bool {
+	for _, c := range record {
+		if c != d.delimiter && c != '\r' && (!orSpaces || c != ' ' && c != '\t') {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *layout) widthFault(at int, record []byte, found int, o *options) *stream.Fault {
+	problem := fmt.Sprintf("too few fields (%d of %d, so %s is missing)", found, l.width, l.describe(found))
+	if found > l.width {
+		problem = fmt.Sprintf("too many fields (%d, not %d)", found, l.width)
+	}
+	advice := fmt.Sprintf("a value that holds %q needs quotes", l.delimiter)
+	if found < l.width {
+		advice = "a value that holds a line break needs quotes"
+	}
+	if o.delimiter == 0 || o.skip < 0 {
+		advice += ", or the file needs the option delimiter or skip"
+	}
+	return stream.Faultf(at, "%s in %s; %s", problem, stream.Excerpt(string(bytes.TrimSuffix(record, []byte("\r")))), advice)
+}

@@ -1,0 +1,91 @@
+package cell
+
+import "encoding/binary"
+
+const (
+	dateLength      = len("2006-01-02")
+	timestampLength = len("2006-01-02 15:04:05")
+)
+
+// months has the length of each month, and the days before it in a year that
+// begins with March, so that a leap day comes last.
+var months = [16]struct{ days, before uint32 }{
+	1: {31, 306}, {28, 337}, {31, 0}, {30, 31}, {31, 61}, {30, 92},
+	{31, 122}, {31, 153}, {30, 184}, {31, 214}, {30, 245}, {31, 275},
+}
+
+// plainDate reads YYYY-MM-DD as days since 1970, but for year 0 and leap days.
+func plainDate(text *[dateLength]byte) (days int64, ok bool) {
+	const pattern, hyphens = 0x2d30302d30303030, 0xff0000ff00000000 // "0000-00-"
+	w := binary.LittleEndian.Uint64(text[:]) ^ pattern
+	tail := uint64(binary.LittleEndian.Uint16(text[8:]) ^ 0x3030)
+	pairs := w*10 + w>>8 // each byte holds the two digits that begin there
+	year, month := uint32(byte(pairs))*100+uint32(byte(pairs>>16)), uint32(byte(pairs>>40))
+	day := uint32(tail&0xff*10+tail>>8) - 1
+	m := months[month%16]
+	if nonDigits(w)|nonDigits(tail)|w&hyphens != 0 || month > 12 || day >= m.days || year == 0 {
+		return 0, false
+	}
+	year -= (month - 3) >> 31
+	const epoch = 719468 // from 0000-03-01 to 1970-01-01
+	return int64(year*365+year/4-year/100+year/400+m.before+day) - epoch, true
+}
+
+func (b *Builder) plainDates() {
+	data, ends, ints, rest := b.Data, b.Ends[:b.Len()], b.ints[:b.Len()], b.rest[:0]
+	for i, start := range b.Starts {
+		ok := int(ends[i]-start) == dateLength
+		if ok {
+			ints[i], ok = plainDate((*[dateLength]byte)(data[start:]))
+		}
+		if !ok {
+			rest = append(rest, uint32(i))
+		}
+	}
+	b.rest = rest
+}
+
+func (b *Builder) plainTimestamps() {
+	b.rest = b.rest[:0]
+	for i, start := range b.Starts {
+		var ok bool
+		if b.ints[i], ok = plainTimestamp(b.Data[start:b.Ends[i]]); !ok {
+			b.rest = append(b.rest, uint32(i))
+		}
+	}
+}
+
+// plainTimestamp reads a plain date, a space or T, and HH:MM:SS[.ffffff][Z].
+func plainTimestamp(text []byte) (micros int64, ok bool) {
+	if len(text) < timestampLength || text[dateLength] != ' ' && text[dateLength] != 'T' {
+		return 0, false
+	}
+	const pattern, colons = 0x30303a30303a3030, 0x0000ff0000ff0000 // "00:00:00"
+	w := binary.LittleEndian.Uint64(text[dateLength+1:]) ^ pattern
+	pairs := w*10 + w>>8
+	hour, minute, second := int64(byte(pairs)), int64(byte(pairs>>24)), int64(byte(pairs>>48))
+	days, ok := plainDate((*[dateLength]byte)(text))
+	if !ok || nonDigits(w)|w&colons != 0 || hour > 23 || minute > 59 || second > 59 {
+		return 0, false
+	}
+	micros = (((days*24+hour)*60+minute)*60 + second) * 1e6
+	fraction := text[timestampLength:]
+	if n := len(fraction); n > 0 && fraction[n-1] == 'Z' {
+		fraction = fraction[:n-1]
+	}
+	if len(fraction) == 0 {
+		return micros, true
+	}
+	if fraction[0] != '.' || len(fraction) == 1 || len(fraction) > len(".ffffff") {
+		return 0, false
+	}
+	unit := int64(1e6)
+	for _, c := range fraction[1:] {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		unit /= 10
+		micros += int64(c-'0') * unit
+	}
+	return micros, true
+}

@@ -1,0 +1,92 @@
+// Package scan does for the text formats all that does not depend on their
+// syntax: it cuts files into partitions and reads those as typed batches.
+package scan
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/rddc/rddc/runtime/format/internal/cell"
+	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// A Syntax is how the files of one table are written. Files go by their index.
+type Syntax interface {
+	// Boundary returns the start of some record in lines, which begin after a
+	// line end anywhere in a file. It fails if lines do not prove any start.
+	Boundary(file int, lines []byte, last bool) (at int, ok bool)
+	// NewSplitter returns a Splitter of the given fields, which are distinct.
+	NewSplitter(fields []int) Splitter
+}
+
+// A Splitter finds the cells of some fields in runs of lines.
+type Splitter interface {
+	// Split takes in whole records from the start of lines, and returns how many
+	// rows and bytes they make. Last says that no more lines will follow, and
+	// then some bytes must be used.
+	Split(file int, lines []byte, last bool) (rows, used int, fault *stream.Fault)
+	// Cells sets c to those rows' cells of the splitter's field i. It may rewrite
+	// them in place, and so is called once for each field.
+	Cells(i int, c *cell.Cells)
+	// Release ends the splitter's life.
+	Release()
+}
+
+// A File is a file of a table.
+type File struct {
+	stream.File
+	Start       int64 // of the first record
+	Conventions cell.Conventions
+}
+
+// Sizes are in bytes. Tests shrink them to put a boundary at every offset.
+type Sizes struct {
+	Partition int64 // or 0, for a partition to each file
+	Batch     int
+}
+
+// DefaultSizes keeps a batch's text, index and values within an L2 cache.
+var DefaultSizes = Sizes{Partition: 8 << 20, Batch: 128 << 10}
+
+// A Table is a table of text files, before it is partitioned.
+type Table struct {
+	Fields   []table.Field
+	Inferred bool
+	Files    []File
+	Syntax   Syntax
+	Sizes    Sizes
+
+	spellings sync.Map // of fileField to cell.Spelling
+}
+
+// CheckOption does the work of table.Format.Check for the options that all text
+// formats take. Others lists the format's own, for the message.
+func CheckOption(option, value, others string) error {
+	switch option {
+	case "encoding":
+		_, err := stream.EncodingNamed(value)
+		return err
+	case "dateformat", "timestampformat":
+		return cell.CheckFormat(value)
+	}
+	return fmt.Errorf("unknown option %q; the options are %sdateformat, timestampformat and encoding", option, others)
+}
+
+// NewFiles applies to files the options that all text formats take.
+func NewFiles(files []table.File, options table.Options) ([]File, error) {
+	var like File
+	if name, ok := options["encoding"]; ok {
+		var err error
+		if like.Encoding, err = stream.EncodingNamed(name); err != nil {
+			return nil, err
+		}
+	}
+	like.Conventions = cell.Conventions{DateFormat: options["dateformat"], TimestampFormat: options["timestampformat"]}
+	out := make([]File, len(files))
+	for i, file := range files {
+		out[i] = like
+		out[i].File.File = file
+	}
+	return out, nil
+}

@@ -1,0 +1,141 @@
+// Package stream turns a file into runs of whole lines of UTF-8, and an offset
+// in them back into a line number. Offsets count the bytes that remain after
+// decompression and decoding.
+package stream
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// ToEnd is the offset that stands for the end of a file.
+const ToEnd = -1
+
+// maxZstdWindow is the window of "zstd --long", the most that zstd itself
+// decodes unasked.
+const maxZstdWindow = 128 << 20
+
+// A File is a text file, perhaps compressed.
+type File struct {
+	table.File
+	Encoding encoding.Encoding // nil for UTF-8
+}
+
+// EncodingNamed returns the value for [File.Encoding] that a user means by name.
+func EncodingNamed(name string) (encoding.Encoding, error) {
+	if strings.EqualFold(name, "latin-1") { // DuckDB's and Python's spelling
+		name = "latin1"
+	}
+	e, err := htmlindex.Get(name)
+	if err != nil || e == encoding.Replacement {
+		return nil, fmt.Errorf("%q is not a known encoding, such as 'windows-1252', 'utf-16' or 'shift_jis'", name)
+	}
+	if e == unicode.UTF8 {
+		return nil, nil
+	}
+	return e, nil
+}
+
+// Compressed reports whether the file's name says that it is compressed.
+func (f File) Compressed() bool { return f.Size > 0 && decompressor(f.Path) != nil }
+
+// Seekable reports whether reading can begin at an offset without reading all
+// that comes before it.
+func (f File) Seekable() bool { return f.Encoding == nil && !f.Compressed() }
+
+func decompressor(path string) func(io.Reader) (io.ReadCloser, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".gz":
+		return func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
+	case ".zst":
+		return func(r io.Reader) (io.ReadCloser, error) {
+			d, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+			if err != nil {
+				return nil, err
+			}
+			return d.IOReadCloser(), nil
+		}
+	}
+	return nil
+}
+
+// A text is an open range of a File.
+type text struct {
+	io.Reader
+	file         table.OpenFile
+	decompressor io.ReadCloser
+}
+
+// open reads the range [from, to). Only a seekable file can stop before ToEnd.
+func (f File) open(from, to int64) (*text, error) {
+	file, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	if to == ToEnd {
+		to = f.Size
+	}
+	if f.Seekable() {
+		return &text{Reader: &section{file, from, to}, file: file}, nil
+	}
+	t := &text{Reader: &section{file, 0, f.Size}, file: file}
+	if f.Compressed() {
+		if t.decompressor, err = decompressor(f.Path)(t.Reader); err != nil {
+			_ = file.Close()
+			return nil, fmt.Errorf("%s: %w", f.Path, err)
+		}
+		t.Reader = t.decompressor
+	}
+	if f.Encoding != nil {
+		t.Reader = transform.NewReader(t.Reader, unicode.BOMOverride(f.Encoding.NewDecoder()))
+	}
+	if _, err := io.CopyN(io.Discard, t, from); err != nil && err != io.EOF {
+		t.close()
+		return nil, fmt.Errorf("%s: %w", f.Path, err)
+	}
+	return t, nil
+}
+
+// close has no error to return: nothing was written, and Read has reported all
+// that was wrong with the bytes it gave.
+func (t *text) close() {
+	if t.decompressor != nil {
+		_ = t.decompressor.Close()
+	}
+	_ = t.file.Close()
+}
+
+// A section is like an io.SectionReader, but fails if the file has shrunk.
+type section struct {
+	file    io.ReaderAt
+	at, end int64
+}
+
+func (s *section) Read(p []byte) (int, error) {
+	if s.at >= s.end {
+		return 0, io.EOF
+	}
+	p = p[:min(int64(len(p)), s.end-s.at)]
+	n, err := s.file.ReadAt(p, s.at)
+	s.at += int64(n)
+	switch {
+	case err != nil && err != io.EOF:
+		return n, err
+	case n < len(p):
+		return n, fmt.Errorf("the file has shrunk since it was listed: %w", io.ErrUnexpectedEOF)
+	case s.at == s.end:
+		return n, io.EOF
+	}
+	return n, nil
+}
