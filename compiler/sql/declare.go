@@ -83,8 +83,8 @@ func (s *script) createView(st *shell.CreateView) {
 	v := &view{query: parse(s.file.Text, st.Query), columns: st.Columns}
 	b := newBinder(s)
 	b.view(v, st.Name, s.declarations)
-	for _, p := range b.paramsInOrder() {
-		panic(p.first.Errorf("a view cannot use a parameter").WithHint("use it in the query that reads the view"))
+	if params := b.paramsInOrder(); len(params) > 0 {
+		panic(params[0].first.Errorf("a view cannot use a parameter").WithHint("use it in the query that reads the view"))
 	}
 	s.declare(st.Name, declaration{view: v})
 }

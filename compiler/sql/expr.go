@@ -13,7 +13,7 @@ import (
 func (e *env) expr(n ast.ExprNode) ir.Expr {
 	n = unwrap(n)
 	at, before := e.start(n), e.size
-	defer e.descend(at, 1)()
+	defer e.descend(at)()
 	e.spend(at, 1)
 	if e.clause == inHaving && e.block.keyHidden {
 		if key := e.asGroupKey(n); key != nil {

@@ -20,7 +20,7 @@ type source struct {
 }
 
 func (e *env) from(n ast.ResultSetNode, near lex.Token) source {
-	defer e.descend(near, 1)()
+	defer e.descend(near)()
 	var joins []*ast.Join // a chain leans left; walking down it saves recursion
 	for join, ok := n.(*ast.Join); ok; join, ok = n.(*ast.Join) {
 		if n = join.Left; join.Right != nil {

@@ -133,13 +133,16 @@ func (e *env) aggregate(call rewrite.Call, nodes []ast.ExprNode, at lex.Token) i
 		panic(at.Unsupported("an aggregate of only the columns of an enclosing query").WithHint("compute it in that query"))
 	}
 	return typed(ir.ResolveAggregate(call.Name, args, func(f *ir.AggFunc, arg ir.Expr, t ir.Type) *ir.Column {
-		for _, agg := range e.block.aggs {
+		blk := e.block
+		for _, i := range blk.aggIndex.candidates(arg, filter) {
+			agg := blk.aggs[i]
 			if agg.Func == f && agg.Distinct == call.Distinct && agg.Column.T == t && ir.Equal(agg.Arg, arg) && ir.Equal(agg.Filter, filter) {
 				return agg.Column
 			}
 		}
 		column := e.columns.New(f.Name, t)
-		e.block.aggs = append(e.block.aggs, ir.Agg{Column: column, Func: f, Arg: arg, Filter: filter, Distinct: call.Distinct})
+		blk.aggIndex.add(len(blk.aggs), arg, filter)
+		blk.aggs = append(blk.aggs, ir.Agg{Column: column, Func: f, Arg: arg, Filter: filter, Distinct: call.Distinct})
 		return column
 	})).at(at)
 }

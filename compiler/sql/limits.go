@@ -26,13 +26,18 @@ type budget struct {
 	sizes         map[ir.Expr]int // of expressions, counting a shared operand each time
 }
 
-// descend goes levels deeper, and returns the function that comes back.
-func (b *budget) descend(at lex.Token, levels int) func() {
+// checkDepth checks that there is room for that many more levels.
+func (b *budget) checkDepth(at lex.Token, levels int) {
 	if b.depth+levels > maxDepth {
 		panic(at.Errorf("the query nests more than %d deep", maxDepth))
 	}
-	b.depth += levels
-	return func() { b.depth -= levels }
+}
+
+// descend goes one level deeper, and returns the function that comes back.
+func (b *budget) descend(at lex.Token) func() {
+	b.checkDepth(at, 1)
+	b.depth++
+	return func() { b.depth-- }
 }
 
 func (b *budget) countTable(at lex.Token) {

@@ -13,10 +13,11 @@ type projection struct {
 	input ir.Plan
 	given ir.ColumnSet // by input
 	named []ir.Def     // all that was added; a column of input stands for itself
+	index exprIndex
 }
 
 func (b *binder) project(input ir.Plan) *projection {
-	return &projection{maker: b.columns, input: input, given: ir.Gives(input)}
+	return &projection{maker: b.columns, input: input, given: ir.Gives(input), index: exprIndex{}}
 }
 
 // add returns a column with the value of x: a new one, unless x is one of the input.
@@ -28,6 +29,7 @@ func (p *projection) add(name string, x ir.Expr, at lex.Token) *ir.Column {
 		}
 		column = p.maker.New(name, x.Type())
 	}
+	p.index.add(len(p.named), x)
 	p.named = append(p.named, ir.Def{Column: column, Expr: x})
 	return column
 }
@@ -42,8 +44,8 @@ func (p *projection) intern(name string, x ir.Expr, at lex.Token) *ir.Column {
 
 // find returns the column that was added for x, or nil.
 func (p *projection) find(x ir.Expr) *ir.Column {
-	for _, def := range p.named {
-		if ir.Equal(def.Expr, x) {
+	for _, i := range p.index.candidates(x) {
+		if def := p.named[i]; ir.Equal(def.Expr, x) {
 			return def.Column
 		}
 	}

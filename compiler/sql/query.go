@@ -14,7 +14,7 @@ import (
 // query binds a query of any shape. The parser keeps no position for one, so
 // errors about the whole of it are reported at a token nearby.
 func (e *env) query(n ast.Node, near lex.Token) relation {
-	defer e.descend(near, 1)()
+	defer e.descend(near)()
 	switch n := n.(type) {
 	case *ast.SubqueryExpr:
 		return e.query(n.Query, near)

@@ -16,9 +16,10 @@ type block struct {
 	items   []*item
 	byAlias map[string][]*item // by lower-case alias, in order
 
-	keys *projection // the group keys
-	aggs []ir.Agg
-	uses []use // of input columns outside aggregates, to place errors
+	keys     *projection // the group keys
+	aggs     []ir.Agg
+	aggIndex exprIndex // by argument and filter
+	uses     []use     // of input columns outside aggregates, to place errors
 
 	keyHidden bool // see aliasHidesKey
 }
@@ -45,7 +46,7 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 	}
 	plan := from.plan
 	e = e.nested(from.scope, inSelect)
-	e.block = &block{input: ir.Gives(plan), byAlias: map[string][]*item{}}
+	e.block = &block{input: ir.Gives(plan), byAlias: map[string][]*item{}, aggIndex: exprIndex{}}
 	blk := e.block
 	for _, f := range n.Fields.Fields {
 		e.addItems(f)

@@ -20,7 +20,7 @@ type operand struct {
 // INTERSECT binds tighter than UNION and EXCEPT.
 func (e *env) setOperations(queries []ast.Node, near lex.Token) relation {
 	var terms []operand
-	levels := 0
+	levels := 0 // of operators that the plan will stack
 	for i, n := range queries {
 		next := operand{at: e.queryStart(n, near)}
 		next.relation = e.query(n, next.at)
@@ -35,7 +35,7 @@ func (e *env) setOperations(queries []ast.Node, near lex.Token) relation {
 		next.operator = operatorBefore(n)
 		if next.operator != last.operator || next.operator != ast.Union && next.operator != ast.UnionAll {
 			levels++
-			e.descend(next.at, levels)()
+			e.checkDepth(next.at, levels)
 		}
 		if next.operator == ast.Intersect || next.operator == ast.IntersectAll {
 			last.relation = e.compareSets(*last, next)

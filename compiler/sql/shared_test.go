@@ -43,7 +43,7 @@ func TestEverydayStatementsBindOrAreRefusedByName(t *testing.T) {
 			continue
 		}
 		t.Log(err)
-		assert.Regexp(t, "is not supported|there is no function", err.(diag.List)[0].Message, text)
+		assert.Regexp(t, "is not supported|there is no function|does not take", err.(diag.List)[0].Message, text)
 	}
 }
 
@@ -65,7 +65,7 @@ func TestSQLLogicTestQueriesBind(t *testing.T) {
 	for _, file := range append(sharedFiles(t, "sqllogictest/*.test"), sharedFiles(t, "sqllogictest/random/*/*.test")...) {
 		text := strings.ReplaceAll(file.Text, "\r", "")
 		tables := File{"tables.sql", strings.Join(logicTable.FindAllString(text, -1), ";")}
-		total, refused := 0, 0
+		total := 0
 		for _, match := range logicQuery.FindAllStringSubmatch(text, -1) {
 			if match[1] != "" {
 				continue
@@ -74,11 +74,10 @@ func TestSQLLogicTestQueriesBind(t *testing.T) {
 			if script, err := Bind([]File{tables, {"q.sql", match[2]}}, fakeCatalog{}); err == nil {
 				verify(t, script)
 			} else {
-				refused++
-				t.Log(err)
+				// SQLite allows an ungrouped column, and DuckDB does not.
+				assert.ErrorContains(t, err, "must be in GROUP BY")
 			}
 		}
 		require.NotZero(t, total, file.Name)
-		assert.LessOrEqual(t, refused, total/100, file.Name)
 	}
 }

@@ -29,15 +29,18 @@ func selectItem(c *lex.Cursor) piece {
 	whole, last := c.Peek(0), c.Peek(len(c.Rest)-1)
 	whole.End = last.End
 	out := pieces(c)
-	if n := len(out); n > 1 && out[n-1].term != nil && out[n-1].term.Marker == nil {
-		if last.IsName() && (out[n-2].operand || out[n-2].keyword == "AS") {
-			return piece{parts: out}
-		}
-		if out[n-2].operand || out[n-2].keyword == "AS" {
-			panic(last.Unexpected().WithHint("an alias is a name, in double quotes if need be"))
-		}
+	n := len(out)
+	if n < 2 || out[n-1].term == nil || out[n-1].term.Marker != nil || !out[n-2].operand && out[n-2].keyword != "AS" {
+		return piece{parts: append(out, keyword(c.Peek(0), "AS"), term(whole, Label{}))}
 	}
-	return piece{parts: append(out, keyword(c.Peek(0), "AS"), term(whole, Label{}))}
+	if !last.IsName() {
+		panic(last.Unexpected().WithHint("an alias is a name, in double quotes if need be"))
+	}
+	if _, isUnit := unitOf(last); isUnit && out[n-2].term != nil && !out[n-2].term.IsName() {
+		// In day + 1 month, the writer hardly means to call the sum "month".
+		panic(last.Unexpected().WithHint("put INTERVAL before the amount, or AS before an alias"))
+	}
+	return piece{parts: out}
 }
 
 func star(c *lex.Cursor) piece {

@@ -119,6 +119,9 @@ func tableFactor(c *lex.Cursor) piece {
 	if !c.Accept("as") && !atBareAlias(c) {
 		return source
 	}
+	if atJoin(c) {
+		panic(c.Expected("an alias"))
+	}
 	name := c.Name()
 	refuseTableSuffix(c)
 	alias := term(name, Alias{c.Names()})

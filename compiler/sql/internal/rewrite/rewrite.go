@@ -68,7 +68,10 @@ func markNames(tokens []lex.Token) {
 	for i := range tokens {
 		t := &tokens[i]
 		markNames(t.Inner)
-		if t.Kind == lex.Word && i > 0 && (tokens[i-1].Is(".") || tokens[i-1].Is("as") && !t.Is("not") && !t.Is("materialized")) {
+		if t.Kind != lex.Word || i == 0 {
+			continue
+		}
+		if before := tokens[i-1]; before.Is(".") || before.Is("as") && !t.Is("not") && !t.Is("materialized") && !isJoinWord(*t) {
 			t.Kind = lex.Quoted
 		}
 	}
