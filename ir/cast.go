@@ -200,15 +200,11 @@ func castFromFloat(x Expr, to Type) Expr {
 }
 
 func castToFloat(x Expr, to Type) Expr {
-	switch from, scale := x.Type(), scaleOf(x); {
-	case to == Float && (isWide(from) || scale > 0):
-		return step(fn.WideToFloat32, inTwoWords(x), to, scale)
+	switch from := x.Type(); {
+	case from.Kind == value.Decimal:
+		return narrowed(step(byWidth(from, fn.DecimalToFloat64, fn.WideToFloat64), x, Double, scaleOf(x)), to)
 	case to == Float:
 		return step(fn.Int64ToFloat32, inOneWord(x), to)
-	case isWide(from):
-		return step(fn.WideToFloat64, x, to, scale)
-	case scale > 0:
-		return step(fn.DecimalToFloat64, x, to, value.Pow10(scale))
 	}
 	return step(fn.Int64ToFloat64, inOneWord(x), to)
 }

@@ -97,7 +97,7 @@ func widened(x Expr) Expr { return convert(x, roomy(x.Type())) }
 func decimalRemainder(s site) (Expr, error) {
 	whole, scale := envelope(s.args[0].Type(), s.args[1].Type())
 	if whole+scale > value.MaxDigits {
-		return total(fn.ModFloat64).bind(s.aligned(Double))
+		return checked(fn.ModDecimalsAsFloat64).bind(s.aligned(Double))
 	}
 	t := value.DecimalOf(whole+scale, scale)
 	return s.aligned(t).call(Func{Impl: byWidth(t, fn.ModDecimal, fn.ModWide)}, t, scale), nil
@@ -162,7 +162,7 @@ func (r rounding) apply(s site, places int) Expr {
 		return x
 	}
 	if places < 0 {
-		if r.carries && scale == 0 {
+		if r.carries && scale == 0 && -places <= precision {
 			precision++
 		}
 		t := decimalUpTo38(precision, 0)

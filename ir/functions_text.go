@@ -34,6 +34,9 @@ func concatenate(s site) (Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.args[0].Type() == Unknown || s.args[1].Type() == Unknown {
+		return Null(Unknown), nil
+	}
 	return joinTexts(texts...), nil
 }
 

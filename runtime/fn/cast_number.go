@@ -124,30 +124,20 @@ func WideToInt(v value.Int128, scale int, t value.Type) int64 {
 	return n
 }
 
-// A decimal with more digits than a float holds is converted in two parts, on
-// either side of its point, as in DuckDB.
-
-// DecimalToFloat64 returns v / unit.
-func DecimalToFloat64(v, unit int64) float64 {
-	if uint64(v+1<<53) <= 1<<54 {
-		return float64(v) / float64(unit)
+// DecimalToFloat64 returns v / 10^scale.
+func DecimalToFloat64(v int64, scale int) float64 {
+	if uint64(v+1<<53) > 1<<54 {
+		return Mean(value.Widen(v), 1, scale)
 	}
-	return float64(v/unit) + float64(v%unit)/float64(unit)
+	return float64(v) / float64(value.Pow10(scale)) // exact operands, so rounded once
 }
 
 // WideToFloat64 returns v / 10^scale.
-func WideToFloat64(v value.Int128, scale int) float64 { return wideToFloat[float64](v, scale, 1<<53) }
-
-// WideToFloat32 returns v / 10^scale.
-func WideToFloat32(v value.Int128, scale int) float32 { return wideToFloat[float32](v, scale, 1<<24) }
-
-func wideToFloat[T float32 | float64](v value.Int128, scale int, exact int64) T {
-	unit := T(floatPow10(scale))
-	if !value.Widen(exact).Less(v.Abs()) {
-		return T(int64(v.Lo)) / unit
+func WideToFloat64(v value.Int128, scale int) float64 {
+	if n, ok := v.Int64(); ok && scale <= value.MaxNarrowDigits {
+		return DecimalToFloat64(n, scale)
 	}
-	whole, fraction := v.QuoRem(value.WidePow10(scale))
-	return T(whole.Float64()) + T(fraction.Float64())/unit
+	return Mean(v, 1, scale)
 }
 
 // floatPow10 returns the float nearest to 10^n, which math.Pow10 misses past 31.

@@ -49,14 +49,12 @@ func MulDecimalToWide(a, b int64) value.Int128 { return value.Product(a, b) }
 // ModDecimal returns a % b, and fails if b is zero.
 func ModDecimal(a, b int64, scale int) int64 {
 	if b == 0 {
-		panic(zeroModulus(value.Widen(a), scale))
+		panic(zeroModulus(showDecimal(value.Widen(a), scale)))
 	}
 	return a % b
 }
 
-func zeroModulus(a value.Int128, scale int) Error {
-	return errorf("division by zero: %s %% 0", showDecimal(a, scale))
-}
+func zeroModulus(dividend string) Error { return errorf("division by zero: %s %% 0", dividend) }
 
 // NegDecimal returns -a.
 func NegDecimal(a int64) int64 { return -a }
@@ -114,10 +112,19 @@ func widest(scale int) value.Type { return value.DecimalOf(value.MaxDigits, scal
 // ModWide returns a % b, and fails if b is zero.
 func ModWide(a, b value.Int128, scale int) value.Int128 {
 	if b == (value.Int128{}) {
-		panic(zeroModulus(a, scale))
+		panic(zeroModulus(showDecimal(a, scale)))
 	}
 	_, remainder := a.QuoRem(b)
 	return remainder
+}
+
+// ModDecimalsAsFloat64 returns a % b for decimals that no one DECIMAL type holds.
+// Unlike the remainder of floats it fails if b is zero.
+func ModDecimalsAsFloat64(a, b float64) float64 {
+	if b == 0 {
+		panic(zeroModulus(show(a)))
+	}
+	return ModFloat64(a, b)
 }
 
 // NegWide returns -a.

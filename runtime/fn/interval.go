@@ -58,7 +58,7 @@ func MulInterval(s value.Span, n int64) value.Span {
 // ScaleInterval returns s * f. Fractions of a month become days, and fractions
 // of a day become time.
 func ScaleInterval(s value.Span, f float64) value.Span {
-	product, ok := spill(float64(float64(s.Months)*f), float64(float64(s.Days)*f), float64(float64(s.Micros)*f))
+	product, ok := scaled(s, f)
 	if !ok {
 		panic(overflowf(interval, "%s * %s", show(s), show(f)))
 	}
@@ -70,24 +70,28 @@ func DivInterval(s value.Span, f float64) value.Span {
 	if f == 0 {
 		panic(errorf("division by zero: %s / 0", show(s)))
 	}
-	quotient, ok := spill(float64(s.Months)/f, float64(s.Days)/f, float64(s.Micros)/f)
+	quotient, ok := scaled(s, 1/f)
 	if !ok {
 		panic(overflowf(interval, "%s / %s", show(s), show(f)))
 	}
 	return quotient
 }
 
-// spill makes an interval of fractional fields. It rounds each spilt amount to
-// six places, as DuckDB does, so that a third of a month is just ten days.
-func spill(months, days, micros float64) (s value.Span, ok bool) {
+// scaled rounds what spills from one field into the next to six places, as DuckDB
+// does, so that a third of a month is just ten days.
+func scaled(s value.Span, f float64) (product value.Span, ok bool) {
 	sixPlaces := func(x float64) float64 { return math.RoundToEven(x*1e6) / 1e6 }
-	months, monthFraction := math.Modf(months)
-	days, dayFraction := math.Modf(days)
+	times := func(n int32) (whole, fraction float64) {
+		whole = math.Trunc(float64(n) * f)
+		return whole, math.FMA(float64(n), f, -whole)
+	}
+	months, monthFraction := times(s.Months)
+	days, dayFraction := times(s.Days)
 	spiltDays := sixPlaces(monthFraction * value.DaysPerMonth)
 	seconds := sixPlaces((dayFraction + spiltDays - math.Trunc(spiltDays)) * secondsPerDay)
 	days += math.Trunc(spiltDays) + math.Trunc(seconds/secondsPerDay)
-	micros = math.RoundToEven(micros + float64(math.Mod(seconds, secondsPerDay)*value.MicrosPerSecond))
+	micros := math.RoundToEven(float64(float64(s.Micros)*f) + float64(math.Mod(seconds, secondsPerDay)*value.MicrosPerSecond))
 	fits := func(x, limit float64) bool { return -limit <= x && x < limit }
-	s = value.Span{Months: int32(months), Days: int32(days), Micros: int64(micros)}
-	return s, fits(months, 1<<31) && fits(days, 1<<31) && fits(micros, 1<<63)
+	product = value.Span{Months: int32(months), Days: int32(days), Micros: int64(micros)}
+	return product, fits(months, 1<<31) && fits(days, 1<<31) && fits(micros, 1<<63)
 }

@@ -31,9 +31,9 @@ func Exp(x float64) float64 { return math.Exp(x) }
 // Ln returns the natural logarithm of x.
 func Ln(x float64) float64 { return math.Log(x) }
 
-// Log2 returns the binary logarithm of x. Unlike math.Log2 it stays accurate just above 1.
+// Log2 returns the binary logarithm of x. Unlike math.Log2 it stays accurate near 1.
 func Log2(x float64) float64 {
-	if 1 < x && x < 2 {
+	if 0.5 < x && x < 2 {
 		return math.Log(x) / math.Ln2
 	}
 	return math.Log2(x)
