@@ -212,6 +212,17 @@ func If(cond, then, otherwise Expr) Expr {
 // NotNull returns e IS NOT NULL.
 func NotNull(e Expr) Expr { return &Not{&IsNull{e}} }
 
+// TestedNotNull returns c if e is c IS NOT NULL, and otherwise nil.
+func TestedNotNull(e Expr) *Column {
+	if not, ok := e.(*Not); ok {
+		if test, ok := not.X.(*IsNull); ok {
+			c, _ := test.X.(*Column)
+			return c
+		}
+	}
+	return nil
+}
+
 // Conjuncts returns the terms that must all be true for e to be true.
 func Conjuncts(e Expr) []Expr {
 	and, ok := e.(*And)

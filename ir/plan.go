@@ -69,6 +69,10 @@ type Join struct {
 	// A Mark join sets Mark to the three-valued OR of Test over the matches.
 	Mark *Column
 	Test Expr
+
+	// BuildLeft is the optimiser's choice to index the left input and stream the
+	// right one past it. Single and Mark joins always index the right.
+	BuildLeft bool
 }
 
 // An Aggregate gives one row for each distinct value of Keys, with NULL as a
@@ -122,7 +126,7 @@ type Repeat struct {
 }
 
 // A Shared is a plan that several parts of a query read, such as a CTE. It is
-// computed once.
+// computed once. Unlike other nodes it is rewritten in place.
 type Shared struct {
 	Name string
 	Plan Plan
@@ -199,4 +203,21 @@ func Extend(input Plan, defs ...Def) Plan {
 		return input
 	}
 	return &Project{Input: input, Defs: defs}
+}
+
+// SharedPlans returns all that p reads through a Ref, at any depth and in its
+// subqueries too, each after those that it reads itself.
+func SharedPlans(p Plan) []*Shared {
+	var all []*Shared
+	seen := map[*Shared]bool{}
+	var visit func(*Ref)
+	visit = func(ref *Ref) {
+		if !seen[ref.Shared] {
+			seen[ref.Shared] = true
+			WalkRefs(ref.Shared.Plan, visit)
+			all = append(all, ref.Shared)
+		}
+	}
+	WalkRefs(p, visit)
+	return all
 }

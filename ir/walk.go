@@ -159,6 +159,37 @@ func RewritePlan(p Plan, f func(Plan) Plan) Plan {
 // WalkPlan calls f for every operator of p, inputs first.
 func WalkPlan(p Plan, f func(Plan)) { RewritePlan(p, func(x Plan) Plan { f(x); return x }) }
 
+// WalkRefs calls f for every Ref in p and in its subqueries.
+func WalkRefs(p Plan, f func(*Ref)) {
+	WalkPlan(p, func(p Plan) {
+		if ref, ok := p.(*Ref); ok {
+			f(ref)
+		}
+		for _, subquery := range Subqueries(Exprs(p)...) {
+			WalkRefs(subquery.Plan, f)
+		}
+	})
+}
+
+// Subqueries returns the distinct subqueries of the expressions, each after those
+// in its Value.
+func Subqueries(exprs ...Expr) []*Subquery {
+	var all []*Subquery
+	var visit func(Expr)
+	visit = func(e Expr) {
+		if s, ok := e.(*Subquery); ok && !slices.Contains(all, s) {
+			if s.Value != nil {
+				Walk(s.Value, visit)
+			}
+			all = append(all, s)
+		}
+	}
+	for _, e := range exprs {
+		Walk(e, visit)
+	}
+	return all
+}
+
 // MapExprs returns a copy of the operator p with f applied to each of its own
 // expressions. Keys and union sources are plain columns, and not among them.
 func MapExprs(p Plan, f func(Expr) Expr) Plan {

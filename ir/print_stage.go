@@ -1,0 +1,116 @@
+package ir
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// FormatStages returns the text of each stage of a program: a heading, then one
+// line for each thing that happens to a row, in order.
+func FormatStages(program *Program) []string {
+	p := new(printer)
+	texts := make([]string, len(program.Stages))
+	for i, stage := range program.Stages {
+		p.Reset()
+		p.stage(stage)
+		texts[i] = p.String()
+	}
+	return texts
+}
+
+// Name returns what plans and generated code call the exchange.
+func (x *Exchange) Name() string {
+	kind := "rows"
+	switch x.Layout.(type) {
+	case *JoinTable:
+		kind = "join"
+	case *Groups:
+		kind = "groups"
+	case *Sorted:
+		kind = "sorted"
+	}
+	return kind + strconv.Itoa(x.ID)
+}
+
+// Name returns what plans and generated code call the stage.
+func (s *Stage) Name() string { return "stage" + strconv.Itoa(s.ID) }
+
+func (p *printer) stage(s *Stage) {
+	p.line(0, "%s%s:", s.Name(), optional(", after ", list(s.After, (*Stage).Name)))
+	switch source := s.Source.(type) {
+	case *TableSource:
+		p.line(1, "%s", p.operator(source.Scan))
+		for _, sieve := range source.Sieves {
+			p.line(2, "%s", p.sieve(sieve))
+		}
+	case *Values:
+		p.line(1, "%s", p.operator(source))
+	case *Read:
+		p.line(1, "read %s%s", source.From.Name(), flagFilter(source))
+	}
+	for _, step := range s.Steps {
+		p.line(1, "%s", p.step(step))
+	}
+	if s.Sink != nil {
+		p.line(1, "into %s: %s", s.Sink.Name(), p.exchange(s.Sink))
+	}
+}
+
+func flagFilter(r *Read) string {
+	switch _, isTable := r.From.Layout.(*JoinTable); {
+	case !isTable:
+		return ""
+	case r.Matched:
+		return " where flagged"
+	}
+	return " where not flagged"
+}
+
+func (p *printer) sieve(sieve Sieve) string {
+	switch s := sieve.(type) {
+	case *NotNullSieve:
+		return "not null " + p.column(s.Column)
+	case *RangeSieve:
+		return "range " + joined(s.Bounds, " AND ", func(c *Compare) string { return p.expr(c) })
+	case *TextSieve:
+		return "text " + p.expr(s.Predicate)
+	case *KeySieve:
+		key := s.Table.Layout.(*JoinTable).Keys[s.Key].Column
+		return fmt.Sprintf("key %s in %s.%s", p.column(s.Column), s.Table.Name(), p.column(key))
+	case *ExprSieve:
+		return "test " + p.expr(s.Predicate)
+	}
+	return fmt.Sprintf("%T", sieve)
+}
+
+func (p *printer) step(step Step) string {
+	switch s := step.(type) {
+	case *Select:
+		return p.operator(&Filter{Predicate: s.Predicate})
+	case *Compute:
+		return p.operator(&Project{Defs: s.Defs})
+	case *Replicate:
+		return p.operator(&Repeat{Times: s.Times})
+	case *Probe:
+		text := joinNames[s.Kind] + " probe " + s.Table.Name() + optional(" by ", list(s.Keys, p.expr)) +
+			optional(" where ", p.condition(s.Residual)) + p.mark(s.Mark, s.Test)
+		if s.Table.Layout.(*JoinTable).Flagged {
+			text += ", flagging matches"
+		}
+		return text
+	}
+	return fmt.Sprintf("%T", step)
+}
+
+func (p *printer) exchange(x *Exchange) string {
+	switch layout := x.Layout.(type) {
+	case *JoinTable:
+		keys := list(layout.Keys, func(k JoinKey) string { return p.column(k.Column) })
+		return "broadcast " + p.columns(x.Cols) + optional(" by ", keys)
+	case *Groups:
+		return p.groups(layout)
+	case *Sorted:
+		return p.columns(x.Cols) + " " + p.sorted(layout)
+	}
+	return p.columns(x.Cols)
+}

@@ -1,0 +1,178 @@
+package ir
+
+// A Program is a query cut into stages.
+type Program struct {
+	Query     *Query
+	Stages    []*Stage    // each after all that it depends on
+	Exchanges []*Exchange // each before all stages that read it
+	Result    *Exchange   // holds the query's output columns
+}
+
+// A Stage is one fused pipeline. A task takes one partition of the source through
+// the steps into the sink, and no row is stored on the way.
+type Stage struct {
+	ID     int
+	Source Source
+	Steps  []Step
+	Sink   *Exchange // nil if the stage only flags the rows of a join table
+	After  []*Stage  // the stages that flag the rows that Source reads
+}
+
+// A Source is where a stage's rows come from: *TableSource, *Values or *Read.
+type Source interface{ Columns() []*Column }
+
+// A TableSource is a scan with the filters that it applies a batch at a time, in
+// order, before it fetches the columns of the rows that are left.
+type TableSource struct {
+	*Scan
+	Sieves []Sieve
+}
+
+// A Sieve is a filter inside a scan: *NotNullSieve, *RangeSieve, *TextSieve,
+// *KeySieve or *ExprSieve. All but the last also drop rows where Column is NULL.
+type Sieve interface{ sieve() }
+
+// A NotNullSieve drops the NULLs of a column, and is free where there are none.
+type NotNullSieve struct{ Column *Column }
+
+// A RangeSieve compares encoded integers with bounds that hold for all rows.
+type RangeSieve struct {
+	Column *Column
+	Bounds []*Compare // Column on the left; never Ne or Same
+}
+
+// A TextSieve tests one string column, once for each entry of a dictionary.
+type TextSieve struct {
+	Column    *Column
+	Predicate Expr
+}
+
+// A KeySieve drops rows that will find no partner in a join further on. It may
+// let such rows through.
+type KeySieve struct {
+	Column *Column
+	Table  *Exchange
+	Key    int // the one of the join table's keys that Column must equal
+}
+
+// An ExprSieve evaluates any predicate in a loop of its own.
+type ExprSieve struct{ Predicate Expr }
+
+// A Read takes the rows of an exchange.
+type Read struct {
+	From    *Exchange
+	Matched bool // of a join table: the rows that were flagged, or else the others
+}
+
+// Columns implements Source.
+func (r *Read) Columns() []*Column {
+	if groups, ok := r.From.Layout.(*Groups); ok {
+		return (&Aggregate{Keys: groups.Keys, Aggs: groups.Aggs}).Columns()
+	}
+	return r.From.Cols
+}
+
+// A Step is a narrow transformation: *Select, *Compute, *Probe or *Replicate.
+type Step interface{ step() }
+
+// A Select passes on the rows for which its predicate is true.
+type Select struct{ Predicate Expr }
+
+// A Compute adds columns.
+type Compute struct{ Defs []Def }
+
+// A Replicate passes each row on Times times.
+type Replicate struct{ Times Expr }
+
+// A Probe joins each row with a join table.
+type Probe struct {
+	Kind     JoinKind // as if the stage's rows were the left input; never Full
+	Table    *Exchange
+	Keys     []Expr // compared with the table's keys
+	Residual Expr   // what a match must also satisfy
+
+	// Mark and Test are those of a Mark join. A nil Test is the equality of the
+	// one key, which gives NULL for no match if either side has a NULL.
+	Mark *Column
+	Test Expr
+}
+
+// An Exchange holds rows between stages.
+type Exchange struct {
+	ID      int
+	Layout  Layout
+	Cols    []*Column // what a stored row holds, apart from aggregates
+	NotNull ColumnSet // the columns that are never NULL, aggregates included
+}
+
+// A Layout is how an exchange arranges rows: *Buffer, *JoinTable, *Groups or *Sorted.
+type Layout interface{ layout() }
+
+// A Buffer keeps rows in the partitions in which they were written.
+type Buffer struct{}
+
+// A JoinTable is indexed by its keys and broadcast to all tasks that probe it.
+type JoinTable struct {
+	Keys    []JoinKey
+	Flagged bool // probes flag the rows that they match, for a later Read
+}
+
+// A JoinKey is a column by which a JoinTable is indexed.
+type JoinKey struct {
+	Column   *Column
+	NullSafe bool // NULL matches NULL
+	Sieved   bool // some KeySieve uses it
+}
+
+// Groups are aggregated within each task, shuffled by key, and merged.
+type Groups struct {
+	Keys []*Column
+	Aggs []Agg
+}
+
+// Sorted rows are shuffled by range, sorted and limited, as an Order says.
+type Sorted struct {
+	Keys          []SortKey
+	Limit, Offset Expr
+	Per           int
+}
+
+// JoinTables returns the join tables that the stage probes or sieves by.
+func (s *Stage) JoinTables() []*Exchange {
+	var tables []*Exchange
+	seen := map[*Exchange]bool{}
+	add := func(x *Exchange) {
+		if !seen[x] {
+			seen[x], tables = true, append(tables, x)
+		}
+	}
+	for _, step := range s.Steps {
+		if probe, ok := step.(*Probe); ok {
+			add(probe.Table)
+		}
+	}
+	if source, ok := s.Source.(*TableSource); ok {
+		for _, sieve := range source.Sieves {
+			if key, ok := sieve.(*KeySieve); ok {
+				add(key.Table)
+			}
+		}
+	}
+	return tables
+}
+
+func (*NotNullSieve) sieve() {}
+func (*RangeSieve) sieve()   {}
+func (*TextSieve) sieve()    {}
+func (*KeySieve) sieve()     {}
+func (*ExprSieve) sieve()    {}
+
+func (*Select) step()    {}
+func (*Compute) step()   {}
+func (*Replicate) step() {}
+func (*Probe) step()     {}
+
+func (*Buffer) layout()    {}
+func (*JoinTable) layout() {}
+func (*Groups) layout()    {}
+func (*Sorted) layout()    {}
