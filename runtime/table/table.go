@@ -17,7 +17,10 @@ type Table struct {
 	Location string  // a file, a folder or a glob; empty if the table must be bound
 	Options  Options // already accepted by Format.Check
 	Inferred bool    // Fields came from Format.Infer, not from the user
-	Cached   bool
+
+	// Cached tables are read through the column store. Their strings, from whatever
+	// source, stay valid after their batch, so generated code does not copy them.
+	Cached bool
 }
 
 // A Field is a column of a table.

@@ -1,0 +1,78 @@
+package column
+
+// The most combinations of codes that are worth a memo for one batch.
+const maxMemo = 4096
+
+// A memo maps the codes of some columns to a number, for the rows of one batch.
+type memo struct {
+	batch   *Batch // nil if the entries are stale
+	entries []uint32
+	codes   [Window]int64
+}
+
+// noCodes is never written.
+var noCodes [Window]int64
+
+// Memo lets a loop do once for each distinct value of some columns what it would
+// do for each row, such as finding a group. Selected rows with the same code have
+// the same values, and entries[code] starts at zero and is the caller's to set.
+// Where the encodings give no small codes, all are 0, and that entry must stay zero.
+func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
+	size := 1
+	for _, column := range columns {
+		size = min(size*c.batch.Columns[column].codeCount(), maxMemo+1)
+	}
+	if size > maxMemo {
+		size = 0
+	}
+	m := &c.memo
+	if m.batch == nil {
+		m.batch, m.entries = c.batch, append(m.entries[:0], make([]uint32, 1+size)...)
+	}
+	if size == 0 {
+		return noCodes[:c.count], m.entries
+	}
+	for n, column := range columns {
+		v := &c.batch.Columns[column]
+		if n == 0 {
+			codes, size = c.digits(m.codes[:], column, 1), v.codeCount()
+			continue
+		}
+		digits := c.digits(c.keys[:], column, 0)[:len(codes)]
+		for i := range codes {
+			codes[i] += digits[i] * int64(size)
+		}
+		size *= v.codeCount()
+	}
+	return codes, m.entries
+}
+
+// digits fetches base plus a column's codes, with a code of its own for NULL.
+func (c *Cursor) digits(out []int64, column int, base int64) []int64 {
+	v := &c.batch.Columns[column]
+	out = c.codes(out, v, base)
+	if v.Nulls != nil {
+		nullCode := base + int64(v.codeCount()-1)
+		for i, null := range c.Nulls(column) {
+			if null {
+				out[i] = nullCode
+			}
+		}
+	}
+	return out
+}
+
+// codeCount returns how many digits v can give, or more than maxMemo.
+func (v *Vector) codeCount() int {
+	n := maxMemo + 1
+	switch v.Encoding {
+	case Dictionary:
+		n = min(n, max(len(v.Ints), len(v.Floats), len(v.Wides), v.Strings.Len()))
+	case Offset:
+		n = int(min(uint64(n), uint64(v.Max-v.Min)+1))
+	}
+	if v.Nulls != nil {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,69 @@
+// Package dag is the core of the runtime: resilient distributed datasets, and the
+// scheduler that computes them on all cores. It knows nothing of rows or SQL.
+package dag
+
+import "sort"
+
+// An RDD says how to compute a dataset, a partition at a time. It holds no data.
+type RDD struct {
+	// Name identifies the RDD in errors and metrics.
+	Name string
+
+	// Narrow parents are computed inside this RDD's tasks, through Task.Get. Wide
+	// parents are computed whole, and kept, before any task of this RDD starts.
+	Narrow, Wide []*RDD
+
+	// Partitions is called once in a job, when the wide parents are complete. It may
+	// look at them to choose its answer.
+	Partitions func(*Job) (int, error)
+
+	// Compute returns one partition. It may be called again for the same partition,
+	// and must then give the same result.
+	Compute func(t *Task, partition int) (any, error)
+}
+
+// Map returns the RDD whose partitions are f of the parent's.
+func Map(name string, parent *RDD, f func(t *Task, partition any) (any, error)) *RDD {
+	return &RDD{
+		Name:       name,
+		Narrow:     []*RDD{parent},
+		Partitions: func(j *Job) (int, error) { return j.Partitions(parent), nil },
+		Compute: func(t *Task, partition int) (any, error) {
+			input, err := t.Get(parent, partition)
+			if err != nil {
+				return nil, err
+			}
+			return f(t, input)
+		},
+	}
+}
+
+// Union returns the RDD that has the partitions of each parent in turn.
+func Union(name string, parents ...*RDD) *RDD {
+	if len(parents) == 1 {
+		return parents[0]
+	}
+	starts := make([]int, len(parents)+1)
+	return &RDD{
+		Name:   name,
+		Narrow: parents,
+		Partitions: func(j *Job) (int, error) {
+			for i, parent := range parents {
+				starts[i+1] = starts[i] + j.Partitions(parent)
+			}
+			return starts[len(parents)], nil
+		},
+		Compute: func(t *Task, partition int) (any, error) {
+			i := sort.SearchInts(starts, partition+1) - 1
+			return t.Get(parents[i], partition-starts[i])
+		},
+	}
+}
+
+// Stored returns an RDD with the partitions of parent, which is computed only once
+// however many others read it.
+func Stored(parent *RDD) *RDD {
+	stored := Map(parent.Name, parent, func(_ *Task, partition any) (any, error) { return partition, nil })
+	stored.Narrow, stored.Wide = nil, stored.Narrow
+	return stored
+}

@@ -1,0 +1,98 @@
+// Package exec is what generated stages call. It makes RDDs of stages and of the
+// exchanges between them, and owns all that happens once for a batch or a task.
+package exec
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// An Engine is what queries run on. It must not change once it is in use.
+type Engine struct {
+	Scheduler *dag.Scheduler
+	CacheDir  string // empty for the user's cache directory
+
+	// These take the place of a table's declared location.
+	Locations map[string]string // by the table's name in lower case
+	Bound     map[*table.Table]table.Source
+}
+
+// Location returns where the engine looks for a table's files.
+func (e *Engine) Location(t *table.Table) string {
+	return cmp.Or(e.Locations[strings.ToLower(t.Name)], t.Location)
+}
+
+// A Run is some queries that see the same tables: each is opened once, at first use.
+type Run struct {
+	*Engine
+	ctx context.Context
+
+	mu      sync.Mutex
+	tables  map[*table.Table]func() (table.Source, error)
+	closers []io.Closer
+}
+
+// NewRun starts a run, which ends with ctx.
+func (e *Engine) NewRun(ctx context.Context) *Run {
+	return &Run{Engine: e, ctx: ctx, tables: map[*table.Table]func() (table.Source, error){}}
+}
+
+// Close releases the run's tables. No string that a stage saw may be used after it.
+func (r *Run) Close() error {
+	var errs []error
+	for _, closer := range r.closers {
+		errs = append(errs, closer.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// Open checks a table against its files, and loads it if it is to be cached.
+func (r *Run) Open(t *table.Table) (table.Source, error) {
+	r.mu.Lock()
+	if r.tables[t] == nil {
+		r.tables[t] = sync.OnceValues(func() (table.Source, error) { return r.open(t) })
+	}
+	open := r.tables[t]
+	r.mu.Unlock()
+	return open()
+}
+
+func (r *Run) open(t *table.Table) (table.Source, error) {
+	if source, ok := r.Bound[t]; ok {
+		return source, nil
+	}
+	location := r.Location(t)
+	if location == "" {
+		return nil, fmt.Errorf("table %s has no LOCATION, and was given none for this run", t.Name)
+	}
+	if t.Format == nil {
+		return nil, fmt.Errorf("table %s cannot be read from files: its declaration has no USING", t.Name)
+	}
+	files, err := table.List(location)
+	if err != nil {
+		return nil, fmt.Errorf("table %s: %w", t.Name, err)
+	}
+	each := func(n int, f func(int) error) error {
+		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return classify(f(i)) })
+	}
+	if !t.Cached {
+		return t.Format.Open(r.ctx, t, files, each)
+	}
+	cached, err := store.Open(r.ctx, r.CacheDir, t, location, files, each)
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.closers = append(r.closers, cached)
+	return cached, nil
+}

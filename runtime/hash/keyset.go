@@ -1,0 +1,85 @@
+package hash
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/key"
+)
+
+// A KeySet tells quickly that an integer is not among a join's keys. It is an exact
+// bitmap if the keys lie close enough together, and otherwise a Bloom filter.
+type KeySet struct {
+	Min, Max int64 // Min > Max if the set is empty
+
+	words    []uint64
+	exact    bool
+	complete bool // holds every integer from Min to Max
+	shift    uint // from a hash to its word of the Bloom filter
+}
+
+// dense reports whether a bitmap is the better form for n keys across the span.
+// While it fits the cache it wins even when nearly empty.
+func dense(n int, span uint64) bool {
+	return span <= 128*uint64(n) || span <= min(1024*uint64(n)+1<<16, 1<<23)
+}
+
+// NewKeySet returns the set of the keys, which may repeat.
+func NewKeySet(keys []int64) *KeySet {
+	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, k := range keys {
+		lo, hi = min(lo, k), max(hi, k)
+	}
+	s := &KeySet{Min: lo, Max: hi}
+	if s.exact = dense(len(keys), s.span()); !s.exact {
+		size := bits.Len(uint(len(keys) / 4)) // at least 16 bits for each key
+		s.words, s.shift = mem.Make[uint64](2<<size), uint(63-size)
+		for _, k := range keys {
+			word, pattern := s.bloom(k)
+			s.words[word] |= pattern
+		}
+		return s
+	}
+	s.words = mem.Make[uint64](int((s.span()+1)/64 + 1))
+	for _, k := range keys {
+		d := uint64(k - lo)
+		s.words[d/64] |= 1 << (d % 64)
+	}
+	distinct := 0
+	for _, word := range s.words {
+		distinct += bits.OnesCount64(word)
+	}
+	s.complete = uint64(distinct) == s.span()+1
+	return s
+}
+
+func (s *KeySet) span() uint64 { return uint64(s.Max - s.Min) }
+
+// position returns k's bit in the bitmap. All keys out of range share a clear one.
+func (s *KeySet) position(k int64) uint64 { return min(uint64(k-s.Min), s.span()+1) }
+
+func (s *KeySet) bloom(k int64) (word, pattern uint64) {
+	h := key.Mix(0, k)
+	return h >> (s.shift & 63), 1<<(h>>20%64) | 1<<(h>>26%64) | 1<<(h>>32%64)
+}
+
+// Complete reports whether every integer from Min to Max is in the set.
+func (s *KeySet) Complete() bool { return s.complete }
+
+// Test sets maybe[i] to false if keys[i] is surely not in the set, and else to true.
+func (s *KeySet) Test(keys []int64, maybe []bool) {
+	set, maybe := *s, maybe[:len(keys)]
+	if !set.exact {
+		for i, k := range keys {
+			word, pattern := set.bloom(k)
+			maybe[i] = set.words[word]&pattern == pattern
+		}
+		return
+	}
+	words, lo, outside := set.words, set.Min, set.span()+1
+	for i, k := range keys {
+		d := min(uint64(k-lo), outside)
+		maybe[i] = words[d/64]>>(d%64)&1 != 0
+	}
+}

@@ -1,0 +1,169 @@
+// Package job is the main function of a compiled SQL script: it reads the job flags,
+// runs the queries and prints their results.
+package job
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// A Script is what a job does.
+type Script struct {
+	Tables  []*table.Table
+	Queries []Query
+}
+
+// A Query is one compiled SELECT.
+type Query struct {
+	Name    string // empty if it has none
+	Origin  string // file:line
+	Tables  []*table.Table
+	Params  []Param
+	Columns []string
+
+	// Run prints the result. It is given the value of each of Params.
+	Run func(out *Output, params []any) error
+}
+
+// A Param is a parameter of a query.
+type Param struct {
+	Name string
+	Type value.Type
+}
+
+// Main runs the script as the command line asks, and exits.
+func (s Script) Main() {
+	var flags Flags
+	set := flag.NewFlagSet(os.Args[0], flag.ExitOnError)
+	flags.Register(set)
+	_ = set.Parse(os.Args[1:]) // exits by itself
+	if set.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "unexpected argument %q; see --help\n", set.Arg(0))
+		os.Exit(2)
+	}
+	tuneCollector(flags.MemoryLimit)
+	if err := s.Run(interruptible(), &flags, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// interruptible returns a context that the first signal ends, so that a table being
+// cached is cleaned up. A second signal kills the process.
+func interruptible() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx
+}
+
+// Run runs the script's queries in order, and stops at the first that fails. All
+// parameters and tables are checked before any runs.
+func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err error) {
+	queries, tables, err := s.choose(flags)
+	if err != nil {
+		return err
+	}
+	params := make([][]any, len(queries))
+	for i, q := range queries {
+		if params[i], err = q.bind(flags.Params); err != nil {
+			return err
+		}
+	}
+
+	engine := &exec.Engine{Scheduler: dag.NewScheduler(flags.Workers), CacheDir: flags.CacheDir, Locations: flags.Tables}
+	report := &metrics{Workers: engine.Scheduler.Workers()}
+	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
+		report.observe(attempt)
+		return checkMemory(flags.MemoryLimit)
+	}
+	if flags.Metrics != "" {
+		defer func() { err = errors.Join(err, report.write(flags.Metrics)) }()
+	}
+	run := engine.NewRun(ctx)
+	defer func() { err = errors.Join(err, run.Close()) }()
+
+	endOpen := report.begin(&report.Open)
+	for _, t := range tables {
+		if _, err := run.Open(t); err != nil {
+			return err
+		}
+	}
+	endOpen()
+	for i, q := range queries {
+		endQuery := report.beginQuery(q)
+		out := &Output{run: run, to: stdout, format: flags.Format, columns: q.Columns, follows: i > 0}
+		err := q.Run(out, params[i])
+		if endQuery(out.rows); err != nil {
+			return exec.Blame(q.Origin, err)
+		}
+	}
+	return nil
+}
+
+// choose returns the queries that the flags ask for, and the tables to open for them.
+func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, err error) {
+	var names, params, tableNames []string
+	for _, q := range s.Queries {
+		if flags.Query == "" || strings.EqualFold(q.Name, flags.Query) {
+			queries, tables = append(queries, q), append(tables, q.Tables...)
+		}
+		names = append(names, q.Name)
+		for _, p := range q.Params {
+			params = append(params, p.Name)
+		}
+	}
+	for _, t := range s.Tables {
+		if tableNames = append(tableNames, t.Name); t.Cached && flags.Query == "" {
+			tables = append(tables, t)
+		}
+	}
+	if flags.Query != "" {
+		err = requireKnown("query", flags.Query, names)
+	}
+	for name := range flags.Params {
+		err = errors.Join(err, requireKnown("parameter", name, params))
+	}
+	for name := range flags.Tables {
+		err = errors.Join(err, requireKnown("table", name, tableNames))
+	}
+	return queries, tables, err
+}
+
+func requireKnown(kind, name string, known []string) error {
+	if slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, name) }) {
+		return nil
+	}
+	known = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(k string) bool { return k == "" })
+	if len(known) == 0 {
+		return fmt.Errorf("the script has no %s named %q", kind, name)
+	}
+	return fmt.Errorf("the script has no %s named %q; it has %s", kind, name, strings.Join(known, ", "))
+}
+
+func (q Query) bind(given Assignments) ([]any, error) {
+	values := make([]any, len(q.Params))
+	for i, p := range q.Params {
+		text, ok := given[strings.ToLower(p.Name)]
+		if !ok {
+			return nil, fmt.Errorf("%s: @%s needs a value of type %s; give it with -p %[2]s=VALUE", q.Origin, p.Name, p.Type)
+		}
+		var err error
+		if values[i], err = value.ParseExact(text, p.Type); err != nil {
+			return nil, fmt.Errorf("%s: @%s: %q is not a value of type %s", q.Origin, p.Name, text, p.Type)
+		}
+	}
+	return values, nil
+}

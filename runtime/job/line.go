@@ -1,0 +1,143 @@
+package job
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// A Line takes the values of a row, one call for each column, and adds their text to
+// that of the rows before.
+type Line struct {
+	format   Format
+	prefixes []string
+	numeric  []bool // the columns that have held a number
+	column   int
+	count    int
+	text     []byte
+}
+
+// next starts the next column, and returns the text so far.
+func (l *Line) next() []byte {
+	l.column++
+	return append(l.text, l.prefixes[l.column-1]...)
+}
+
+func (l *Line) nextNumber() []byte {
+	l.numeric[l.column] = true
+	return l.next()
+}
+
+// quote adds a quotation mark if values that are not numbers need them.
+func (l *Line) quote(text []byte) []byte {
+	if l.format == JSONL {
+		return append(text, '"')
+	}
+	return text
+}
+
+func (l *Line) end() {
+	if l.format == JSONL {
+		l.text = append(l.text, '}')
+	}
+	l.text, l.column, l.count = append(l.text, '\n'), 0, l.count+1
+}
+
+// Null adds a NULL.
+func (l *Line) Null() {
+	l.text = append(l.next(), [...]string{Table: "NULL", CSV: "", JSONL: "null"}[l.format]...)
+}
+
+// Bool adds a BOOLEAN.
+func (l *Line) Bool(b bool) { l.text = strconv.AppendBool(l.next(), b) }
+
+// Int adds an integer.
+func (l *Line) Int(n int64) { l.text = strconv.AppendInt(l.nextNumber(), n, 10) }
+
+// Float adds a FLOAT or a DOUBLE, by its number of bits.
+func (l *Line) Float(f float64, bits int) {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		l.text = l.quote(value.AppendFloat(l.quote(l.nextNumber()), f, bits))
+		return
+	}
+	l.text = value.AppendFloat(l.nextNumber(), f, bits)
+}
+
+// Decimal adds a narrow DECIMAL.
+func (l *Line) Decimal(n int64, scale int) { l.text = value.AppendDecimal(l.nextNumber(), n, scale) }
+
+// WideDecimal adds a wide DECIMAL.
+func (l *Line) WideDecimal(n value.Int128, scale int) {
+	l.text = value.AppendWideDecimal(l.nextNumber(), n, scale)
+}
+
+// Date adds a DATE.
+func (l *Line) Date(d value.Days) { l.text = l.quote(value.AppendDate(l.quote(l.next()), d)) }
+
+// Timestamp adds a TIMESTAMP.
+func (l *Line) Timestamp(m value.Micros) {
+	l.text = l.quote(value.AppendTimestamp(l.quote(l.next()), m))
+}
+
+// Interval adds an INTERVAL.
+func (l *Line) Interval(s value.Span) { l.text = l.quote(value.AppendInterval(l.quote(l.next()), s)) }
+
+// String adds a VARCHAR.
+func (l *Line) String(s string) {
+	switch l.format {
+	case CSV:
+		l.text = appendCSV(l.next(), s)
+	case JSONL:
+		l.text = appendJSON(l.next(), s)
+	default:
+		l.text = appendVisible(l.next(), s)
+	}
+}
+
+// appendCSV quotes the empty string too, to tell it from NULL.
+func appendCSV(text []byte, s string) []byte {
+	plain := s != ""
+	for i := range len(s) {
+		if c := s[i]; c <= ',' && (c == ',' || c == '"' || c == '\n' || c == '\r') {
+			plain = false
+		}
+	}
+	if plain {
+		return append(text, s...)
+	}
+	return append(append(append(text, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
+}
+
+func appendJSON(text []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	text = append(text, '"')
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			text = append(text, '\\', byte(r))
+		case r == '\n':
+			text = append(text, `\n`...)
+		case r < ' ':
+			text = append(text, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
+		default:
+			text = utf8.AppendRune(text, r)
+		}
+	}
+	return append(text, '"')
+}
+
+// appendVisible escapes what would break a table's lines or steer a terminal.
+func appendVisible(text []byte, s string) []byte {
+	for _, r := range s {
+		if unicode.IsControl(r) {
+			text = append(text, strings.Trim(strconv.QuoteRune(r), "'")...)
+		} else {
+			text = utf8.AppendRune(text, r)
+		}
+	}
+	return text
+}

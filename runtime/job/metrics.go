@@ -1,0 +1,83 @@
+package job
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rddc/rddc/runtime/dag"
+)
+
+// metrics is the file that --metrics writes.
+type metrics struct {
+	Workers int             `json:"workers"`
+	Open    phase           `json:"open"` // checking and caching the tables
+	Queries []*queryMetrics `json:"queries"`
+
+	mu      sync.Mutex
+	current *phase
+}
+
+type queryMetrics struct {
+	Name   string `json:"name,omitempty"`
+	Origin string `json:"origin"`
+	Rows   int    `json:"rows"`
+	phase
+}
+
+type phase struct {
+	Seconds float64         `json:"seconds"`
+	Stages  []*stageMetrics `json:"stages,omitempty"`
+	start   time.Time
+}
+
+type stageMetrics struct {
+	Name        string  `json:"name"`
+	Tasks       int     `json:"tasks"`
+	Retries     int     `json:"retries"`
+	TaskSeconds float64 `json:"task_seconds"`
+	EndSeconds  float64 `json:"end_seconds"` // from the start of the phase
+}
+
+func (m *metrics) begin(p *phase) (end func()) {
+	m.current, p.start = p, time.Now()
+	return func() { p.Seconds = time.Since(p.start).Seconds() }
+}
+
+func (m *metrics) beginQuery(q Query) (end func(rows int)) {
+	query := &queryMetrics{Name: q.Name, Origin: q.Origin}
+	m.Queries = append(m.Queries, query)
+	endPhase := m.begin(&query.phase)
+	return func(rows int) {
+		query.Rows = rows
+		endPhase()
+	}
+}
+
+func (m *metrics) observe(attempt dag.Attempt) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	p := m.current
+	i := slices.IndexFunc(p.Stages, func(s *stageMetrics) bool { return s.Name == attempt.Name })
+	if i < 0 {
+		i, p.Stages = len(p.Stages), append(p.Stages, &stageMetrics{Name: attempt.Name})
+	}
+	stage := p.Stages[i]
+	if attempt.Number == 1 {
+		stage.Tasks++
+	} else {
+		stage.Retries++
+	}
+	stage.TaskSeconds += attempt.Duration.Seconds()
+	stage.EndSeconds = time.Since(p.start).Seconds()
+}
+
+func (m *metrics) write(path string) error {
+	text, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, append(text, '\n'), 0o666)
+}

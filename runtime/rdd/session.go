@@ -1,0 +1,56 @@
+// Package rdd is what Go programs use to run rddc's generated functions: sessions,
+// their options, and the Go types of SQL values.
+package rdd
+
+import (
+	"strings"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// A Session is the workers that queries run on, and where their tables come from.
+// It is safe for concurrent use, and holds nothing between queries that needs closing.
+//
+// A nil *Session uses all cores and reads each table from its declared location.
+type Session struct{ engine exec.Engine }
+
+// An Option sets up a Session. Generated code adds one for each table, which binds
+// it to a slice.
+type Option func(*exec.Engine)
+
+// NewSession returns a session with the given options.
+func NewSession(options ...Option) *Session {
+	s := &Session{exec.Engine{
+		Scheduler: dag.NewScheduler(0),
+		Locations: map[string]string{},
+		Bound:     map[*table.Table]table.Source{},
+	}}
+	for _, option := range options {
+		option(&s.engine)
+	}
+	return s
+}
+
+var defaultSession = NewSession()
+
+// Engine is for generated code.
+func (s *Session) Engine() *exec.Engine {
+	if s == nil {
+		s = defaultSession
+	}
+	return &s.engine
+}
+
+// WithWorkers runs at most n tasks at once, over all of the session's queries.
+func WithWorkers(n int) Option { return func(e *exec.Engine) { e.Scheduler = dag.NewScheduler(n) } }
+
+// WithCacheDir keeps cached tables in dir, not in the user's cache directory.
+func WithCacheDir(dir string) Option { return func(e *exec.Engine) { e.CacheDir = dir } }
+
+// WithLocation reads the named table from a file, folder or glob of the caller's
+// choice, in the format that the table declares.
+func WithLocation(table, location string) Option {
+	return func(e *exec.Engine) { e.Locations[strings.ToLower(table)] = location }
+}

@@ -1,0 +1,104 @@
+package rdd
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// The errors of a :one query that does not give exactly one row.
+var (
+	ErrNoRows      = errors.New("the query gave no rows")
+	ErrTooManyRows = errors.New("the query gave more than one row")
+)
+
+// Null is a value that may be NULL. The zero value is NULL.
+type Null[T any] struct {
+	V     T
+	Valid bool
+}
+
+// Some returns v as a value that is not NULL.
+func Some[T any](v T) Null[T] { return Null[T]{V: v, Valid: true} }
+
+// Or returns the value, or fallback if it is NULL.
+func (n Null[T]) Or(fallback T) T {
+	if n.Valid {
+		return n.V
+	}
+	return fallback
+}
+
+// String returns the value as fmt prints it, or "NULL".
+func (n Null[T]) String() string {
+	if n.Valid {
+		return fmt.Sprint(n.V)
+	}
+	return "NULL"
+}
+
+// MarshalJSON implements json.Marshaler.
+func (n Null[T]) MarshalJSON() ([]byte, error) {
+	if n.Valid {
+		return json.Marshal(n.V)
+	}
+	return []byte("null"), nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *Null[T]) UnmarshalJSON(text []byte) error {
+	if *n = (Null[T]{Valid: !bytes.Equal(text, []byte("null"))}); n.Valid {
+		return json.Unmarshal(text, &n.V)
+	}
+	return nil
+}
+
+// Interval is an INTERVAL: months, days and microseconds.
+type Interval = value.Span
+
+// A Decimal is an exact number of up to 38 digits: Unscaled / 10^Scale.
+type Decimal struct {
+	Unscaled value.Int128
+	Scale    uint8
+}
+
+// NewDecimal returns unscaled / 10^scale.
+func NewDecimal(unscaled int64, scale uint8) Decimal { return Decimal{value.Widen(unscaled), scale} }
+
+// ParseDecimal reads a number such as "-12.50", with the scale that it is written in.
+func ParseDecimal(text string) (Decimal, error) {
+	_, fraction, _ := strings.Cut(text, ".")
+	t := value.DecimalOf(value.MaxDigits, min(len(fraction), value.MaxDigits))
+	unscaled, err := value.ParseExact(text, t)
+	if err != nil {
+		return Decimal{}, fmt.Errorf("%q is not a decimal of up to %d digits", text, value.MaxDigits)
+	}
+	return Decimal{unscaled.(value.Int128), t.Scale}, nil
+}
+
+// String returns the number with exactly Scale digits after the point.
+func (d Decimal) String() string {
+	return string(value.AppendWideDecimal(nil, d.Unscaled, int(d.Scale)))
+}
+
+// Float64 returns the nearest float64.
+func (d Decimal) Float64() float64 {
+	f, _ := strconv.ParseFloat(d.String(), 64) // always well formed and in range
+	return f
+}
+
+// MarshalJSON implements json.Marshaler. It writes a number with the exact digits.
+func (d Decimal) MarshalJSON() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (d *Decimal) UnmarshalJSON(text []byte) (err error) {
+	if string(text) != "null" {
+		*d, err = ParseDecimal(strings.Trim(string(text), `"`))
+	}
+	return err
+}

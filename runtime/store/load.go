@@ -1,0 +1,150 @@
+package store
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+const (
+	// One task loads about this many rows, so that few blocks are left part empty.
+	taskRows = 16 * column.MaxBatchRows
+
+	// A block ends early when its strings reach this size.
+	maxBlockText = 256 << 20
+)
+
+// load encodes all of a source into the file.
+func load(ctx context.Context, file io.Writer, t *table.Table, source table.Source, each table.ForEach) error {
+	var fields []int
+	for i, field := range t.Fields {
+		if field.Unsupported == "" {
+			fields = append(fields, i)
+		}
+	}
+	partitions := source.Partitions()
+	tasks := min(partitions, max(4, int(source.EstimateRows()/taskRows)))
+	out, segments := &fileWriter{file: file}, make([][]segment, tasks)
+	err := each(tasks, func(task int) error {
+		l := &loader{out: out, table: t, fields: fields, columns: make([]encoder, len(fields))}
+		for partition := task * partitions / tasks; partition < (task+1)*partitions/tasks; partition++ {
+			if err := l.read(ctx, source, partition); err != nil {
+				return err
+			}
+		}
+		l.endBlock()
+		segments[task] = l.segments
+		return out.failure()
+	})
+	if err != nil {
+		return err
+	}
+	directory := slices.Concat(segments...)
+	end := trailer{directory: out.write(mem.Bytes(directory))}
+	for block := range slices.Chunk(directory, len(t.Fields)) {
+		end.rows += int64(block[0].rows)
+	}
+	out.write(mem.Bytes([]trailer{end}))
+	return out.flush()
+}
+
+// A loader turns the batches of one task into blocks.
+type loader struct {
+	out      *fileWriter
+	table    *table.Table
+	fields   []int
+	columns  []encoder
+	rows     int // in the block so far
+	segments []segment
+}
+
+func (l *loader) read(ctx context.Context, source table.Source, partition int) error {
+	reader, err := source.Read(partition, l.fields)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = reader.Close() }() // nothing was written to it
+	cursor := column.NewCursor(len(l.fields), func() (batch *column.Batch) {
+		if err = context.Cause(ctx); err == nil {
+			batch, err = reader.Next()
+		}
+		return batch
+	})
+	defer cursor.Close()
+	for cursor.Next() && err == nil {
+		text := 0
+		for i := range l.columns {
+			text += l.columns[i].textSize
+		}
+		if l.rows+cursor.Len() > column.MaxBatchRows || text > maxBlockText {
+			l.endBlock()
+		}
+		for i, field := range l.fields {
+			l.columns[i].add(cursor, i, l.table.Fields[field].Type.Layout())
+		}
+		l.rows += cursor.Len()
+	}
+	return err
+}
+
+func (l *loader) endBlock() {
+	if l.rows == 0 {
+		return
+	}
+	block := slices.Repeat([]segment{{rows: int32(l.rows)}}, len(l.table.Fields))
+	for i, field := range l.fields {
+		l.columns[i].encode(&block[field], l.table.Fields[field].Type.Layout(), l.out)
+	}
+	l.segments, l.rows = append(l.segments, block...), 0
+}
+
+// The file is written in aligned pieces of this size. That lets the system keep it
+// in huge pages, which a job maps with a few faults in place of thousands.
+const pieceSize = 2 << 20
+
+// A fileWriter appends arrays to a file for many tasks. It keeps its first error.
+type fileWriter struct {
+	mu      sync.Mutex
+	file    io.Writer
+	piece   []byte
+	written int64
+	err     error
+}
+
+func (w *fileWriter) write(array []byte) extent {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.append(make([]byte, -w.written&(alignment-1)))
+	e := extent{start: w.written, size: int64(len(array))}
+	w.append(array)
+	return e
+}
+
+func (w *fileWriter) append(b []byte) {
+	w.written += int64(len(b))
+	for len(w.piece)+len(b) >= pieceSize {
+		n := pieceSize - len(w.piece)
+		w.piece, b = append(w.piece, b[:n]...), b[n:]
+		_ = w.flush() // kept in w.err
+	}
+	w.piece = append(w.piece, b...)
+}
+
+func (w *fileWriter) flush() error {
+	if w.err == nil {
+		_, w.err = w.file.Write(w.piece)
+	}
+	w.piece = w.piece[:0]
+	return w.err
+}
+
+func (w *fileWriter) failure() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err
+}

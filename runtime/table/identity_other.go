@@ -1,0 +1,10 @@
+//go:build !linux && !darwin
+
+package table
+
+import (
+	"io/fs"
+	"time"
+)
+
+func changeStamp(fs.FileInfo) (changed time.Time, inode uint64) { return time.Time{}, 0 }

@@ -1,0 +1,61 @@
+package typed
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/rdd"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// These convert a user's value for a parameter or a column, and fail the query if
+// that would change it. The name is for the message.
+
+// Date returns the calendar day of t in its own zone.
+func Date(name string, t time.Time) value.Days {
+	days, err := value.DaysOf(t)
+	failIf(err != nil, name, t, value.Type{Kind: value.Date})
+	return days
+}
+
+// Timestamp returns t in UTC, to the microsecond.
+func Timestamp(name string, t time.Time) value.Micros {
+	micros, err := value.MicrosOf(t)
+	failIf(err != nil, name, t, value.Type{Kind: value.Timestamp})
+	return micros
+}
+
+// Decimal returns d as a narrow DECIMAL(precision, scale).
+func Decimal(name string, d rdd.Decimal, precision, scale int) int64 {
+	return int64(WideDecimal(name, d, precision, scale).Lo)
+}
+
+// WideDecimal returns d as a DECIMAL(precision, scale).
+func WideDecimal(name string, d rdd.Decimal, precision, scale int) value.Int128 {
+	n, exact := d.Unscaled, d.Scale <= value.MaxDigits
+	switch shift := scale - int(d.Scale); {
+	case shift > 0:
+		n, exact = n.Mul(value.WidePow10(shift))
+	case shift < 0 && exact:
+		var remainder value.Int128
+		n, remainder = n.QuoRem(value.WidePow10(-shift))
+		exact = remainder == value.Int128{}
+	}
+	failIf(!exact || !n.Fits(precision), name, d, value.DecimalOf(precision, scale))
+	return n
+}
+
+func failIf[T any](failed bool, name string, v T, t value.Type) {
+	if failed {
+		fn.Fail(fmt.Sprintf("%s: %v does not fit %s", name, v, t))
+	}
+}
+
+// Nullable returns v, or NULL.
+func Nullable[T any](v T, null bool) rdd.Null[T] {
+	if null {
+		return rdd.Null[T]{}
+	}
+	return rdd.Some(v)
+}
