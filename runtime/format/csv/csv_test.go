@@ -39,6 +39,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"sep line":                 "sep=:\nid:name:price\n1:Ann, B:1.5\n2:Bo:20\n",
 		"padded header":            " ID ,Name  ,PRICE\n1,\"Ann, B\",1.5\n2,Bo,20\n",
 		"space after delimiters":   "id, name, price\n1, \"Ann, B\", 1.5\n2, Bo, 20\n",
+		"space but before quotes":  "id, name, price\n1,\"Ann, B\", 1.5\n2, Bo, 20\n",
 		"padded numbers":           "id,name,price\n 1 ,\"Ann, B\" ,1.5 \n2,Bo,  2e1\n",
 		"empty rows":               "\n,,\nid,name,price\n\n1,\"Ann, B\",1.5\n,,\r\n  \n2,Bo,20\n,,\n\n",
 		"title":                    "Sales, 2026\n\nid;name;price\n1;Ann, B;1.5\n2;Bo;20\n",

@@ -62,7 +62,8 @@ type record struct {
 	start, end int
 	values     []string // trimmed
 	afterGap   bool     // an empty row is above it
-	padded     bool     // a space follows each delimiter
+	spaced     bool     // a space follows some delimiter
+	tight      bool     // an unquoted value follows some delimiter directly
 }
 
 // filled counts the values that are not empty.
@@ -96,7 +97,7 @@ type reading struct {
 func read(d dialect, lines []byte) *reading {
 	r := &reading{dialect: d}
 	text := bytes.Clone(lines[:headLength(d, lines)]) // to be unescaped in place
-	next := record{padded: true}
+	var next record
 	for at := 0; at < len(text); {
 		end, how := d.fieldEnd(text, at)
 		if how != ended {
@@ -104,8 +105,10 @@ func read(d dialect, lines []byte) *reading {
 			break
 		}
 		field := bytes.TrimSuffix(text[at:end], []byte("\r"))
-		next.padded = next.padded && (at == next.start || len(field) == 0 || field[0] == ' ')
 		from, to, quoted := d.unquote(field)
+		if at > next.start && len(field) > 0 {
+			next.spaced, next.tight = next.spaced || field[0] == ' ', next.tight || field[0] != ' ' && !quoted
+		}
 		if quoted {
 			to = from + d.unescape(field[from:to])
 		}
@@ -118,7 +121,7 @@ func read(d dialect, lines []byte) *reading {
 		if !empty {
 			r.records = append(r.records, next)
 		}
-		next = record{start: at, afterGap: empty, padded: true}
+		next = record{start: at, afterGap: empty}
 	}
 	r.score = r.regularity()
 	return r

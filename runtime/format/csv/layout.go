@@ -100,8 +100,8 @@ func (r *reading) layoutAt(i int, o *options) (l *layout, start int) {
 	}
 	header, rows := r.records[i], r.records[i+1:]
 	l.width, l.named = len(header.values), max(header.named(), 1)
-	l.padded = o.header && l.width > 1 && l.named > 1 &&
-		!slices.ContainsFunc(r.records[i:], func(r record) bool { return !r.padded })
+	l.padded = o.header && header.spaced && l.named > 1 &&
+		!slices.ContainsFunc(r.records[i:], func(r record) bool { return r.tight })
 	if !o.header {
 		l.names = columnNames(make([]string, l.width))
 		return l, 0

@@ -48,7 +48,7 @@ func (p *Parser) advice(text string, c Conventions) string {
 		return "declare the table's columns to choose another"
 	case (p.Type.Kind == value.Date || p.Type.Kind == value.Timestamp) && p.format == "":
 		return "for another spelling, set the option " + option
-	case p.Type.IsNumeric() && strings.ContainsAny(strings.TrimSpace(text), ", '\u00a0\u202f"):
+	case p.Type.IsNumeric() && strings.ContainsAny(strings.TrimSpace(text), ", '\u00a0\u202f$€£%"):
 		return "numbers cannot have thousands separators or units, so read the column as VARCHAR and convert it"
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -28,60 +29,93 @@ func eightDigits(w uint64) uint64 {
 	return w * (10000<<32 + 1) >> 32
 }
 
-// plainNumbers reads the cells that look like -123.45, a word at a time, as ints
-// (-12345) and scales (2). It leaves out those of more than 18 characters, minus
-// zero, and leading zeros, which may be an identifier's.
+// hasLeadingZero reports whether the digits in w begin with a 0 and another.
+func hasLeadingZero(w uint64, length uint) bool { return w&0xf0ff == 0 && length > 1 }
+
+// cutPoint removes from w the byte that nonDigits marked, and returns how many
+// digits follow it. It fails unless that byte is the point, and the only one.
+func cutPoint(w, marks, point uint64) (digits uint64, after uint, ok bool) {
+	unit := marks >> 7
+	before := unit - 1
+	return w&before<<8 | w&-(unit<<8), uint(bits.LeadingZeros64(marks|1)) / 8, unit&before == 0 && w&(unit*0xff) == unit*point
+}
+
+// plainNumbers reads the cells that look like -123.45 as ints (-12345) and scales
+// (2). It leaves out those of more than 18 characters, minus zero, and leading
+// zeros, which may be an identifier's.
 func (b *Builder) plainNumbers(point byte) {
-	n := b.Len()
-	b.ints, b.scales = resize(b.ints, n), resize(b.scales, n)
-	data, ends, ints, scales := b.Data[:cap(b.Data)], b.Ends[:n], b.ints[:n], b.scales[:n]
-	pointDigit := uint64(point ^ '0')
-rows:
-	for i, start := range b.Starts {
-		scales[i] = notPlain
-		at, end := uint(start), uint(ends[i])
-		w := binary.LittleEndian.Uint64(data[at:at+8]) ^ zeros
-		negative := byte(w) == '-'^'0'
-		if negative {
-			at++
-			w = binary.LittleEndian.Uint64(data[at:at+8]) ^ zeros
+	b.ints, b.scales = resize(b.ints, b.Len()), resize(b.scales, b.Len())
+	if b.shortNumbers(uint64(point ^ '0')) {
+		return
+	}
+	for i, scale := range b.scales {
+		if scale == notPlain {
+			b.ints[i], b.scales[i] = longNumber(b.Data[b.Starts[i]:b.Ends[i]], uint64(point^'0'))
 		}
-		length := end - at
-		if length-1 >= value.MaxNarrowDigits || byte(w) > 9 || w&0xf0ff == 0 && length > 1 {
+	}
+}
+
+// shortNumbers reads those that fit one word and have no sign, and reports
+// whether that was all of them.
+func (b *Builder) shortNumbers(point uint64) (all bool) {
+	n := b.Len()
+	data, ends, ints, scales := unsafe.Pointer(unsafe.SliceData(b.Data)), b.Ends[:n], b.ints[:n], b.scales[:n]
+	all = true
+	for i, start := range b.Starts {
+		// With checks of its bounds, this loop runs out of registers.
+		w := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(data, start))[:]) ^ zeros
+		length, scale := uint(ends[i]-start), uint(0)
+		if length-1 >= 8 || byte(w) > 9 || hasLeadingZero(w, length) {
+			scales[i], all = notPlain, false
 			continue
 		}
-		var digits uint64
-		var scale uint
-		for take := (length-1)%8 + 1; ; take = 8 {
-			w <<= (64 - 8*take) % 64
-			at += take
-			shift := uint64(1e8) // only whole words follow other digits
-			if marks := nonDigits(w); marks != 0 {
-				bit := uint(bits.TrailingZeros64(marks)) & 56
-				if marks&(marks-1) != 0 || scale != 0 || w>>bit&0xff != pointDigit {
-					continue rows
-				}
-				if scale = end - at + 7 - bit/8; scale == 0 {
-					continue rows
-				}
-				before := uint64(1)<<bit - 1
-				w = w&^(before<<8|0xff) | w&before<<8
-				shift = 1e7
-			}
-			digits = digits*shift + eightDigits(w)
-			if at == end {
-				break
-			}
-			w = binary.LittleEndian.Uint64(data[at:at+8]) ^ zeros
-		}
-		if negative {
-			if digits == 0 {
+		w <<= -8 * int(length) & 63
+		if marks := nonDigits(w); marks != 0 {
+			var ok bool
+			if w, scale, ok = cutPoint(w, marks, point); !ok || scale == 0 {
+				scales[i], all = notPlain, false
 				continue
 			}
-			digits = -digits
 		}
-		ints[i], scales[i] = int64(digits), uint8(scale)
+		ints[i], scales[i] = int64(eightDigits(w)), uint8(scale)
 	}
+	return all
+}
+
+// longNumber reads any plain number, a word at a time.
+func longNumber(text []byte, point uint64) (n int64, scale uint8) {
+	sign := int64(1)
+	if len(text) > 1 && text[0] == '-' {
+		sign, text = -1, text[1:]
+	}
+	left := uint(len(text))
+	if left-1 >= value.MaxNarrowDigits {
+		return 0, notPlain
+	}
+	w := binary.LittleEndian.Uint64(text[:8]) ^ zeros
+	if byte(w) > 9 || hasLeadingZero(w, left) {
+		return 0, notPlain
+	}
+	take := (left-1)%8 + 1 // so that all later words are whole
+	for w <<= -8 * int(take) & 63; ; take = 8 {
+		left -= take
+		shift := int64(1e8)
+		if marks := nonDigits(w); marks != 0 {
+			digits, after, ok := cutPoint(w, marks, point)
+			if !ok || scale != 0 || left+after == 0 {
+				return 0, notPlain
+			}
+			w, scale, shift = digits, uint8(left+after), 1e7
+		}
+		if n = n*shift + int64(eightDigits(w)); left == 0 {
+			break
+		}
+		w = binary.LittleEndian.Uint64(text[uint(len(text))-left:]) ^ zeros
+	}
+	if n == 0 && sign < 0 {
+		return 0, notPlain
+	}
+	return sign * n, scale
 }
 
 // plainScaled reads integers and narrow decimals that need no rounding.

@@ -165,7 +165,10 @@ func isWhole(text string) bool {
 	}
 	exponent := 0
 	if e := strings.IndexAny(text, "eE"); e >= 0 {
-		exponent, _ = strconv.Atoi(text[e+1:]) // a bad one is left to the parser
+		var err error
+		if exponent, err = strconv.Atoi(text[e+1:]); err != nil {
+			return false
+		}
 		text = text[:e]
 	}
 	whole, fraction, _ := strings.Cut(text, ".")
