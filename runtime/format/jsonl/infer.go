@@ -1,0 +1,124 @@
+package jsonl
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/rddc/rddc/runtime/format/internal/cell"
+	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+func (f format) Infer(ctx context.Context, files []table.File, options table.Options) ([]table.Field, error) {
+	textFiles, err := scan.NewFiles(files, options)
+	if err != nil {
+		return nil, err
+	}
+	text := &scan.Table{Files: textFiles, Sizes: f.sizes}
+	s := &surveyor{byName: make(map[string]*candidate), conventions: textFiles[0].Conventions}
+	for i := range files {
+		// Past the sample, a file's first line stands for a header: the file is
+		// sampled only if that has a new key.
+		limit, known := scan.SampleRows-s.rows, len(s.columns)
+		if limit <= 0 {
+			s.firstOnly = true
+			if _, err := text.Sample(ctx, i, s, 1, func() {}); err != nil {
+				return nil, err
+			}
+			if s.firstOnly = false; len(s.columns) > known {
+				limit = scan.SampleRows
+			}
+		}
+		if _, err := text.Sample(ctx, i, s, limit, func() {}); err != nil {
+			return nil, err
+		}
+	}
+	if len(s.columns) == 0 {
+		return nil, fmt.Errorf("%s: the file has no keys, so the table's columns must be declared", files[0].Path)
+	}
+	fields := make([]table.Field, len(s.columns))
+	for i, c := range s.columns {
+		fields[i] = table.Field{Name: c.name, Type: c.guess.Type()}
+	}
+	return fields, nil
+}
+
+// maxColumns stops inference where the keys are evidently data.
+const maxColumns = 10000
+
+// A candidate is a key that inference has come across.
+type candidate struct {
+	name    string
+	guess   *cell.Guess
+	lastRow int
+}
+
+// A surveyor is a scan.Splitter of no fields, which takes note of every value.
+type surveyor struct {
+	conventions cell.Conventions
+	firstOnly   bool // Split is to stop after one row
+
+	rows    int
+	columns []*candidate
+	byName  map[string]*candidate // in lower case
+}
+
+func (*surveyor) Cells(int, *cell.Cells) {}
+func (*surveyor) Release()               {}
+
+func (s *surveyor) Split(_ int, lines []byte, _ bool) (rows, used int, fault *stream.Fault) {
+	text := lines[:len(lines)+stream.Padding]
+	for used = skipBlankLines(lines, 0); used < len(lines) && (rows == 0 || !s.firstOnly); rows++ {
+		s.rows++
+		if used, fault = s.object(text, used); fault != nil {
+			return 0, 0, encodingFirst(lines, fault)
+		}
+		used = skipBlankLines(lines, used)
+	}
+	return rows, used, stream.CheckUTF8(lines[:used])
+}
+
+func (s *surveyor) object(text []byte, start int) (int, *stream.Fault) {
+	for at := start; ; {
+		name, from := skipMember(text, at, at == start)
+		if from < 0 {
+			return 0, syntaxFault(text, start, ^from)
+		}
+		if name == nil {
+			return from, nil
+		}
+		to, kind := skipValue(text, from, 1)
+		if to < 0 {
+			return 0, syntaxFault(text, start, ^to)
+		}
+		c, fault := s.column(appendString(nil, name), at)
+		if fault != nil {
+			return 0, fault
+		}
+		switch kind {
+		case bare, nested:
+			c.guess.Add(string(text[from:to]))
+		case quoted, escaped:
+			c.guess.AddString(string(appendString(nil, text[from:to])))
+		}
+		at = to
+	}
+}
+
+// column returns the candidate for a key that the current row has at a position.
+func (s *surveyor) column(name []byte, at int) (*candidate, *stream.Fault) {
+	lower := appendLower(nil, name)
+	c := s.byName[string(lower)]
+	switch {
+	case c == nil && len(s.columns) == maxColumns:
+		return nil, stream.Faultf(at, "there are more than %d keys; declare the columns that are needed", maxColumns)
+	case c == nil:
+		c = &candidate{name: string(name), guess: cell.GuessType(s.conventions)}
+		s.columns, s.byName[string(lower)] = append(s.columns, c), c
+	case c.lastRow == s.rows:
+		return nil, stream.Faultf(at, "the keys %q and %q would be one column, as names ignore case; declare the columns", c.name, name)
+	}
+	c.lastRow = s.rows
+	return c, nil
+}

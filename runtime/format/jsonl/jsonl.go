@@ -1,0 +1,49 @@
+// Package jsonl reads tables from files that have one JSON object on each line.
+//
+// Every line is checked in full, but only the values that a query needs are
+// converted. Lines tend to repeat the keys of the line before, so the reader
+// predicts each key and compares it whole, in place of parsing and looking it up.
+package jsonl
+
+import (
+	"context"
+	"strings"
+
+	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// Format is USING json.
+var Format table.Format = format{scan.DefaultSizes}
+
+type format struct{ sizes scan.Sizes }
+
+func (format) Name() string { return "json" }
+
+func (format) Check(option, value string) error { return scan.CheckOption(option, value, "") }
+
+func (f format) Open(ctx context.Context, t *table.Table, files []table.File, each table.ForEach) (table.Source, error) {
+	textFiles, err := scan.NewFiles(files, t.Options)
+	if err != nil {
+		return nil, err
+	}
+	text := &scan.Table{Fields: t.Fields, Inferred: t.Inferred, Files: textFiles, Syntax: newSyntax(t), Sizes: f.sizes}
+	return text.Open(ctx, each)
+}
+
+// A syntax maps keys to the fields of one table.
+type syntax struct {
+	table         *table.Table
+	exact, folded map[string]int
+}
+
+func newSyntax(t *table.Table) *syntax {
+	s := &syntax{table: t, exact: make(map[string]int), folded: make(map[string]int)}
+	for i, field := range t.Fields {
+		s.exact[field.Name], s.folded[strings.ToLower(field.Name)] = i, i
+	}
+	return s
+}
+
+// Boundary takes any line, because JSON escapes the line ends in its strings.
+func (*syntax) Boundary(int, []byte, bool) (int, bool) { return 0, true }
