@@ -147,11 +147,11 @@ func (in *scanner) takeWhile(class func(byte) bool) (run string) {
 	return run
 }
 
-// takeInt reads a number of between least and most digits; most is under 10.
-func (in *scanner) takeInt(least, most int) (n int, ok bool) {
+// takeInt reads a number of between least and most digits.
+func (in *scanner) takeInt(least, most int) (n int64, ok bool) {
 	digits := 0
 	for ; digits < most && digits < len(in.rest) && isDigit(in.rest[digits]); digits++ {
-		n = n*10 + int(in.rest[digits]-'0')
+		n = n*10 + int64(in.rest[digits]-'0')
 	}
 	in.rest = in.rest[digits:]
 	return n, digits >= least

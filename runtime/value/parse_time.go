@@ -51,12 +51,14 @@ func scanMoment(s string) (day Days, clock int64, err error) {
 		if !in.take('T') && in.takeWhile(isSpace) == "" {
 			return 0, 0, ErrSyntax
 		}
-		if clock, ok = in.takeClock(); !ok || !in.takeZone() || in.rest != "" {
+		micros, ok := in.takeClock()
+		if !ok || !in.takeZone() || in.rest != "" {
 			return 0, 0, ErrSyntax
 		}
-		if clock > MicrosPerDay {
+		if micros > MicrosPerDay {
 			return 0, 0, ErrRange
 		}
+		clock = int64(micros)
 	}
 	day, err = DateOf(year, month, dayOfMonth)
 	return day, clock, err
@@ -66,19 +68,7 @@ func (in *scanner) takeDate() (year, month, day int, ok bool) {
 	if year, month, day, ok = plainDate(in.rest); ok {
 		in.rest = in.rest[len(isoDate):]
 	} else {
-		negative := in.take('-')
-		if year, ok = in.takeInt(1, 9); !ok || in.rest == "" || strings.IndexByte(`-/\ `, in.rest[0]) < 0 {
-			return 0, 0, 0, false
-		}
-		if negative {
-			year = -year
-		}
-		separator := in.rest[0]
-		in.take(separator)
-		if month, ok = in.takeInt(1, 2); !ok || !in.take(separator) {
-			return 0, 0, 0, false
-		}
-		day, ok = in.takeInt(1, 2)
+		year, month, day, ok = in.takeLooseDate()
 	}
 	if strings.HasPrefix(in.rest, " (") && year > 0 && in.takeWord(" (BC)") {
 		year = 1 - year
@@ -86,22 +76,42 @@ func (in *scanner) takeDate() (year, month, day int, ok bool) {
 	return year, month, day, ok
 }
 
+func (in *scanner) takeLooseDate() (year, month, day int, ok bool) {
+	negative := in.take('-')
+	y, ok := in.takeInt(1, 9)
+	if !ok || in.rest == "" || strings.IndexByte(`-/\ `, in.rest[0]) < 0 {
+		return 0, 0, 0, false
+	}
+	if negative {
+		y = -y
+	}
+	separator := in.rest[0]
+	in.take(separator)
+	m, ok := in.takeInt(1, 2)
+	if !ok || !in.take(separator) {
+		return 0, 0, 0, false
+	}
+	d, ok := in.takeInt(1, 2)
+	return int(y), int(m), int(d), ok
+}
+
 // takeClock reads hours:minutes[:seconds[.fraction]], with any number of hours.
-func (in *scanner) takeClock() (micros int64, ok bool) {
-	var hours, minutes, seconds int
-	if hours, ok = in.takeInt(1, 9); !ok || !in.take(':') {
+func (in *scanner) takeClock() (micros uint64, ok bool) {
+	var minutes, seconds, fraction int64
+	hours, ok := in.takeInt(1, 10)
+	if !ok || !in.take(':') || hours > math.MaxInt64/MicrosPerHour {
 		return 0, false
 	}
 	if minutes, ok = in.takeInt(1, 2); ok && in.take(':') {
 		if seconds, ok = in.takeInt(1, 2); ok && in.take('.') {
 			before := len(in.rest)
-			fraction, _ := in.takeInt(0, 6)
-			micros = int64(fraction) * Pow10(6-(before-len(in.rest)))
+			fraction, _ = in.takeInt(0, 6)
+			fraction *= Pow10(6-(before-len(in.rest)))
 			in.takeWhile(isDigit)
 		}
 	}
-	micros += int64(hours)*MicrosPerHour + int64(minutes)*MicrosPerMinute + int64(seconds)*MicrosPerSecond
-	return micros, ok && minutes < 60 && seconds < 60
+	micros = uint64(hours*MicrosPerHour) + uint64(minutes*MicrosPerMinute+seconds*MicrosPerSecond+fraction)
+	return micros, ok && minutes < 60 && seconds < 60 && micros <= -math.MinInt64
 }
 
 // takeZone passes over a zone, if there is one, and reports whether all is well.
@@ -139,7 +149,7 @@ func ParseInterval(s string) (Span, error) {
 		}
 		ahead := in
 		if clock, ok := ahead.takeClock(); ok && ahead.rest == "" {
-			return checkedSpan(sum.Plus(sign, Span{Micros: clock}))
+			return checkedSpan(sum.Plus(-sign, Span{Micros: int64(-clock)})) // the least value has no positive
 		}
 		term, err := in.takeCount(sign, first)
 		if err == nil {

@@ -1,0 +1,88 @@
+package fn
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+func TestSlicingCountsCodePoints(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := rapid.StringMatching(`[abcdé日😀]{0,30}`).Draw(t, "s")
+		runes, n := []rune(s), rapid.IntRange(0, 32).Draw(t, "n")
+		skip := rapid.IntRange(0, len(runes)).Draw(t, "skip")
+		require.Equal(t, int64(len(runes)), Length(s))
+		require.Equal(t, string(runes[skip:min(skip+n, len(runes))]), Substring(s, int64(skip+1), int64(n)))
+		require.Equal(t, string(runes[max(len(runes)-n, 0):]), Right(s, int64(n)))
+	})
+}
+
+func TestTextOverTheLimitIsRefused(t *testing.T) {
+	block := strings.Repeat("x", 1<<16)
+	for _, f := range []func() string{
+		func() string { return Repeat("ab", 1<<62) },
+		func() string { return Repeat("ab", MaxTextBytes/2+1) },
+		func() string { return PadLeft("a", MaxTextBytes+1, "b") },
+		func() string { return Replace(block, "x", block) },
+	} {
+		_, err := try(f)
+		require.ErrorContains(t, err, "more than 1 GiB")
+	}
+}
+
+// checkLike compares LIKE with the regular expression that means the same.
+func checkLike(t require.TestingT, s, pattern string) {
+	expression := "(?s)^" + strings.NewReplacer("%", ".*", "_", ".").Replace(regexp.QuoteMeta(pattern)) + "$"
+	want, compiled := regexp.MustCompile(expression).MatchString(s), CompileLike(pattern, "")
+	require.Equal(t, want, Like(s, compiled))
+	if want {
+		require.Contains(t, s, compiled.Required())
+	}
+}
+
+func TestLike(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s, pattern := rapid.StringMatching(`[abé]{0,8}`).Draw(t, "s"), rapid.StringMatching(`%?[abé%_]{0,6}%?`).Draw(t, "pattern")
+		checkLike(t, s, pattern)
+		require.Equal(t, Like(s, CompileLike(pattern, "")), Like(Upper(s), CompileILike(pattern, "")))
+	})
+}
+
+func TestLikeDoesNotBacktrack(t *testing.T) {
+	require.False(t, Like(strings.Repeat("a", 10_000), CompileLike(strings.Repeat("%a_", 100)+"%b%", "")))
+}
+
+func TestMatchingDoesNotAllocate(t *testing.T) {
+	p := CompileILike("%spec_al%requests%", "")
+	require.Zero(t, testing.AllocsPerRun(10, func() { Like("Some Special Requests", p) }))
+}
+
+func FuzzLike(f *testing.F) {
+	f.Add("a special request", "%spec_al%st")
+	f.Add("\x80é\xff", "_%\x80_")
+	f.Fuzz(func(t *testing.T, s, pattern string) {
+		if _, err := try(func() bool { return Like(s, CompileILike(pattern, "!")) }); err != nil {
+			require.True(t, strings.HasSuffix(pattern, "!"))
+		}
+		if utf8.ValidString(s) && utf8.ValidString(pattern) && len(pattern) < 200 {
+			checkLike(t, s, pattern)
+		}
+	})
+}
+
+func BenchmarkLike(b *testing.B) {
+	p := CompileLike("%special%requests%", "")
+	for b.Loop() {
+		Like("carefully final deposits detect slyly special packages", p)
+	}
+}
+
+func BenchmarkSubstring(b *testing.B) {
+	for b.Loop() {
+		Substring("25-989-741-2988", 1, 2)
+	}
+}
