@@ -106,7 +106,7 @@ func (in *scanner) takeClock() (micros uint64, ok bool) {
 		if seconds, ok = in.takeInt(1, 2); ok && in.take('.') {
 			before := len(in.rest)
 			fraction, _ = in.takeInt(0, 6)
-			fraction *= Pow10(6-(before-len(in.rest)))
+			fraction *= Pow10(6 - (before - len(in.rest)))
 			in.takeWhile(isDigit)
 		}
 	}
