@@ -6,6 +6,8 @@
 package ir
 
 import (
+	"fmt"
+
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -38,7 +40,18 @@ type Script struct {
 // A Table is a declared table, or a file that a query names in place.
 type Table struct {
 	table.Table
-	Stats *TableStats // nil when nothing is known
+
+	// Analyse, if set, returns the table's statistics or nil. It may have to read the
+	// data, so it is called only for a query with a choice to make.
+	Analyse func() *TableStats
+}
+
+// Stats returns what is known of the table, or nil.
+func (t *Table) Stats() *TableStats {
+	if t.Analyse == nil {
+		return nil
+	}
+	return t.Analyse()
 }
 
 // TableStats are hints for the optimiser. They affect speed alone.
@@ -65,13 +78,22 @@ const (
 	Exec
 )
 
+// A Position is a place in a source file.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// String returns the position as "file:line".
+func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
+
 // A Query is one SELECT statement.
 type Query struct {
 	Name   string // from its "-- name:" annotation; may be empty
 	Mode   Mode
 	Doc    string // the comment lines that follow the annotation
 	Text   string // the statement as written
-	Origin string // where it starts, as "file:line"
+	Origin Position
 
 	Params  []*Param // in order of first use
 	Plan    Plan

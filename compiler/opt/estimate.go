@@ -61,10 +61,10 @@ func (e *estimator) derive(p ir.Plan) float64 {
 	}
 	switch p := p.(type) {
 	case *ir.Scan:
-		if p.Table.Stats == nil {
-			return guessedRows
+		if stats := p.Table.Stats(); stats != nil {
+			return stats.Rows
 		}
-		return p.Table.Stats.Rows
+		return guessedRows
 	case *ir.Values:
 		return float64(len(p.Rows))
 	case *ir.Ref:
@@ -96,7 +96,7 @@ func distinctAmong(rows, domain float64) float64 {
 func (e *estimator) defined(p ir.Plan, i int) columnStats {
 	switch p := p.(type) {
 	case *ir.Scan:
-		if stats := p.Table.Stats; stats != nil && stats.Fields[p.Fields[i]].Distinct > 0 {
+		if stats := p.Table.Stats(); stats != nil && stats.Fields[p.Fields[i]].Distinct > 0 {
 			return columnStats{FieldStats: stats.Fields[p.Fields[i]], known: true}
 		}
 	case *ir.Ref:

@@ -66,7 +66,7 @@ func reorderable(p ir.Plan) bool {
 // newJoinGraph takes root apart, and passes each of its leaves through order.
 func newJoinGraph(root *ir.Join, e *estimator, order func(ir.Plan) ir.Plan) *joinGraph {
 	g := &joinGraph{estimator: e}
-	g.gather(root, new(maxRelations - 1))
+	g.gather(root, new(maxRelations-1))
 	for i := range g.relations {
 		r := &g.relations[i]
 		r.plan = order(r.plan)

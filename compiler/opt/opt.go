@@ -22,6 +22,7 @@ var rules = []rule{
 	// Before any rule that looks at statistics, so that they cannot change the
 	// types in a generated API.
 	{"find nullable outputs", findNullableOutputs},
+	{"share aggregate work", eachPlan(shareAggregateWork)},
 	{"prune columns", pruneColumns},
 	{"order joins", eachPlan(orderJoins)},
 }

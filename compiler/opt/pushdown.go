@@ -8,7 +8,9 @@ import (
 
 // pushFilters moves each predicate as far toward the scans as it can go. On the
 // way, predicates turn outer joins into inner ones and mark joins into semi joins.
-func pushFilters(plan ir.Plan, _ *ir.Columns) ir.Plan { return pusher{ir.Nullability{}}.push(plan, nil) }
+func pushFilters(plan ir.Plan, _ *ir.Columns) ir.Plan {
+	return pusher{ir.Nullability{}}.push(plan, nil)
+}
 
 type pusher struct{ nulls ir.Nullability }
 

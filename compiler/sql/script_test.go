@@ -47,8 +47,8 @@ func TestAnnotations(t *testing.T) {
 	script := mustBind(t, "\uFEFF-- about the file\r\n--name: First :one\r\n-- Says one.\r\n--\r\n-- Really.\r\nSELECT\r\n1 ; ;\r\n\r\nSELECT 2 -- name: no\r\n")
 	require.Len(t, script.Queries, 2)
 	first, second := script.Queries[0], script.Queries[1]
-	assert.Equal(t, []any{"First", ir.One, "Says one.\n\nReally.", "SELECT\r\n1", "q.sql:6"}, []any{first.Name, first.Mode, first.Doc, first.Text, first.Origin})
-	assert.Equal(t, []any{"", "SELECT 2", "q.sql:9"}, []any{second.Name, second.Text, second.Origin})
+	assert.Equal(t, []any{"First", ir.One, "Says one.\n\nReally.", "SELECT\r\n1", "q.sql:6"}, []any{first.Name, first.Mode, first.Doc, first.Text, first.Origin.String()})
+	assert.Equal(t, []any{"", "SELECT 2", "q.sql:9"}, []any{second.Name, second.Text, second.Origin.String()})
 }
 
 func TestParamsAreInSourceOrder(t *testing.T) {

@@ -9,6 +9,7 @@ package sql
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rddc/rddc/compiler/diag"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
@@ -112,7 +113,7 @@ func (s *script) query(tokens *lex.Cursor, note *annotation) {
 	q := &ir.Query{Text: s.file.Text[first.Start:last.End], Origin: s.origin(first)}
 	if note != nil {
 		q.Name, q.Mode, q.Doc = note.name.Text, note.mode, note.doc
-		s.claimName(note.name, q.Origin)
+		s.claimName(note.name, q.Origin.String())
 	}
 	b := newBinder(s)
 	q.Plan, q.Outputs = b.result(parse(s.file.Text, tokens))
@@ -121,8 +122,9 @@ func (s *script) query(tokens *lex.Cursor, note *annotation) {
 }
 
 // origin returns "file:line" for t, which comes after any token passed before.
-func (s *script) origin(t lex.Token) string {
+func (s *script) origin(t lex.Token) ir.Position {
 	s.line += strings.Count(s.file.Text[s.offset:t.Start], "\n")
 	s.offset = t.Start
-	return fmt.Sprintf("%s:%d", s.file.Name, s.line)
+	before := s.file.Text[strings.LastIndexByte(s.file.Text[:t.Start], '\n')+1 : t.Start]
+	return ir.Position{File: s.file.Name, Line: s.line, Column: utf8.RuneCountInString(before) + 1}
 }

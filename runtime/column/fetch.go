@@ -54,11 +54,13 @@ func (c *Cursor) Wides(column int) []value.Int128 {
 	return lookUp(out, v.Wides, c.codes(c.keys[:], v, 0))
 }
 
-// Strings fetches a column of strings without touching their bytes: selected row i
-// is strings.At(int(index[i])).
-func (c *Cursor) Strings(column int) (strings *Strings, index []int64) {
-	v := &c.batch.Columns[column]
-	return &v.Strings, c.stringIndex(window(&c.buffers[column].words), v)
+// Strings returns the strings of a column, for StringIndex to point into.
+func (c *Cursor) Strings(column int) *Strings { return &c.batch.Columns[column].Strings }
+
+// StringIndex fetches a column of strings without touching their bytes, as the place
+// of each among its Strings.
+func (c *Cursor) StringIndex(column int) []int64 {
+	return c.stringIndex(window(&c.buffers[column].words), &c.batch.Columns[column])
 }
 
 func (c *Cursor) stringIndex(out []int64, v *Vector) []int64 {

@@ -3,6 +3,7 @@ package exec
 import (
 	"sync/atomic"
 
+	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
@@ -11,7 +12,7 @@ import (
 // JoinKeys say how a join table's rows are indexed.
 type JoinKeys[R any] struct {
 	// Key returns the row's key, or a hash of it, and false if the key is NULL and
-	// can match nothing. It is nil for a join that tries every row.
+	// can match nothing. A join that tries every row gives all the same key.
 	Key func(*R) (int64, bool)
 
 	// Parts are the columns of a composite key that scans sieve by.
@@ -51,9 +52,6 @@ func (k JoinKeys[R]) index(chunks [][]R, n int) *JoinTable[R] {
 	for _, chunk := range chunks {
 		t.Rows = append(t.Rows, chunk...)
 	}
-	if k.Key == nil {
-		return t
-	}
 	// Rows with a NULL key move to the end, where the index does not reach.
 	rows, keys := t.Rows[1:], mem.Make[int64](n)[:0]
 	for i := range rows {
@@ -79,11 +77,19 @@ func (j Join[R]) lineage() *dag.RDD { return j.rdd }
 // Table returns the join table, to a task whose stage depends on it.
 func (j Join[R]) Table(t *Task) *JoinTable[R] { return t.attempt.Outputs(j.rdd)[0].(*JoinTable[R]) }
 
-// Flag records that a row has found a partner.
-func (t *JoinTable[R]) Flag(row uint32) {
-	if word, bit := &t.flags[row/32], uint32(1)<<(row%32); word.Load()&bit == 0 {
-		word.Or(bit)
+// All returns the first row of a table without keys. A loop over a long one is slow
+// enough that the task should first see whether it is still wanted.
+func (t *JoinTable[R]) All(task *Task) uint32 {
+	if len(t.Rows) > column.Window {
+		task.Poll()
 	}
+	return uint32(min(1, len(t.Rows)-1))
+}
+
+// Flag records that a row has found a partner, and reports whether it is the first.
+func (t *JoinTable[R]) Flag(row uint32) bool {
+	word, bit := &t.flags[row/32], uint32(1)<<(row%32)
+	return word.Load()&bit == 0 && word.Or(bit)&bit == 0
 }
 
 // How many rows of a join table one task reads back.

@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/exec"
 )
 
 // Flags are the command line of a job.
@@ -33,6 +36,11 @@ func (f *Flags) Register(set *flag.FlagSet) {
 	set.Var(&f.MemoryLimit, "memory-limit", "stop a query that holds more than this `SIZE`, such as 512MiB")
 	set.StringVar(&f.CacheDir, "cache-dir", "", "keep cached tables in this `DIR` (default: the user's cache directory)")
 	set.StringVar(&f.Metrics, "metrics", "", "write the time and tasks of each stage to this `FILE`, as JSON")
+}
+
+// Engine returns a new engine as the flags describe it.
+func (f *Flags) Engine() *exec.Engine {
+	return &exec.Engine{Scheduler: dag.NewScheduler(f.Workers), CacheDir: f.CacheDir, Locations: f.Tables}
 }
 
 // Args returns a command line that gives the same flags.

@@ -83,7 +83,7 @@ func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err er
 		}
 	}
 
-	engine := &exec.Engine{Scheduler: dag.NewScheduler(flags.Workers), CacheDir: flags.CacheDir, Locations: flags.Tables}
+	engine := flags.Engine()
 	report := &metrics{Workers: engine.Scheduler.Workers()}
 	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
 		report.observe(attempt)
@@ -134,7 +134,9 @@ func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, er
 		err = requireKnown("query", flags.Query, names)
 	}
 	for name := range flags.Params {
-		err = errors.Join(err, requireKnown("parameter", name, params))
+		if flags.Query == "" { // "rddc run --query" leaves the other queries out of the job
+			err = errors.Join(err, requireKnown("parameter", name, params))
+		}
 	}
 	for name := range flags.Tables {
 		err = errors.Join(err, requireKnown("table", name, tableNames))

@@ -52,8 +52,8 @@ func (l *Line) Null() {
 	l.text = append(l.next(), [...]string{Table: "NULL", CSV: "", JSONL: "null"}[l.format]...)
 }
 
-// Bool adds a BOOLEAN.
-func (l *Line) Bool(b bool) { l.text = strconv.AppendBool(l.next(), b) }
+// Boolean adds a BOOLEAN.
+func (l *Line) Boolean(b bool) { l.text = strconv.AppendBool(l.next(), b) }
 
 // Int adds an integer.
 func (l *Line) Int(n int64) { l.text = strconv.AppendInt(l.nextNumber(), n, 10) }
@@ -86,8 +86,8 @@ func (l *Line) Timestamp(m value.Micros) {
 // Interval adds an INTERVAL.
 func (l *Line) Interval(s value.Span) { l.text = l.quote(value.AppendInterval(l.quote(l.next()), s)) }
 
-// String adds a VARCHAR.
-func (l *Line) String(s string) {
+// Varchar adds a VARCHAR.
+func (l *Line) Varchar(s string) {
 	switch l.format {
 	case CSV:
 		l.text = appendCSV(l.next(), s)

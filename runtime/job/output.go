@@ -81,7 +81,7 @@ func (out *Output) print(stream func(yield func(*Line) bool) error) error {
 	pending := &Line{format: out.format, prefixes: out.prefixes(), numeric: make([]bool, len(out.columns))}
 	if out.format != JSONL {
 		for _, name := range out.columns {
-			pending.String(name)
+			pending.Varchar(name)
 		}
 		pending.end()
 	}

@@ -40,8 +40,7 @@ func (e *encoder) add(c *column.Cursor, at int, layout value.Layout) {
 	case value.Wides:
 		e.words = append(e.words, mem.View[int64](mem.Bytes(c.Wides(at)))...)
 	case value.Strings:
-		strings, index := c.Strings(at)
-		e.addStrings(strings, index, nulls)
+		e.addStrings(c.Strings(at), c.StringIndex(at), nulls)
 	}
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -21,25 +22,24 @@ const (
 
 // load encodes all of a source into the file.
 func load(ctx context.Context, file io.Writer, t *table.Table, source table.Source, each table.ForEach) error {
-	var fields []int
-	for i, field := range t.Fields {
-		if field.Unsupported == "" {
-			fields = append(fields, i)
-		}
-	}
+	fields := t.Readable()
 	partitions := source.Partitions()
 	tasks := min(partitions, max(4, int(source.EstimateRows()/taskRows)))
 	out, segments := &fileWriter{file: file}, make([][]segment, tasks)
 	err := each(tasks, func(task int) error {
 		l := &loader{out: out, table: t, fields: fields, columns: make([]encoder, len(fields))}
 		for partition := task * partitions / tasks; partition < (task+1)*partitions/tasks; partition++ {
-			if err := l.read(ctx, source, partition); err != nil {
+			err := table.Windows(source, partition, fields, func(c *column.Cursor) bool {
+				l.add(c)
+				return ctx.Err() == nil
+			})
+			if err = cmp.Or(err, context.Cause(ctx), out.failure()); err != nil {
 				return err
 			}
 		}
 		l.endBlock()
 		segments[task] = l.segments
-		return out.failure()
+		return nil
 	})
 	if err != nil {
 		return err
@@ -63,33 +63,18 @@ type loader struct {
 	segments []segment
 }
 
-func (l *loader) read(ctx context.Context, source table.Source, partition int) error {
-	reader, err := source.Read(partition, l.fields)
-	if err != nil {
-		return err
+func (l *loader) add(c *column.Cursor) {
+	text := 0
+	for i := range l.columns {
+		text += l.columns[i].textSize
 	}
-	defer func() { _ = reader.Close() }() // nothing was written to it
-	cursor := column.NewCursor(len(l.fields), func() (batch *column.Batch) {
-		if err = context.Cause(ctx); err == nil {
-			batch, err = reader.Next()
-		}
-		return batch
-	})
-	defer cursor.Close()
-	for cursor.Next() && err == nil {
-		text := 0
-		for i := range l.columns {
-			text += l.columns[i].textSize
-		}
-		if l.rows+cursor.Len() > column.MaxBatchRows || text > maxBlockText {
-			l.endBlock()
-		}
-		for i, field := range l.fields {
-			l.columns[i].add(cursor, i, l.table.Fields[field].Type.Layout())
-		}
-		l.rows += cursor.Len()
+	if l.rows+c.Len() > column.MaxBatchRows || text > maxBlockText {
+		l.endBlock()
 	}
-	return err
+	for i, field := range l.fields {
+		l.columns[i].add(c, i, l.table.Fields[field].Type.Layout())
+	}
+	l.rows += c.Len()
 }
 
 func (l *loader) endBlock() {

@@ -38,15 +38,10 @@ func Dir(dir string) (string, error) {
 // Open returns the cached form of a table, loading it from its files unless the
 // cache directory has it already.
 func Open(ctx context.Context, dir string, t *table.Table, location string, files []table.File, each table.ForEach) (*Table, error) {
-	dir, err := Dir(dir)
+	path, err := Path(dir, "tables", t, location)
 	if err != nil {
 		return nil, err
 	}
-	name, err := Name(t, location)
-	if err != nil {
-		return nil, err
-	}
-	path := filepath.Join(dir, "tables", name)
 	sources, err := table.Fingerprint(files)
 	if err != nil {
 		return nil, err
@@ -57,11 +52,16 @@ func Open(ctx context.Context, dir string, t *table.Table, location string, file
 	return create(ctx, path, t, files, each)
 }
 
-// Name returns a file name that stands for a table's declaration at a location.
-func Name(t *table.Table, location string) (string, error) {
-	location, err := filepath.Abs(location)
+// Path returns the file, in a section of the cache directory, that stands for a
+// table's declaration at a location.
+func Path(dir, section string, t *table.Table, location string) (string, error) {
+	dir, err := Dir(dir)
+	if err != nil {
+		return "", err
+	}
+	location, err = filepath.Abs(location)
 	declaration := fmt.Sprintf("%d %q %s %q %#v %t", formatVersion, location, t.Format.Name(), t.Options, t.Fields, t.Inferred)
-	return fmt.Sprintf("%x", xxh3.HashString128(declaration).Bytes()), err
+	return filepath.Join(dir, section, fmt.Sprintf("%x", xxh3.HashString128(declaration).Bytes())), err
 }
 
 func seal(data fs.FileInfo, sources string) []byte {

@@ -59,3 +59,6 @@ func Nullable[T any](v T, null bool) rdd.Null[T] {
 	}
 	return rdd.Some(v)
 }
+
+// OrZero returns the value of n, and for NULL one that any conversion accepts.
+func OrZero[T any](n rdd.Null[T]) (zero T) { return n.Or(zero) }

@@ -22,6 +22,8 @@ const (
 	Date                  // Days
 	Timestamp             // Micros
 	Interval              // Span
+
+	Kinds // how many there are
 )
 
 // The precision of the widest decimal in one word, and in two.

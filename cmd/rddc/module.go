@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rddc/rddc/compiler/project"
+	"github.com/rddc/rddc/runtime/job"
+)
+
+// eachPackage runs action on the packages that the arguments name, and goes on past
+// one that fails.
+func eachPackage(action func(*cobra.Command, project.Package) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, patterns []string) error {
+		packages, err := project.Find(cmd.Context(), patterns)
+		for _, p := range packages {
+			err = errors.Join(err, action(cmd, p))
+		}
+		return err
+	}
+}
+
+func generateCommand() *cobra.Command {
+	var check bool
+	cmd := &cobra.Command{
+		Use:     "generate [packages]",
+		Short:   "Write a typed Go function for each named query in a package's .sql files",
+		Example: "  //go:generate go tool rddc generate\n  go tool rddc generate --check ./...",
+		RunE:    eachPackage(func(_ *cobra.Command, p project.Package) error { return p.Generate(check) }),
+	}
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail if the generated code is out of date")
+	return cmd
+}
+
+func analyzeCommand() *cobra.Command {
+	var flags job.Flags
+	cmd := &cobra.Command{
+		Use:   "analyze [packages]",
+		Short: "Record the columns and statistics of a package's tables, for generate",
+		RunE:  eachPackage(func(cmd *cobra.Command, p project.Package) error { return p.Analyze(cmd.Context(), flags.Engine()) }),
+	}
+	addJobFlags(cmd, &flags, "table", "cache-dir")
+	return cmd
+}
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init DIR",
+		Short: "Start a Go module that uses rddc, or set up an existing one",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			root, created, err := project.Init(cmd.Context(), args[0])
+			switch {
+			case err != nil:
+			case created:
+				cmd.PrintErrf("Created %s. In it, try: go run .\n", root)
+			default:
+				cmd.PrintErrf("Copied rddc to %s. In a package with .sql files, add:\n\t//go:generate go tool rddc generate\n",
+					filepath.Join(root, project.SourceDir))
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rddc/rddc/compiler"
+	"github.com/rddc/rddc/compiler/catalog"
+	"github.com/rddc/rddc/compiler/toolchain"
+	"github.com/rddc/rddc/runtime/job"
+	"github.com/rddc/rddc/runtime/store"
+)
+
+// scriptFlags are the flags of a command that compiles a script.
+type scriptFlags struct {
+	job.Flags
+	commands []string
+}
+
+// addJobFlags gives a command those of the job flags that are named, or all.
+func addJobFlags(cmd *cobra.Command, flags *job.Flags, names ...string) {
+	set := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.Register(set)
+	set.VisitAll(func(f *flag.Flag) {
+		if len(names) == 0 || slices.Contains(names, f.Name) {
+			cmd.Flags().AddGoFlag(f)
+		}
+	})
+}
+
+func (s *scriptFlags) register(cmd *cobra.Command, jobFlags ...string) *cobra.Command {
+	cmd.Flags().StringArrayVarP(&s.commands, "command", "c", nil, "compile this `SQL`, after any files")
+	addJobFlags(cmd, &s.Flags, jobFlags...)
+	return cmd
+}
+
+func (s *scriptFlags) compile(cmd *cobra.Command, paths []string) (*compiler.Unit, error) {
+	var files []compiler.File
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, compiler.File{Name: path, Text: string(text)})
+	}
+	for _, text := range s.commands {
+		files = append(files, compiler.File{Name: "<command>", Text: text})
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("name a SQL file, or give SQL with -c; see %s --help", cmd.CommandPath())
+	}
+	return compiler.Compile(files, catalog.NewLive(cmd.Context(), s.Engine()), s.Query)
+}
+
+// job compiles the script to Go, and returns it with the builder to use.
+func (s *scriptFlags) job(cmd *cobra.Command, paths []string) (map[string][]byte, toolchain.Builder, error) {
+	unit, err := s.compile(cmd, paths)
+	if err != nil {
+		return nil, toolchain.Builder{}, err
+	}
+	files, err := unit.Job()
+	dir, dirErr := store.Dir(s.CacheDir)
+	return files, toolchain.Builder{Dir: dir, Notice: os.Stderr}, errors.Join(err, dirErr)
+}
+
+func runCommand() *cobra.Command {
+	var s scriptFlags
+	return s.register(&cobra.Command{
+		Use:   "run [FILE.sql...] [-c SQL]",
+		Short: "Compile a script and run it",
+		Example: `  rddc run -c "SELECT count(*) FROM 'visits.csv'"
+  rddc run tables.sql report.sql --query TopVisitors -p since=2026-01-01 --format csv`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			files, builder, err := s.job(cmd, paths)
+			if err != nil {
+				return err
+			}
+			binary, err := builder.Cached(cmd.Context(), files)
+			if err != nil {
+				return err
+			}
+			return become(binary, s.Args())
+		},
+	})
+}
+
+func buildCommand() *cobra.Command {
+	var s scriptFlags
+	var output string
+	cmd := &cobra.Command{
+		Use:   "build [FILE.sql...] [-c SQL] -o JOB",
+		Short: "Compile a script to a static binary",
+		Long: `Compile a script to a static binary, for the platform that GOOS and GOARCH name.
+The binary takes the flags of "rddc run". Here, --table only says where to look for
+a table's columns and statistics.`,
+		Example: "  rddc build report.sql -o report && ./report --format jsonl",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if output == "" {
+				return errors.New("name the binary with -o")
+			}
+			files, builder, err := s.job(cmd, paths)
+			if err != nil {
+				return err
+			}
+			return builder.Build(cmd.Context(), files, output)
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the binary to this `FILE`")
+	return s.register(cmd, "query", "table", "cache-dir")
+}
+
+func explainCommand() *cobra.Command {
+	var s scriptFlags
+	var source bool
+	cmd := &cobra.Command{
+		Use:   "explain [FILE.sql...] [-c SQL]",
+		Short: "Print the plan and the stages of each query",
+		Long: `Print the plan and the stages of each query. All steps of a stage are fused into one
+loop; its last line says what ended it.`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			unit, err := s.compile(cmd, paths)
+			if err != nil {
+				return err
+			}
+			text := unit.Explain()
+			if source {
+				files, err := unit.Job()
+				if err != nil {
+					return err
+				}
+				text = string(files[compiler.JobFile])
+			}
+			_, err = strings.NewReader(text).WriteTo(cmd.OutOrStdout())
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&source, "go", false, "print the generated Go instead")
+	return s.register(cmd)
+}

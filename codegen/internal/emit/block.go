@@ -1,0 +1,288 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// A variable is live once a statement that has an effect reads it, or a live variable
+// is computed from it. The others are left out, as Go demands.
+type variable struct {
+	name  string
+	live  bool
+	needs []*variable
+}
+
+func use(variables []*variable) {
+	for _, v := range variables {
+		if !v.live {
+			v.live = true
+			use(v.needs)
+		}
+	}
+}
+
+// from records that v is given the value of e.
+func (v *variable) from(e *Expr) {
+	if v.needs = append(v.needs, e.reads...); v.live {
+		use(e.reads)
+	}
+}
+
+// target returns v's name for the left of :=.
+func (v *variable) target() jen.Code {
+	if v.live {
+		return jen.Id(v.name)
+	}
+	return jen.Id("_")
+}
+
+// A Block is a list of statements. They are rendered when the function is complete.
+type Block struct {
+	names      *Names
+	statements []statement
+}
+
+type statement struct {
+	render func() jen.Code // nil for a statement that is left out
+	isIf   bool
+}
+
+func (b *Block) add(render func() jen.Code) {
+	b.statements = append(b.statements, statement{render: render})
+}
+
+// effect adds a statement that is always kept.
+func (b *Block) effect(code jen.Code, reads ...*Expr) {
+	for _, e := range reads {
+		use(e.reads)
+	}
+	b.add(func() jen.Code { return code })
+}
+
+func (b *Block) render() (codes []jen.Code, onlyIf bool) {
+	for _, s := range b.statements {
+		if code := s.render(); code != nil {
+			codes, onlyIf = append(codes, code), s.isIf && len(codes) == 0
+		}
+	}
+	return codes, onlyIf
+}
+
+func (b *Block) code() *jen.Statement {
+	codes, _ := b.render()
+	return jen.Block(codes...)
+}
+
+// Detached returns an empty block of the same function, which is not yet placed.
+func (b *Block) Detached() *Block { return &Block{names: b.names} }
+
+// Empty reports whether nothing has been added to b.
+func (b *Block) Empty() bool { return len(b.statements) == 0 }
+
+// Include places the statements of a detached block here, those added later too.
+func (b *Block) Include(other *Block) {
+	b.add(func() jen.Code {
+		codes, _ := other.render()
+		if len(codes) == 0 {
+			return nil
+		}
+		return jen.Custom(jen.Options{Separator: "\n"}, codes...)
+	})
+}
+
+func (b *Block) nested(body func(*Block)) *Block {
+	inner := b.Detached()
+	body(inner)
+	return inner
+}
+
+func (b *Block) variable(name string) *Expr {
+	v := &variable{name: b.names.Local(name)}
+	return &Expr{code: jen.Id(v.name), binds: primary, reads: []*variable{v}, local: v, simple: true}
+}
+
+// ifLive adds a statement that is kept only if one of the variables is read.
+func (b *Block) ifLive(code func() jen.Code, variables ...*Expr) {
+	b.add(func() jen.Code {
+		if slices.ContainsFunc(variables, func(v *Expr) bool { return v.local.live }) {
+			return code()
+		}
+		return nil
+	})
+}
+
+// Let declares a variable with a value. Its name is made from the given text.
+func (b *Block) Let(name string, value *Expr) *Expr {
+	v := b.variable(name)
+	v.local.from(value)
+	b.ifLive(func() jen.Code { return jen.Add(v.code).Op(":=").Add(value.code) }, v)
+	return v
+}
+
+// Open is Let for a call that has an effect, and so is made even if nothing reads
+// its result.
+func (b *Block) Open(name string, call *Expr) *Expr {
+	v := b.variable(name)
+	use(call.reads)
+	b.add(func() jen.Code {
+		if v.local.live {
+			return jen.Add(v.code).Op(":=").Add(call.code)
+		}
+		return call.code
+	})
+	return v
+}
+
+// LetPair declares two variables with the results of a call.
+func (b *Block) LetPair(firstName, secondName string, call *Expr) (first, second *Expr) {
+	first, second = b.variable(firstName), b.variable(secondName)
+	first.local.from(call)
+	second.local.from(call)
+	b.ifLive(func() jen.Code { return jen.List(first.local.target(), second.local.target()).Op(":=").Add(call.code) }, first, second)
+	return first, second
+}
+
+// Once returns an expression that can be repeated without computing value again.
+func (b *Block) Once(name string, value *Expr) *Expr {
+	if value.simple {
+		return value
+	}
+	return b.Let(name, value)
+}
+
+// Var declares a variable with the zero value of a type.
+func (b *Block) Var(name string, t *Expr) *Expr {
+	v := b.variable(name)
+	b.ifLive(func() jen.Code { return jen.Var().Add(v.code, t.code) }, v)
+	return v
+}
+
+// Set assigns to a variable, a field or an element.
+func (b *Block) Set(target, value *Expr) {
+	code := jen.Add(target.code).Op("=").Add(value.inferred())
+	if target.local == nil {
+		b.effect(code, target, value)
+		return
+	}
+	target.local.from(value)
+	b.ifLive(func() jen.Code { return code }, target)
+}
+
+// SetPair assigns the results of a call to two variables.
+func (b *Block) SetPair(first, second, call *Expr) {
+	b.effect(jen.List(first.code, second.code).Op("=").Add(call.code), first, second, call)
+}
+
+// Add emits target += value.
+func (b *Block) Add(target, value *Expr) {
+	b.effect(jen.Add(target.code).Op("+=").Add(value.inferred()), target, value)
+}
+
+// Increment emits target++.
+func (b *Block) Increment(target *Expr) { b.effect(jen.Add(target.code).Op("++"), target) }
+
+// Append emits slice = append(slice, element).
+func (b *Block) Append(slice, element *Expr) { b.Set(slice, Name("append").Call(slice, element)) }
+
+// Do emits a call.
+func (b *Block) Do(call *Expr) { b.effect(call.code, call) }
+
+// Return emits a return statement.
+func (b *Block) Return(results ...*Expr) { b.effect(jen.Return(inferredAll(results)...), results...) }
+
+// Break leaves the innermost loop.
+func (b *Block) Break() { b.effect(jen.Break()) }
+
+// Continue starts the next round of the innermost loop.
+func (b *Block) Continue() { b.effect(jen.Continue()) }
+
+// If runs then if the condition holds.
+func (b *Block) If(condition *Expr, then func(*Block)) { b.IfElse(condition, then, func(*Block) {}) }
+
+// IfElse runs one of two branches. It does not build a branch that cannot run.
+func (b *Block) IfElse(condition *Expr, then, otherwise func(*Block)) {
+	switch condition {
+	case True:
+		then(b)
+		return
+	case False:
+		otherwise(b)
+		return
+	}
+	use(condition.reads)
+	yes, no := b.nested(then), b.nested(otherwise)
+	b.statements = append(b.statements, statement{isIf: true, render: func() jen.Code {
+		code := jen.If(condition.code).Add(yes.code())
+		switch codes, onlyIf := no.render(); {
+		case onlyIf:
+			code.Else().Add(codes...)
+		case len(codes) > 0:
+			code.Else().Block(codes...)
+		}
+		return code
+	}})
+}
+
+// While runs body as long as the condition holds.
+func (b *Block) While(condition *Expr, body func(*Block)) {
+	use(condition.reads)
+	inner := b.nested(body)
+	b.add(func() jen.Code { return jen.For(condition.code).Add(inner.code()) })
+}
+
+// For emits: for v := first; more(v); v = next(v) { body }.
+func (b *Block) For(name string, first *Expr, more, next func(v *Expr) *Expr, body func(b *Block, v *Expr)) {
+	v := b.variable(name)
+	condition, step := more(v), next(v)
+	use(slices.Concat(first.reads, condition.reads, step.reads))
+	inner := b.nested(func(b *Block) { body(b, v) })
+	b.add(func() jen.Code {
+		return jen.For(jen.Add(v.code).Op(":=").Add(first.code), condition.code, jen.Add(v.code).Op("=").Add(step.code)).Add(inner.code())
+	})
+}
+
+// Range runs body for each index of a slice, or each integer below a number.
+func (b *Block) Range(over *Expr, body func(b *Block, i *Expr)) { b.each("i", jen.Null(), over, body) }
+
+// Each runs body for each element of a slice.
+func (b *Block) Each(name string, over *Expr, body func(b *Block, element *Expr)) {
+	b.each(name, jen.Id("_").Op(","), over, body)
+}
+
+func (b *Block) each(name string, blank jen.Code, over *Expr, body func(*Block, *Expr)) {
+	use(over.reads)
+	v := b.variable(name)
+	inner := b.nested(func(b *Block) { body(b, v) })
+	b.names.release(v.local.name)
+	b.add(func() jen.Code {
+		header := jen.Null()
+		if v.local.live {
+			header.Add(blank, v.code).Op(":=")
+		}
+		return jen.For(header.Range().Add(over.code)).Add(inner.code())
+	})
+}
+
+// A Case is one clause of a switch.
+type Case struct {
+	Values []*Expr
+	Body   func(*Block)
+}
+
+// Switch runs the case that has the value.
+func (b *Block) Switch(value *Expr, cases ...Case) {
+	use(value.reads)
+	bodies := make([]*Block, len(cases))
+	for i, c := range cases {
+		bodies[i] = b.nested(c.Body)
+	}
+	b.add(func() jen.Code {
+		return jen.Switch(value.operand(composite + 1)).BlockFunc(func(g *jen.Group) {
+			for i, c := range cases {
+				g.Case(inferredAll(c.Values)...).Add(bodies[i].code())
+			}
+		})
+	})
+}

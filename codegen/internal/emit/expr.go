@@ -1,0 +1,262 @@
+// Package emit builds Go source from staged values. It is the only user of jennifer.
+//
+// It takes care of what makes hand-assembled Go fail to compile or hard to read:
+// precedence, names that collide, variables that nothing reads, constant conditions,
+// and users' text in comments.
+package emit
+
+import (
+	"go/token"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// An Expr is a Go expression or type. It is immutable.
+type Expr struct {
+	code    jen.Code
+	binds   int         // its precedence
+	reads   []*variable // the local variables in it
+	local   *variable   // if it is just one
+	untyped jen.Code    // of a constant: its form where the context gives the type
+	negated *Expr       // x, if this is !x
+	simple  bool        // no dearer to repeat than to name
+}
+
+// A composite literal binds least of all, because in the header of an if or a for
+// it is a syntax error without parentheses.
+const (
+	composite = token.LowestPrec
+	unary     = token.UnaryPrec
+	primary   = token.HighestPrec
+)
+
+func compose(code jen.Code, binds int, parts ...*Expr) *Expr {
+	e := &Expr{code: code, binds: binds}
+	for _, part := range parts {
+		e.reads = append(e.reads, part.reads...)
+	}
+	return e
+}
+
+// Name returns an identifier that is predeclared or declared in the file.
+func Name(name string) *Expr { return &Expr{code: jen.Id(name), binds: primary, simple: true} }
+
+// Qual returns an identifier of an imported package.
+func Qual(path, name string) *Expr { return &Expr{code: jen.Qual(path, name), binds: primary} }
+
+// FuncOf returns the name of a top-level function.
+func FuncOf(f any) *Expr {
+	name := runtime.FuncForPC(reflect.ValueOf(f).Pointer()).Name()
+	dot := strings.LastIndexByte(name, '.')
+	return Qual(name[:dot], name[dot+1:])
+}
+
+// TypeOf returns the name of the type of v.
+func TypeOf(v any) *Expr {
+	t := reflect.TypeOf(v)
+	if t.PkgPath() == "" {
+		return Name(t.Name())
+	}
+	return Qual(t.PkgPath(), t.Name())
+}
+
+// The predeclared constants.
+var (
+	True  = Name("true")
+	False = Name("false")
+	Nil   = Name("nil")
+)
+
+// Bool returns True or False.
+func Bool(b bool) *Expr {
+	if b {
+		return True
+	}
+	return False
+}
+
+// Int returns an untyped integer.
+func Int[N int | int64 | uint8 | int32](n N) *Expr { return Number(strconv.FormatInt(int64(n), 10)) }
+
+// Number returns an untyped number, given as Go spells it.
+func Number(text string) *Expr {
+	e := Name(text)
+	if text[0] == '-' {
+		e.binds = unary
+	}
+	return e
+}
+
+// String returns a string literal.
+func String(s string) *Expr { return &Expr{code: jen.Lit(s), binds: primary, simple: true} }
+
+// Typed returns a number of the given type. The type is left out where Go infers it.
+func Typed(t, number *Expr) *Expr {
+	e := t.Call(number)
+	e.untyped, e.simple = number.code, true
+	return e
+}
+
+// Constant reports whether e came from Typed.
+func (e *Expr) Constant() bool { return e.untyped != nil }
+
+// inferred returns e's code for a place that has a type of its own.
+func (e *Expr) inferred() jen.Code {
+	if e.untyped != nil {
+		return e.untyped
+	}
+	return e.code
+}
+
+func inferredAll(exprs []*Expr) []jen.Code {
+	codes := make([]jen.Code, len(exprs))
+	for i, e := range exprs {
+		codes[i] = e.inferred()
+	}
+	return codes
+}
+
+// operand returns e's code, in parentheses if it binds less than it must.
+func (e *Expr) operand(binds int) *jen.Statement {
+	if e.binds < binds {
+		return jen.Parens(e.code)
+	}
+	return jen.Add(e.code)
+}
+
+// Dot returns e.name.
+func (e *Expr) Dot(name string) *Expr {
+	field := compose(e.operand(primary).Dot(name), primary, e)
+	field.simple = e.simple
+	return field
+}
+
+// Call returns e(args...).
+func (e *Expr) Call(args ...*Expr) *Expr {
+	return compose(e.operand(primary).Call(inferredAll(args)...), primary, append(slices.Clip(args), e)...)
+}
+
+// Method returns e.name(args...).
+func (e *Expr) Method(name string, args ...*Expr) *Expr { return e.Dot(name).Call(args...) }
+
+// Index returns e[i], or instantiates a generic e.
+func (e *Expr) Index(i ...*Expr) *Expr {
+	return compose(e.operand(primary).Index(jen.List(inferredAll(i)...)), primary, append(slices.Clip(i), e)...)
+}
+
+// To returns e[:end].
+func (e *Expr) To(end *Expr) *Expr {
+	return compose(e.operand(primary).Index(jen.Empty(), end.code), primary, e, end)
+}
+
+// Assert returns e.(t).
+func (e *Expr) Assert(t *Expr) *Expr { return compose(e.operand(primary).Assert(t.code), primary, e) }
+
+// Prefix applies a unary operator such as & or *, or makes a type with "*" or "[]".
+func Prefix(op string, e *Expr) *Expr {
+	if e.binds == composite {
+		return compose(jen.Op(op).Add(e.code), composite, e)
+	}
+	return compose(jen.Op(op).Add(e.operand(unary)), unary, e)
+}
+
+// ArrayOf returns the type [n]t.
+func ArrayOf(n, t *Expr) *Expr { return compose(jen.Index(n.code).Add(t.code), primary) }
+
+// FuncType returns the type func(param) result.
+func FuncType(param, result *Expr) *Expr {
+	return compose(jen.Func().Params(param.code).Add(result.code), primary)
+}
+
+var precedence = func() map[string]int {
+	byText := map[string]int{}
+	for t := token.ADD; t <= token.GEQ; t++ {
+		byText[t.String()] = t.Precedence()
+	}
+	return byText
+}()
+
+// Op returns e op other.
+func (e *Expr) Op(op string, other *Expr) *Expr {
+	binds := precedence[op]
+	left, right := e.operand(binds), other.operand(binds+1)
+	if other.Constant() && !e.Constant() {
+		right = jen.Add(other.untyped)
+	} else if e.Constant() && !other.Constant() {
+		left = jen.Add(e.untyped)
+	}
+	return compose(left.Op(op).Add(right), binds, e, other)
+}
+
+// Not returns !e.
+func Not(e *Expr) *Expr {
+	switch {
+	case e == True || e == False:
+		return Bool(e == False)
+	case e.negated != nil:
+		return e.negated
+	}
+	not := Prefix("!", e)
+	not.negated = e
+	return not
+}
+
+// And returns the terms joined by &&.
+func And(terms ...*Expr) *Expr { return junction("&&", True, terms) }
+
+// Or returns the terms joined by ||.
+func Or(terms ...*Expr) *Expr { return junction("||", False, terms) }
+
+// junction leaves out constants and repeats, which go vet would remark on.
+func junction(op string, neutral *Expr, terms []*Expr) *Expr {
+	var kept []*Expr
+	seen, code := map[*Expr]bool{neutral: true}, jen.Null()
+	for _, term := range terms {
+		if term == Not(neutral) {
+			return term
+		}
+		if seen[term] {
+			continue
+		}
+		if len(kept) > 0 {
+			code.Op(op)
+		}
+		seen[term], kept = true, append(kept, term)
+		code.Add(term.operand(precedence[op]))
+	}
+	switch len(kept) {
+	case 0:
+		return neutral
+	case 1:
+		return kept[0]
+	}
+	return compose(code, precedence[op], kept...)
+}
+
+// Field returns the element name: value of a composite literal.
+func Field(name string, value *Expr) *Expr { return Entry(Name(name), value) }
+
+// Entry returns the element key: value of a composite literal.
+func Entry(key, value *Expr) *Expr {
+	return compose(jen.Add(key.code).Op(":").Add(value.inferred()), composite, value)
+}
+
+// Literal returns t{elements...} on one line. A nil t leaves the type out.
+func Literal(t *Expr, elements ...*Expr) *Expr { return literal(t, false, elements) }
+
+// TallLiteral is Literal with each element on a line of its own.
+func TallLiteral(t *Expr, elements ...*Expr) *Expr { return literal(t, len(elements) > 0, elements) }
+
+func literal(t *Expr, tall bool, elements []*Expr) *Expr {
+	code := jen.Null()
+	if t != nil {
+		code.Add(t.code)
+	}
+	code.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: tall}, inferredAll(elements)...)
+	return compose(code, composite, elements...)
+}

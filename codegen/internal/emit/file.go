@@ -1,0 +1,92 @@
+package emit
+
+import (
+	"bytes"
+	"go/build/constraint"
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// A File is a Go source file.
+type File struct {
+	*Names
+	file *jen.File
+}
+
+// NewFile starts a generated file. It may import the given paths, and its own names
+// keep clear of those that the package has taken.
+func NewFile(pkg string, header string, imports, taken []string) *File {
+	f := &File{Names: newNames(taken), file: jen.NewFile(pkg)}
+	f.file.HeaderComment(header)
+	for _, importPath := range imports {
+		if name := f.Local(path.Base(importPath)); name == path.Base(importPath) {
+			f.file.ImportName(importPath, name)
+		} else {
+			f.file.ImportAlias(importPath, name)
+		}
+	}
+	return f
+}
+
+// Render returns the formatted source.
+func (f *File) Render() ([]byte, error) {
+	var source bytes.Buffer
+	err := f.file.Render(&source)
+	return source.Bytes(), err
+}
+
+func (f *File) declare(doc string, code jen.Code) {
+	for line := range strings.Lines(doc) {
+		f.file.Comment(commentLine(line))
+	}
+	f.file.Add(code).Line()
+}
+
+// commentLine returns any text as one line of comment, which no tool takes for a
+// directive and which holds nothing that Go source may not.
+func commentLine(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if r == '\t' || unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, text)
+	comment := strings.TrimSpace("// " + text)
+	if strings.HasPrefix(text, "\t") {
+		comment = strings.TrimSpace("//" + text)
+	}
+	if constraint.IsPlusBuild(comment) {
+		return strings.Replace(comment, "+", `\+`, 1)
+	}
+	return comment
+}
+
+// Struct declares a struct type.
+func (f *File) Struct(doc, name string, fields []Param) {
+	f.declare(doc, jen.Type().Id(name).StructFunc(func(g *jen.Group) {
+		for _, field := range fields {
+			if code := g.Id(field.Name).Add(field.Type.code); field.JSON != "" {
+				code.Tag(map[string]string{"json": field.JSON})
+			}
+		}
+	}))
+}
+
+// Var declares a package-level variable. The block given to value is only for
+// making closures.
+func (f *File) Var(doc, name string, value func(*Block) *Expr) {
+	f.declare(doc, jen.Var().Id(name).Op("=").Add(value(&Block{names: f.Inner()}).code))
+}
+
+// Func declares a function.
+func (f *File) Func(doc, name string, s Signature, body func(b *Block, args []*Expr)) {
+	f.declare(doc, jen.Func().Id(name).Add(function(f.Inner(), s, body)))
+}
+
+// Method declares a method. The receiver's name must have been taken from the file.
+func (f *File) Method(doc string, receiver Param, name string, s Signature, body func(b *Block, args []*Expr)) {
+	f.declare(doc, jen.Func().Params(jen.Id(receiver.Name).Add(receiver.Type.code)).Id(name).Add(function(f.Inner(), s, body)))
+}

@@ -1,0 +1,229 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/rddc/rddc/codegen/internal/emit"
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// isExact reports whether a table is indexed by its key itself, not by a hash.
+func isExact(table *ir.JoinTable) bool {
+	return len(table.Keys) == 1 && table.Keys[0].Column.T.Layout() == value.Ints && !table.Keys[0].NullSafe
+}
+
+// indexKey returns the int64 under which the index has the keys, and the condition
+// under which they can match at all. Building and probing share it.
+func indexKey(b *emit.Block, table *ir.JoinTable, keys []val) (key, present *emit.Expr) {
+	keys = slices.Clone(keys)
+	var nulls []*emit.Expr
+	for i, k := range table.Keys {
+		if k.NullSafe {
+			keys[i] = keys[i].zeroIfNull(b, k.Column.Name)
+		} else {
+			nulls = append(nulls, keys[i].nulls...)
+		}
+	}
+	if present = emit.Not(emit.Or(nulls...)); isExact(table) {
+		return keys[0].stored(), present
+	}
+	return int64Type.Call(hashOf(keys)), present
+}
+
+// sievedParts returns the keys that need a set of their own, beside the index.
+func sievedParts(table *ir.JoinTable) (parts []int) {
+	for i, key := range table.Keys {
+		parts = appendIf(parts, key.Sieved && !isExact(table), i)
+	}
+	return parts
+}
+
+func keySet(table *emit.Expr, sieve *ir.KeySieve) *emit.Expr {
+	if part := slices.Index(sievedParts(sieve.Table.Layout.(*ir.JoinTable)), sieve.Key); part >= 0 {
+		return table.Dot("Parts").Index(emit.Int(part))
+	}
+	return table.Dot("Keys")
+}
+
+// joinKeys returns the exec.JoinKeys of a join table.
+func (x *exchange) joinKeys(b *emit.Block, table *ir.JoinTable) *emit.Expr {
+	keysOf := func(stored *emit.Expr) []val {
+		r := x.load(stored)
+		return mapped(table.Keys, func(k ir.JoinKey) val { return r[k.Column] })
+	}
+	takesRow := emit.Takes(x.pointer("row"))
+	fields := []*emit.Expr{emit.Field("Key", b.Closure(takesRow.Gives(int64Type, boolType), func(b *emit.Block, args []*emit.Expr) {
+		b.Return(indexKey(b, table, keysOf(args[0])))
+	}))}
+	parts := mapped(sievedParts(table), func(key int) *emit.Expr {
+		return b.Closure(takesRow.Gives(int64Type), func(b *emit.Block, args []*emit.Expr) { b.Return(keysOf(args[0])[key].stored()) })
+	})
+	partsType := sliceOf(emit.FuncType(pointerTo(x.goType()), int64Type))
+	fields = appendIf(fields, len(parts) > 0, emit.Field("Parts", emit.TallLiteral(partsType, parts...)))
+	return emit.Literal(execPkg.name("JoinKeys").Index(x.goType()), fields...)
+}
+
+// A prober generates one probe.
+type prober struct {
+	*generator
+	*ir.Probe
+	layout *ir.JoinTable
+	table  *emit.Expr
+	left   row
+	keys   []val
+	first  *emit.Expr // the first stored row that may match, or 0
+}
+
+func (g *generator) probe(b *emit.Block, r row, step *ir.Probe, consume consumer) {
+	p := &prober{generator: g, Probe: step, layout: step.Table.Layout.(*ir.JoinTable), table: g.tables[step.Table], left: r}
+	p.keys = mapped(step.Keys, func(e ir.Expr) val { return g.expr(b, r, e).once(b, "key") })
+	p.first = p.lookUp(b)
+	switch step.Kind {
+	case ir.Inner:
+		p.inner(b, consume)
+	case ir.Left, ir.Single:
+		p.outer(b, consume)
+	case ir.Semi:
+		b.If(p.any(b, ir.True).code, func(b *emit.Block) { consume(b, r) })
+	case ir.Anti:
+		b.If(emit.Not(p.any(b, ir.True).code), func(b *emit.Block) { consume(b, r) })
+	case ir.Mark:
+		consume(b, r.with(row{step.Mark: p.mark(b)}))
+	}
+}
+
+func (p *prober) lookUp(b *emit.Block) *emit.Expr {
+	if len(p.Keys) == 0 {
+		return p.table.Method("All", p.task)
+	}
+	key, present := indexKey(b, p.layout, p.keys)
+	first := p.table.Method("First", key)
+	if p.window.has(p.Keys...) && !slices.ContainsFunc(p.Keys, func(e ir.Expr) bool { return !ir.Total(e) }) {
+		first = p.lookUpWindow().Index(p.window.i)
+	}
+	if present == emit.True {
+		return first
+	}
+	guarded := b.Var("first", uint32Type)
+	b.If(present, func(b *emit.Block) { b.Set(guarded, first) })
+	return guarded
+}
+
+// lookUpWindow looks up the keys of a whole window before its rows are taken in turn.
+func (p *prober) lookUpWindow() *emit.Expr {
+	w := p.window
+	var keys *emit.Expr
+	if c, ok := p.Keys[0].(*ir.Column); ok && isExact(p.layout) {
+		keys = w.vectors[c].values
+	} else {
+		keys = w.block.Let(p.Table.Name()+" keys", p.scratch("key buffer", int64Type))
+		w.block.Range(w.n, func(b *emit.Block, i *emit.Expr) {
+			key, _ := indexKey(b, p.layout, p.exprs(b, w.row(i), p.Keys...))
+			b.Set(keys.Index(i), key)
+		})
+	}
+	return w.block.Let(p.Table.Name()+" first", p.table.Method("FirstOfEach", keys, p.scratch("row buffer", uint32Type)).To(w.n))
+}
+
+// each loops over the stored rows that may match, and on while more says so.
+func (p *prober) each(b *emit.Block, more func(found *emit.Expr) *emit.Expr, body func(b *emit.Block, at *emit.Expr, right row)) {
+	b.For("at", p.first,
+		func(at *emit.Expr) *emit.Expr { return more(at.Op("!=", emit.Int(0))) },
+		func(at *emit.Expr) *emit.Expr { return p.table.Method("Next", at) },
+		func(b *emit.Block, at *emit.Expr) {
+			body(b, at, p.exchanges[p.Table].load(b.Let("match", address(p.table.Dot("Rows").Index(at)))))
+		})
+}
+
+// keysDecide reports whether every row that the index finds is a match.
+func (p *prober) keysDecide() bool {
+	return (isExact(p.layout) || len(p.Keys) == 0) && ir.IsConst(p.Residual, true)
+}
+
+// matches returns the condition that a row which the index found is a match.
+func (p *prober) matches(b *emit.Block, right row) *emit.Expr {
+	var equal []*emit.Expr
+	for i, key := range p.layout.Keys {
+		if key.NullSafe {
+			equal = append(equal, same(p.keys[i], right[key.Column]))
+		} else if !isExact(p.layout) {
+			equal = append(equal, compare(ir.Eq, p.keys[i], right[key.Column]))
+		}
+	}
+	return shortCircuit(b, false,
+		func(*emit.Block) *emit.Expr { return emit.And(equal...) },
+		func(b *emit.Block) *emit.Expr { return p.holds(b, p.left.with(right), p.Residual) })
+}
+
+func (p *prober) inner(b *emit.Block, consume consumer) {
+	p.each(b, func(found *emit.Expr) *emit.Expr { return found }, func(b *emit.Block, at *emit.Expr, right row) {
+		b.If(p.matches(b, right), func(b *emit.Block) {
+			if p.onlyFlags() && ir.IsConst(p.Residual, true) {
+				// Whoever flagged this row first goes on to flag all the others of its key.
+				b.If(emit.Not(p.table.Method("Flag", at)), (*emit.Block).Break)
+			} else if p.layout.Flagged {
+				b.Do(p.table.Method("Flag", at))
+			}
+			consume(b, p.left.with(right))
+		})
+	})
+}
+
+func (p *prober) onlyFlags() bool {
+	return p.stage.Sink == nil && p.stage.Steps[len(p.stage.Steps)-1] == ir.Step(p.Probe)
+}
+
+// outer goes round once more, with row 0, if no row matched. So the code that
+// follows is the same for both cases.
+func (p *prober) outer(b *emit.Block, consume consumer) {
+	matched := b.Var("matched", boolType)
+	p.each(b, func(found *emit.Expr) *emit.Expr { return emit.Or(found, emit.Not(matched)) }, func(b *emit.Block, at *emit.Expr, right row) {
+		missing := at.Op("==", emit.Int(0))
+		passes := shortCircuit(b, true,
+			func(*emit.Block) *emit.Expr { return missing },
+			func(b *emit.Block) *emit.Expr { return p.matches(b, right) })
+		b.If(passes, func(b *emit.Block) {
+			if p.Kind == ir.Single {
+				b.If(matched, func(b *emit.Block) {
+					b.Do(fnPkg.call("Fail", emit.String("a subquery used as a value gave more than one row")))
+				})
+			}
+			if b.Set(matched, emit.True); p.layout.Flagged {
+				b.Do(p.table.Method("Flag", at))
+			}
+			consume(b, p.left.with(right.padded(missing)))
+		})
+	})
+}
+
+// any returns the three-valued OR of test over the matches.
+func (p *prober) any(b *emit.Block, test ir.Expr) val {
+	if p.keysDecide() && ir.IsConst(test, true) {
+		return boolean(p.first.Op("!=", emit.Int(0)))
+	}
+	found, unknown := b.Var("found", boolType), b.Var("unknown", boolType)
+	result := boolean(found)
+	p.each(b, func(more *emit.Expr) *emit.Expr { return emit.And(more, emit.Not(found)) }, func(b *emit.Block, _ *emit.Expr, right row) {
+		b.If(p.matches(b, right), func(b *emit.Block) {
+			v := p.expr(b, p.left.with(right), test)
+			b.IfElse(v.isNull(), func(b *emit.Block) {
+				b.Set(unknown, emit.True)
+				result.nulls = []*emit.Expr{emit.And(unknown, emit.Not(found))}
+			}, func(b *emit.Block) { b.Set(found, v.code) })
+		})
+	})
+	return result
+}
+
+func (p *prober) mark(b *emit.Block) val {
+	if p.Test != nil {
+		return p.any(b, p.Test).once(b, p.Mark.Name)
+	}
+	// x IN (…) is NULL if nothing matched but some comparison had a NULL in it.
+	mark := p.any(b, ir.True).once(b, p.Mark.Name)
+	hasRows := length(p.table.Dot("Rows")).Op(">", emit.Int(1))
+	unknown := emit.And(emit.Not(mark.code), emit.Or(p.table.Dot("HasNull"), emit.And(p.keys[0].isNull(), hasRows)))
+	mark.nulls = []*emit.Expr{b.Let(p.Mark.Name+" null", unknown)}
+	return mark
+}

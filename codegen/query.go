@@ -1,0 +1,180 @@
+package codegen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rddc/rddc/codegen/internal/emit"
+	"github.com/rddc/rddc/ir"
+)
+
+// A query generates one program: a struct that holds its parameters and exchanges,
+// a method plan that wires them together, and a method for each stage.
+type query struct {
+	*file
+	program *ir.Program
+	title   string
+	name    string // of the struct
+
+	params    map[*ir.Param]string // to fields of the struct
+	exchanges map[*ir.Exchange]*exchange
+}
+
+// An exchange is the generator's view of an ir.Exchange.
+type exchange struct {
+	*ir.Exchange
+	*record
+	handle *emit.Expr // the field that holds it at run time
+	states []aggState // of an aggregate
+}
+
+func (f *file) newQuery(program *ir.Program, title string) *query {
+	q := &query{
+		file: f, program: program, title: title, name: f.Local(title + " query"),
+		params: map[*ir.Param]string{}, exchanges: map[*ir.Exchange]*exchange{},
+	}
+	for _, x := range program.Exchanges {
+		made := &exchange{Exchange: x, record: newRecord(f.Local(title+" "+x.Name()), x.Cols, x.NotNull), handle: q.self().Dot(x.Name())}
+		if groups, ok := x.Layout.(*ir.Groups); ok {
+			made.states = mapped(groups.Aggs, made.addState)
+		}
+		q.exchanges[x] = made
+	}
+	names := emit.NewNames()
+	for _, p := range program.Query.Params {
+		q.params[p] = names.Local(p.Name + " param")
+	}
+	return q
+}
+
+func (q *query) self() *emit.Expr { return emit.Name(q.receiver) }
+
+func (q *query) result() *exchange { return q.exchanges[q.program.Result] }
+
+// instance returns a new query struct whose parameters have the given values.
+func (q *query) instance(value func(i int, p *ir.Param) *emit.Expr) *emit.Expr {
+	var fields []*emit.Expr
+	for i, p := range q.program.Query.Params {
+		fields = append(fields, emit.Field(q.params[p], value(i, p)))
+	}
+	return address(emit.TallLiteral(emit.Name(q.name), fields...))
+}
+
+func (q *query) method(doc, name string, s emit.Signature, body func(*emit.Block, []*emit.Expr)) {
+	q.Method(doc, param(q.receiver, pointerTo(emit.Name(q.name))), name, s, body)
+}
+
+// newEvaluator returns an evaluator whose prologue is at this point of b.
+func (q *query) newEvaluator(b *emit.Block) *evaluator {
+	g := &evaluator{params: map[*ir.Param]*emit.Expr{}, prologue: b.Detached()}
+	for p, field := range q.params {
+		g.params[p] = q.self().Dot(field)
+	}
+	b.Include(g.prologue)
+	return g
+}
+
+func (q *query) declare() {
+	fields := mapped(q.program.Query.Params, func(p *ir.Param) emit.Param { return param(q.params[p], goType(p.T)) })
+	for _, x := range q.program.Exchanges {
+		fields = append(fields, param(x.Name(), execPkg.name(exchangeType(x)).Index(q.exchanges[x].goType())))
+	}
+	q.Struct(fmt.Sprintf("%s is one run of the query at %s.", q.name, q.program.Query.Origin), q.name, fields)
+	for _, x := range q.program.Exchanges {
+		q.exchanges[x].declare(q.file)
+	}
+	q.method("", "plan", q.planSignature(), q.plan)
+	for i, text := range ir.FormatStages(q.program) {
+		heading, steps, _ := strings.Cut(text, "\n")
+		q.stage(heading+"\n\n"+strings.ReplaceAll("\n"+steps, "\n  ", "\n\t")[1:], q.program.Stages[i])
+		if x := q.completedBy(i); x != nil {
+			q.declareMerge(x)
+		}
+	}
+}
+
+func (q *query) planSignature() emit.Signature {
+	return emit.Takes(param("run", pointerTo(execPkg.name("Run")))).Gives(execPkg.name("Rows").Index(q.result().goType()))
+}
+
+func exchangeType(x *ir.Exchange) string {
+	switch layout := x.Layout.(type) {
+	case *ir.JoinTable:
+		return "Join"
+	case *ir.Sorted:
+		return "Sorted"
+	case *ir.Groups:
+		if len(layout.Keys) > 0 {
+			return "Groups"
+		}
+	}
+	return "Rows"
+}
+
+// completedBy returns the exchange of which the i-th stage is the last writer, if any.
+func (q *query) completedBy(i int) *exchange {
+	stages := q.program.Stages
+	if i+1 < len(stages) && stages[i+1].Sink == stages[i].Sink {
+		return nil
+	}
+	return q.exchanges[stages[i].Sink]
+}
+
+// plan generates the method that makes the query's RDDs.
+func (q *query) plan(b *emit.Block, args []*emit.Expr) {
+	g := q.newEvaluator(b)
+	stages := map[*ir.Stage]*emit.Expr{}
+	writers := map[*ir.Exchange][]*emit.Expr{}
+	for i, s := range q.program.Stages {
+		stages[s] = b.Let(s.Name(), execPkg.call("NewStage", slices.Concat(
+			[]*emit.Expr{emit.String(s.Name()), q.source(args[0], s.Source), q.self().Dot(s.Name())},
+			mapped(s.JoinTables(), func(x *ir.Exchange) *emit.Expr { return q.exchanges[x].handle }),
+			mapped(s.After, func(before *ir.Stage) *emit.Expr { return stages[before] }),
+		)...))
+		writers[s.Sink] = append(writers[s.Sink], stages[s])
+		if x := q.completedBy(i); x != nil {
+			b.Set(x.handle, q.newExchange(b, g, x, writers[s.Sink]))
+		}
+	}
+	if result := q.result(); exchangeType(result.Exchange) == "Sorted" {
+		b.Return(result.handle.Dot("Rows"))
+	} else {
+		b.Return(result.handle)
+	}
+}
+
+func (q *query) source(run *emit.Expr, source ir.Source) *emit.Expr {
+	switch source := source.(type) {
+	case *ir.TableSource:
+		return run.Method("Scan", append([]*emit.Expr{q.tables[source.Table]}, mapped(source.Fields, emit.Int)...)...)
+	case *ir.Read:
+		handle := q.exchanges[source.From].handle
+		switch source.From.Layout.(type) {
+		case *ir.JoinTable:
+			return handle.Method("Read", emit.Bool(source.Matched))
+		case *ir.Buffer:
+			return handle.Method("Share")
+		}
+		return handle.Method("Read")
+	}
+	return execPkg.call("Once")
+}
+
+func (q *query) newExchange(b *emit.Block, g *evaluator, x *exchange, writers []*emit.Expr) *emit.Expr {
+	construct := func(name string, how *emit.Expr) *emit.Expr {
+		return execPkg.call(name, append([]*emit.Expr{how}, writers...)...)
+	}
+	switch layout := x.Layout.(type) {
+	case *ir.JoinTable:
+		return construct("NewJoin", x.joinKeys(b, layout))
+	case *ir.Sorted:
+		return construct("NewSorted", x.order(b, g, layout))
+	case *ir.Groups:
+		if len(layout.Keys) > 0 {
+			return construct("NewGroups", q.self().Dot(x.mergeName()))
+		}
+		return construct("NewTotal", q.self().Dot(x.mergeName()))
+	}
+	return execPkg.name("NewRows").Index(x.goType()).Call(writers...)
+}

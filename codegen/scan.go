@@ -1,0 +1,138 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/rddc/rddc/codegen/internal/emit"
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// A window is the code that runs once for each window of a scan, between its sieves
+// and its loop over rows. Steps and sinks put work there that is quicker in bulk.
+type window struct {
+	source  *ir.TableSource
+	cursor  *emit.Expr
+	notNull ir.ColumnSet // by declaration, or by the sieves so far
+
+	block   *emit.Block
+	n       *emit.Expr // how many rows are selected
+	vectors map[*ir.Column]vector
+	i       *emit.Expr // the row that the fused loop is at
+}
+
+// A vector is a column's selected rows. For strings, values are places in strings.
+type vector struct{ values, strings, nulls *emit.Expr }
+
+// scan generates the loop over a table's windows.
+func (g *generator) scan(b *emit.Block, source *ir.TableSource, consume consumer, flush func(*emit.Block)) {
+	w := &window{source: source, cursor: b.Let("scan", g.task.Method("Scan")), notNull: ir.Nullability{}.NotNull(source.Scan)}
+	g.window = w
+	b.While(w.cursor.Method("Next"), func(b *emit.Block) {
+		for _, sieve := range source.Sieves {
+			g.sieve(b, w, sieve)
+		}
+		w.fetch(b, source.Cols)
+		w.block = b.Detached()
+		b.Include(w.block)
+		b.Range(w.n, func(b *emit.Block, i *emit.Expr) {
+			w.i = i
+			consume(b, w.row(i))
+		})
+		flush(b)
+	})
+}
+
+func (w *window) position(c *ir.Column) *emit.Expr { return emit.Int(slices.Index(w.source.Cols, c)) }
+
+// has reports whether the expressions use the table's own columns alone.
+func (w *window) has(exprs ...ir.Expr) bool {
+	return w != nil && ir.Uses(exprs...).Within(ir.SetOf(w.source.Cols...))
+}
+
+var fetchMethods = map[value.Layout]string{value.Ints: "Ints", value.Floats: "Floats", value.Wides: "Wides"}
+
+// fetch makes the selected rows of some columns available. Those that no code goes
+// on to read are never fetched. Cutting each to n spares the loop its bounds checks.
+func (w *window) fetch(b *emit.Block, columns []*ir.Column) {
+	w.n, w.vectors = b.Let("n", w.cursor.Method("Len")), map[*ir.Column]vector{}
+	b.If(w.n.Op("==", emit.Int(0)), (*emit.Block).Continue)
+	for _, c := range columns {
+		var v vector
+		if c.T.Layout() == value.Strings {
+			v.strings = b.Let(c.Name, w.cursor.Method("Strings", w.position(c)))
+			v.values = b.Let(c.Name+" at", w.cursor.Method("StringIndex", w.position(c)).To(w.n))
+		} else {
+			v.values = b.Let(c.Name, w.cursor.Method(fetchMethods[c.T.Layout()], w.position(c)).To(w.n))
+		}
+		if !w.notNull.Has(c) {
+			v.nulls = b.Let(c.Name+" null", w.cursor.Method("Nulls", w.position(c)).To(w.n))
+		}
+		w.vectors[c] = v
+	}
+}
+
+// row returns the i-th selected row of the columns last fetched.
+func (w *window) row(i *emit.Expr) row {
+	r := row{}
+	for c, vector := range w.vectors {
+		v := val{code: fromStored(vector.values.Index(i), c.T), t: c.T}
+		if vector.strings != nil {
+			v.code, v.borrowed = vector.strings.Method("At", intType.Call(v.code)), !w.source.Table.Cached
+		}
+		if vector.nulls != nil {
+			v.nulls = []*emit.Expr{vector.nulls.Index(i)}
+		}
+		r[c] = v
+	}
+	return r
+}
+
+var boundMethods = map[ir.CompareOp]string{ir.Eq: "Equal", ir.Lt: "Below", ir.Le: "AtMost", ir.Gt: "Above", ir.Ge: "AtLeast"}
+
+func (g *generator) sieve(b *emit.Block, w *window, sieve ir.Sieve) {
+	apply := func(method string, c *ir.Column, args ...*emit.Expr) {
+		b.Do(w.cursor.Method(method, append([]*emit.Expr{w.position(c)}, args...)...))
+		w.notNull = w.notNull.Union(ir.SetOf(c))
+	}
+	switch s := sieve.(type) {
+	case *ir.NotNullSieve:
+		apply("NotNull", s.Column)
+	case *ir.RangeSieve:
+		bounds := columnPkg.call("Any")
+		for _, bound := range s.Bounds {
+			bounds = bounds.Method(boundMethods[bound.Op], g.expr(b, nil, bound.Right).stored())
+		}
+		apply("Range", s.Column, bounds)
+	case *ir.KeySieve:
+		apply("InSet", s.Column, keySet(g.tables[s.Table], s))
+	case *ir.TextSieve:
+		apply("Match", s.Column, g.textTest(s))
+	case *ir.ExprSieve:
+		w.fetch(b, ir.Uses(s.Predicate).Select(w.source.Cols))
+		keep := b.Let("keep", w.cursor.Method("Flags").To(w.n))
+		b.Range(w.n, func(b *emit.Block, i *emit.Expr) { b.Set(keep.Index(i), g.holds(b, w.row(i), s.Predicate)) })
+		b.Do(w.cursor.Method("Keep", keep))
+	}
+}
+
+func (g *generator) textTest(s *ir.TextSieve) *emit.Expr {
+	test := g.prologue.Closure(emit.Takes(param("s", stringType)).Gives(boolType), func(b *emit.Block, args []*emit.Expr) {
+		b.Return(g.holds(b, row{s.Column: {code: args[0], t: s.Column.T}}, s.Predicate))
+	})
+	fields := []*emit.Expr{emit.Field("Test", test)}
+	positive := s.Predicate
+	if not, ok := positive.(*ir.Not); ok {
+		positive = not.X
+	}
+	if subject, needle := ir.RequiredText(positive); subject == s.Column {
+		fields = append(fields, emit.Field("Needle", emit.String(needle)))
+		fields = appendIf(fields, positive != s.Predicate, emit.Field("Without", emit.True))
+	}
+	return g.prologue.Let(s.Column.Name+" test", address(emit.Literal(columnPkg.name("TextTest"), fields...)))
+}
+
+// scratch returns a slice of one element for each selected row, on the stack.
+func (g *generator) scratch(name string, t *emit.Expr) *emit.Expr {
+	return g.prologue.Var(name, emit.ArrayOf(columnPkg.name("Window"), t)).To(g.window.n)
+}

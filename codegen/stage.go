@@ -1,0 +1,145 @@
+package codegen
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/rddc/rddc/codegen/internal/emit"
+	"github.com/rddc/rddc/ir"
+)
+
+// A generator generates the function of one stage.
+type generator struct {
+	*query
+	*evaluator
+	stage  *ir.Stage
+	task   *emit.Expr
+	tables map[*ir.Exchange]*emit.Expr // the join tables that it uses
+	window *window                     // nil unless the source is a table
+}
+
+// A sink is the code that writes to an exchange.
+type sink struct {
+	write consumer
+	flush func(*emit.Block) // after each batch
+	close func(*emit.Block) // after the last
+}
+
+func nothing(*emit.Block) {}
+
+func (q *query) stage(doc string, s *ir.Stage) {
+	q.method(doc, s.Name(), emit.Takes(param("t", pointerTo(execPkg.name("Task")))), func(b *emit.Block, args []*emit.Expr) {
+		g := &generator{query: q, evaluator: q.newEvaluator(b), stage: s, task: args[0], tables: map[*ir.Exchange]*emit.Expr{}}
+		for _, x := range s.JoinTables() {
+			g.tables[x] = b.Let(x.Name(), q.exchanges[x].handle.Method("Table", g.task))
+		}
+		out := g.sink(b, s.Sink)
+		g.source(b, g.fuse(s.Steps, out.write), out.flush)
+		out.close(b)
+	})
+}
+
+// fuse returns the consumer that takes a row through the steps and then to consume.
+func (g *generator) fuse(steps []ir.Step, consume consumer) consumer {
+	if len(steps) == 0 {
+		return consume
+	}
+	rest := g.fuse(steps[1:], consume)
+	return func(b *emit.Block, r row) {
+		switch step := steps[0].(type) {
+		case *ir.Select:
+			g.filter(b, r, step.Predicate, rest)
+		case *ir.Compute:
+			g.compute(b, r, step, rest)
+		case *ir.Replicate:
+			b.Range(int64Type.Call(g.expr(b, r, step.Times).code), func(b *emit.Block, _ *emit.Expr) { rest(b, r) })
+		case *ir.Probe:
+			g.probe(b, r, step, rest)
+		default:
+			panic(fmt.Sprintf("codegen: unknown step %T", step))
+		}
+	}
+}
+
+// filter passes on the rows for which the predicate is true.
+func (g *generator) filter(b *emit.Block, r row, predicate ir.Expr, consume consumer) {
+	b.If(g.holds(b, r, predicate), func(b *emit.Block) { consume(b, r.knowing(ir.NotNullIf(predicate, true))) })
+}
+
+// compute gives each new column a variable. Constants get one too, because Go would
+// do arithmetic on them by its own rules.
+func (g *generator) compute(b *emit.Block, r row, step *ir.Compute, consume consumer) {
+	added := row{}
+	for _, def := range step.Defs {
+		v := g.expr(b, r, def.Expr)
+		if _, renames := def.Expr.(*ir.Column); !renames && v.isNull() != emit.True {
+			v.code = b.Let(def.Column.Name, v.code)
+			if len(v.nulls) > 1 {
+				v.nulls = []*emit.Expr{b.Let(def.Column.Name+" null", v.isNull())}
+			}
+		}
+		added[def.Column] = v
+	}
+	consume(b, r.with(added))
+}
+
+func (g *generator) source(b *emit.Block, consume consumer, flush func(*emit.Block)) {
+	switch source := g.stage.Source.(type) {
+	case *ir.TableSource:
+		g.scan(b, source, consume, flush)
+	case *ir.Values:
+		g.values(b, source, consume)
+	case *ir.Read:
+		from := g.exchanges[source.From]
+		b.Each("rows", execPkg.name("Input").Index(from.goType()).Call(g.task), func(b *emit.Block, rows *emit.Expr) {
+			b.Range(rows, func(b *emit.Block, i *emit.Expr) { consume(b, from.read(b, b.Let("in", address(rows.Index(i))))) })
+			flush(b)
+		})
+	}
+}
+
+func (g *generator) values(b *emit.Block, source *ir.Values, consume consumer) {
+	if len(source.Cols) == 0 {
+		b.Range(emit.Int(len(source.Rows)), func(b *emit.Block, _ *emit.Expr) { consume(b, row{}) })
+		return
+	}
+	rec := newRecord(g.Local(g.title+" values"+strconv.Itoa(g.stage.ID)), source.Cols, ir.Nullability{}.NotNull(source))
+	rec.declare(g.file)
+	literals := mapped(source.Rows, func(exprs []ir.Expr) *emit.Expr {
+		r := row{}
+		for i, v := range g.exprs(b, nil, exprs...) {
+			r[source.Cols[i]] = v
+		}
+		return emit.Literal(nil, rec.elements(g.task, r)...)
+	})
+	rows := b.Let("rows", emit.TallLiteral(sliceOf(rec.goType()), literals...))
+	b.Each("in", rows, func(b *emit.Block, in *emit.Expr) { consume(b, rec.load(in)) })
+}
+
+func (g *generator) sink(b *emit.Block, into *ir.Exchange) sink {
+	if into == nil {
+		return sink{write: func(*emit.Block, row) {}, flush: nothing, close: nothing}
+	}
+	x := g.exchanges[into]
+	switch layout := x.Layout.(type) {
+	case *ir.Groups:
+		if len(layout.Keys) == 0 {
+			return g.totalSink(b, x)
+		}
+		return g.groupSink(b, x)
+	case *ir.Sorted:
+		if layout.Limit != nil {
+			return g.topSink(b, x, layout)
+		}
+	}
+	out := g.writer(b, x)
+	return sink{
+		write: func(b *emit.Block, r row) { b.Append(out.Dot("Rows"), x.literal(g.task, r)) },
+		flush: func(b *emit.Block) { b.Do(out.Method("Flush")) },
+		close: nothing,
+	}
+}
+
+func (g *generator) writer(b *emit.Block, x *exchange) *emit.Expr {
+	return b.Open("out", execPkg.name("NewWriter").Index(x.goType()).Call(g.task))
+}

@@ -1,0 +1,91 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// Live is the catalog that looks at the data. It remembers what it finds in the
+// engine's cache directory, for as long as the files stay the same.
+type Live struct {
+	formats
+	ctx    context.Context
+	engine *exec.Engine
+	stats  map[*ir.Table]*ir.TableStats
+}
+
+// NewLive returns the catalog of the tables as the engine would find them.
+func NewLive(ctx context.Context, engine *exec.Engine) *Live {
+	return &Live{ctx: ctx, engine: engine, stats: map[*ir.Table]*ir.TableStats{}}
+}
+
+// Infer reads the fields of a table from its files.
+func (l *Live) Infer(t *ir.Table) error {
+	p, err := l.remembered(t, func(files []table.File) (*profile, error) {
+		fields, err := t.Format.Infer(l.ctx, files, t.Options)
+		return newProfile(fields), err
+	})
+	if err == nil {
+		t.Fields = p.fields()
+	}
+	return err
+}
+
+// Stats samples a table. One that cannot be read has none: its files may exist only
+// where the job will run, and otherwise the job will say what is wrong with them.
+func (l *Live) Stats(t *ir.Table) *ir.TableStats {
+	stats, ok := l.stats[t]
+	if !ok && t.Format != nil {
+		p, _ := l.profile(t)
+		stats = p.stats(t)
+		l.stats[t] = stats
+	}
+	return stats
+}
+
+func (l *Live) profile(t *ir.Table) (*profile, error) {
+	return l.remembered(t, func([]table.File) (*profile, error) { return sample(l.ctx, l.engine, t.Table) })
+}
+
+type memory struct {
+	Files   string   `json:"files"`
+	Profile *profile `json:"profile"`
+}
+
+// remembered returns what find gave for the table, as it is declared so far, when
+// its files were last as they are now. The cache only saves time, so a failure to
+// read or write it is no error.
+func (l *Live) remembered(t *ir.Table, find func([]table.File) (*profile, error)) (*profile, error) {
+	location := l.engine.Location(&t.Table)
+	files, err := table.List(location)
+	if err != nil {
+		return nil, err
+	}
+	fingerprint, err := table.SettledFingerprint(l.ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	path, err := store.Path(l.engine.CacheDir, "profiles", &t.Table, location)
+	if err != nil {
+		return nil, err
+	}
+	var m memory
+	if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &m) == nil && m.Files == fingerprint && m.Profile != nil {
+		return m.Profile, nil
+	}
+	p, err := find(files)
+	if err != nil {
+		return nil, err
+	}
+	if text, err := json.Marshal(memory{fingerprint, p}); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = os.WriteFile(path, text, 0o600)
+	}
+	return p, nil
+}

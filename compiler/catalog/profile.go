@@ -1,0 +1,96 @@
+// Package catalog tells the compiler the columns and statistics of tables, from
+// their data or from a file that was made from it.
+package catalog
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/format/csv"
+	"github.com/rddc/rddc/runtime/format/jsonl"
+	"github.com/rddc/rddc/runtime/format/parquet"
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// formats is the part that every catalog has.
+type formats struct{}
+
+// Format returns the format that USING calls by the name.
+func (formats) Format(name string) (table.Format, bool) {
+	for _, format := range []table.Format{csv.Format, jsonl.Format, parquet.Format} {
+		if format.Name() == name {
+			return format, true
+		}
+	}
+	return nil, false
+}
+
+// A profile is what is known of one table, as files store it.
+type profile struct {
+	Rows    float64         `json:"rows"`
+	Columns []columnProfile `json:"columns"`
+}
+
+type columnProfile struct {
+	Name        string   `json:"name"`
+	Type        typeName `json:"type"`
+	NotNull     bool     `json:"not_null,omitempty"`
+	Unsupported string   `json:"unsupported,omitempty"`
+
+	Distinct float64 `json:"distinct,omitempty"`
+	Nulls    float64 `json:"nulls,omitempty"`
+	Min      float64 `json:"min,omitempty"`
+	Max      float64 `json:"max,omitempty"`
+}
+
+func newProfile(fields []table.Field) *profile {
+	p := &profile{}
+	for _, f := range fields {
+		p.Columns = append(p.Columns, columnProfile{Name: f.Name, Type: typeName(f.Type), NotNull: f.NotNull, Unsupported: f.Unsupported})
+	}
+	return p
+}
+
+func (p *profile) fields() (fields []table.Field) {
+	for _, c := range p.Columns {
+		fields = append(fields, table.Field{Name: c.Name, Type: value.Type(c.Type), NotNull: c.NotNull, Unsupported: c.Unsupported})
+	}
+	return fields
+}
+
+// stats matches columns by name, because the declaration may have changed since.
+func (p *profile) stats(t *ir.Table) *ir.TableStats {
+	if p == nil {
+		return nil
+	}
+	stats := &ir.TableStats{Rows: p.Rows, Fields: make([]ir.FieldStats, len(t.Fields))}
+	for i, f := range t.Fields {
+		if at := slices.IndexFunc(p.Columns, func(c columnProfile) bool { return c.Name == f.Name && c.Type == typeName(f.Type) }); at >= 0 {
+			c := p.Columns[at]
+			stats.Fields[i] = ir.FieldStats{Distinct: c.Distinct, Nulls: c.Nulls, Min: c.Min, Max: c.Max}
+		}
+	}
+	return stats
+}
+
+// A typeName is a type that is stored as SQL spells it.
+type typeName value.Type
+
+func (t typeName) MarshalText() ([]byte, error) { return []byte(value.Type(t).String()), nil }
+
+func (t *typeName) UnmarshalText(text []byte) error {
+	var precision, scale int
+	if _, err := fmt.Sscanf(string(text), "DECIMAL(%d,%d)", &precision, &scale); err == nil &&
+		0 <= scale && max(scale, 1) <= precision && precision <= value.MaxDigits {
+		*t = typeName(value.DecimalOf(precision, scale))
+		return nil
+	}
+	for kind := range value.Kinds {
+		if *t = (typeName{Kind: kind}); kind != value.Decimal && value.Type(*t).String() == string(text) {
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown type %q", text)
+}

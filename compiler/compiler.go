@@ -1,0 +1,121 @@
+// Package compiler runs the phases, from SQL text to Go text. It works in memory:
+// what it knows of the world comes through a Catalog.
+package compiler
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rddc/rddc/codegen"
+	"github.com/rddc/rddc/compiler/lower"
+	"github.com/rddc/rddc/compiler/opt"
+	"github.com/rddc/rddc/compiler/sql"
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/templates"
+)
+
+// A File is one file of a script.
+type File = sql.File
+
+// A Catalog tells the compiler about tables.
+type Catalog interface {
+	sql.Catalog
+	// Stats returns hints for planning, or nil.
+	Stats(*ir.Table) *ir.TableStats
+}
+
+// A Unit is a script whose queries have been planned.
+type Unit struct {
+	Tables   []*ir.Table
+	Programs []*ir.Program
+}
+
+// Compile plans a script. If only is not empty it checks all statements, but plans
+// just the query of that name. Errors in the SQL come as a diag.List.
+func Compile(files []File, catalog Catalog, only string) (*Unit, error) {
+	script, err := sql.Bind(files, catalog)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range script.Tables {
+		t.Analyse = func() *ir.TableStats { return catalog.Stats(t) }
+	}
+	unit := &Unit{Tables: script.Tables}
+	for _, q := range script.Queries {
+		if only != "" && !strings.EqualFold(q.Name, only) {
+			continue
+		}
+		if err := guard(q.Origin.String(), func() error { return unit.plan(q) }); err != nil {
+			return nil, err
+		}
+	}
+	if only != "" && len(unit.Programs) == 0 {
+		return nil, noSuchQuery(script, only)
+	}
+	return unit, nil
+}
+
+// plan verifies after every rule. That costs little, and turns a fault in a rule
+// into a message where it could have been a wrong answer.
+func (u *Unit) plan(q *ir.Query) (err error) {
+	opt.Optimise(q, func(rule string) {
+		if invalid := ir.Verify(q.Plan); invalid != nil && err == nil {
+			err = fmt.Errorf("after the rule %q: %w", rule, invalid)
+		}
+	})
+	if err == nil {
+		u.Programs = append(u.Programs, lower.Query(q))
+	}
+	return err
+}
+
+func noSuchQuery(script *ir.Script, name string) error {
+	var names []string
+	for _, q := range script.Queries {
+		if q.Name != "" {
+			names = append(names, q.Name)
+		}
+	}
+	if len(names) == 0 {
+		return fmt.Errorf(`the script has no query named %q; name one with a line "-- name: %[1]s :many" above it`, name)
+	}
+	return fmt.Errorf("the script has no query named %q; it has %s", name, strings.Join(names, ", "))
+}
+
+// guard reports an error or a panic of a phase that is given only valid input.
+func guard(where string, phase func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%v", p)
+		}
+		if err != nil {
+			err = fmt.Errorf("%s: internal error in rddc, not in your SQL: %w", where, err)
+		}
+	}()
+	return phase()
+}
+
+// JobFile is the generated file among those of Job.
+const JobFile = "script.go"
+
+// Job returns the files of a main package that runs the queries, by name.
+func (u *Unit) Job() (files map[string][]byte, err error) {
+	files = map[string][]byte{"main.go": templates.JobMain}
+	err = guard("generating Go", func() (err error) {
+		files[JobFile], err = codegen.Job(u.Tables, u.Programs)
+		return err
+	})
+	return files, err
+}
+
+// Explain returns the plan and the stages of each query.
+func (u *Unit) Explain() string {
+	var texts []string
+	for _, program := range u.Programs {
+		q := program.Query
+		heading := strings.TrimSpace("== "+q.Name) + " at " + q.Origin.String() + "\n"
+		texts = slices.Concat(texts, []string{heading, ir.FormatPlan(q.Plan)}, ir.FormatStages(program))
+	}
+	return strings.Join(texts, "\n")
+}

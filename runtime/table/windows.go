@@ -1,0 +1,35 @@
+package table
+
+import (
+	"errors"
+
+	"github.com/rddc/rddc/runtime/column"
+)
+
+// Readable returns the indexes of the fields that are not Unsupported.
+func (t *Table) Readable() (fields []int) {
+	for i, field := range t.Fields {
+		if field.Unsupported == "" {
+			fields = append(fields, i)
+		}
+	}
+	return fields
+}
+
+// Windows shows each window of a partition to visit, until that returns false.
+func Windows(source Source, partition int, fields []int, visit func(*column.Cursor) bool) error {
+	reader, err := source.Read(partition, fields)
+	if err != nil {
+		return err
+	}
+	cursor := column.NewCursor(len(fields), func() (batch *column.Batch) {
+		if batch, err = reader.Next(); err != nil {
+			return nil
+		}
+		return batch
+	})
+	defer cursor.Close()
+	for cursor.Next() && visit(cursor) {
+	}
+	return errors.Join(err, reader.Close())
+}
