@@ -32,12 +32,14 @@ func tuneCollector(limit Size) {
 
 // checkMemory fails if the last collection found more than limit bytes in use.
 func checkMemory(limit Size) error {
-	if limit == 0 {
-		return nil
-	}
-	live := []gometrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	if gometrics.Read(live); live[0].Value.Uint64() > uint64(limit) {
+	if limit != 0 && readMetric("/gc/heap/live:bytes") > uint64(limit) {
 		return fmt.Errorf("the query holds more than the memory limit of %s; raise --memory-limit", &limit)
 	}
 	return nil
+}
+
+func readMetric(name string) uint64 {
+	sample := []gometrics.Sample{{Name: name}}
+	gometrics.Read(sample)
+	return sample[0].Value.Uint64()
 }

@@ -13,7 +13,8 @@ import (
 // metrics is the file that --metrics writes.
 type metrics struct {
 	Workers int             `json:"workers"`
-	Open    phase           `json:"open"` // checking and caching the tables
+	Memory  uint64          `json:"memory_bytes"` // the most that Go had mapped; cached tables are apart
+	Open    phase           `json:"open"`         // checking and caching the tables
 	Queries []*queryMetrics `json:"queries"`
 
 	mu      sync.Mutex
@@ -75,6 +76,7 @@ func (m *metrics) observe(attempt dag.Attempt) {
 }
 
 func (m *metrics) write(path string) error {
+	m.Memory = readMetric("/memory/classes/total:bytes")
 	text, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
 		return err

@@ -1,0 +1,189 @@
+// Package oracle asks DuckDB for answers, and compares those of rddc with them.
+package oracle
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+
+	_ "github.com/duckdb/duckdb-go/v2" // the driver
+)
+
+// Open opens a database file, or one in memory if the path is empty.
+func Open(path string) (*sql.DB, error) {
+	db, err := sql.Open("duckdb", path+"?autoinstall_known_extensions=false")
+	if err == nil {
+		db.SetMaxOpenConns(1)
+	}
+	return db, err
+}
+
+// Quote returns s as a SQL string.
+func Quote(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
+
+// BuildCompiler builds the rddc command of this checkout.
+func BuildCompiler(output string) error {
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}/..").Output()
+	if err != nil {
+		return fmt.Errorf("finding the checkout: %w", err)
+	}
+	if out, err := exec.Command("go", "build", "-C", strings.TrimSpace(string(root)), "-o", output, "./cmd/rddc").CombinedOutput(); err != nil {
+		return fmt.Errorf("building rddc: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// Null stands for NULL among the texts of a row.
+const Null = "\x00NULL"
+
+// An Answer is the result of a query, as text.
+type Answer struct {
+	Types []string
+	Rows  [][]string
+}
+
+// Ask runs a query in DuckDB.
+func Ask(db *sql.DB, query string) (*Answer, error) {
+	query = strings.TrimRight(query, "; \n")
+	described, err := Texts(db, "DESCRIBE "+query)
+	if err != nil {
+		return nil, err
+	}
+	answer := &Answer{}
+	var casts []string
+	for i, column := range described {
+		answer.Types, casts = append(answer.Types, column[1]), append(casts, fmt.Sprintf("#%d::VARCHAR", i+1))
+	}
+	answer.Rows, err = Texts(db, "SELECT "+strings.Join(casts, ", ")+" FROM ("+query+"\n)")
+	return answer, err
+}
+
+// Texts returns the rows of a query whose values are strings or plain numbers.
+func Texts(db *sql.DB, query string) (texts [][]string, err error) {
+	err = Each(db, query, func(values []any) {
+		row := make([]string, len(values))
+		for i, v := range values {
+			if row[i] = fmt.Sprint(v); v == nil {
+				row[i] = Null
+			}
+		}
+		texts = append(texts, row)
+	})
+	return texts, err
+}
+
+// Each fetches every row of a query.
+func Each(db *sql.DB, query string, visit func([]any)) error {
+	rows, err := db.Query(query)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	columns, err := rows.Columns()
+	values, targets := make([]any, len(columns)), make([]any, len(columns))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	for err == nil && rows.Next() {
+		if err = rows.Scan(targets...); err == nil {
+			visit(values)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return rows.Err()
+}
+
+// ParseJSONL returns the rows that a job printed with --format jsonl.
+func ParseJSONL(output []byte) (rows [][]string, err error) {
+	for line := range bytes.Lines(output) {
+		decoder := json.NewDecoder(bytes.NewReader(line))
+		decoder.UseNumber()
+		var row []string
+		for token := 0; token == 0 || decoder.More(); token++ {
+			v, err := decoder.Token()
+			switch {
+			case err != nil:
+				return nil, fmt.Errorf("%q: %w", line, err)
+			case token == 0 || token%2 == 1: // the brace, and keys
+			case v == nil:
+				row = append(row, Null)
+			default:
+				row = append(row, fmt.Sprint(v))
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// Check compares rows with the answer, in any order.
+func (a *Answer) Check(rows [][]string) error {
+	sorted := func(rows [][]string) [][]string {
+		return slices.SortedFunc(slices.Values(rows), func(x, y []string) int { return slices.Compare(a.sortKey(x), a.sortKey(y)) })
+	}
+	return (&Answer{a.Types, sorted(a.Rows)}).CheckOrdered(sorted(rows))
+}
+
+func (a *Answer) sortKey(row []string) []string {
+	key := slices.Clone(row)
+	for i := range min(len(key), len(a.Types)) {
+		if f, err := strconv.ParseFloat(key[i], 64); err == nil && a.Types[i] != "VARCHAR" {
+			key[i] = strconv.FormatFloat(f+0, 'e', 5, 64)
+			if a.tolerance(i) == 0 {
+				key = append(key, normalDecimal(row[i]))
+			}
+		}
+	}
+	return key
+}
+
+// CheckOrdered compares rows with the answer, one by one.
+func (a *Answer) CheckOrdered(rows [][]string) error {
+	if len(rows) != len(a.Rows) {
+		return fmt.Errorf("got %d rows, want %d", len(rows), len(a.Rows))
+	}
+	for r, want := range a.Rows {
+		same := len(rows[r]) == len(want)
+		for i := 0; same && i < len(want); i++ {
+			same = a.Same(i, rows[r][i], want[i])
+		}
+		if !same {
+			return fmt.Errorf("row %d: got %q, want %q", r+1, rows[r], want)
+		}
+	}
+	return nil
+}
+
+// Same compares two values of a column: floats to within the error of summing them
+// in another order, and all else exactly.
+func (a *Answer) Same(column int, got, want string) bool {
+	if strings.HasPrefix(a.Types[column], "DECIMAL") {
+		return got == normalDecimal(want)
+	}
+	x, errX := strconv.ParseFloat(got, 64)
+	y, errY := strconv.ParseFloat(strings.Replace(want, "-nan", "nan", 1), 64)
+	if tolerance := a.tolerance(column); tolerance > 0 && errX == nil && errY == nil {
+		return x == y || math.IsNaN(x) && math.IsNaN(y) || !math.IsInf(y, 0) && math.Abs(x-y) <= tolerance*max(math.Abs(y), 1e-3)
+	}
+	return got == want
+}
+
+func (a *Answer) tolerance(column int) float64 {
+	return map[string]float64{"DOUBLE": 1e-10, "FLOAT": 1e-6}[a.Types[column]]
+}
+
+// normalDecimal adds the zero that DuckDB leaves out before some points.
+func normalDecimal(text string) string {
+	if digits, ok := strings.CutPrefix(strings.TrimPrefix(text, "-"), "."); ok {
+		return strings.TrimSuffix(text, "."+digits) + "0." + digits
+	}
+	return text
+}
