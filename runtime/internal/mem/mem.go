@@ -1,42 +1,52 @@
 // Package mem allocates the large arrays of a query on huge pages.
 //
 // A short job can spend a third of its time on first touches of 4 KiB pages, and
-// the Go heap does not ask for larger ones. So mid-sized arrays without pointers
-// are cut from shared slabs that do. A slab is an ordinary Go allocation: the
-// collector frees it when the last slice into it has gone.
+// the Go heap does not ask for larger ones. So mid-sized arrays are cut from slabs
+// that do. A slab is an ordinary Go array: the collector frees it when the last
+// slice into it has gone.
 package mem
 
 import (
 	"reflect"
 	"sync"
 	"unsafe"
+	"weak"
 )
 
 const (
-	hugePage  = 2 << 20
-	slabSize  = 4 * hugePage
-	smallest  = 16 << 10 // below this, an array is not worth pinning a slab for
+	hugePage = 2 << 20
+	slabSize = 4 * hugePage
+
+	// Smaller arrays are not worth a slab. Types without pointers all share one, so for
+	// them it pays sooner.
+	smallestPlain = 16 << 10
+	smallestTyped = 128 << 10
+
 	cacheLine = 64
 )
 
-var slab struct {
+// slabs holds the unused end of each element type's slab, until the next collection.
+var slabs struct {
 	sync.Mutex
-	free []byte
+	free map[reflect.Type]weak.Pointer[any]
 }
 
 // Make is make([]T, n) for an array that may be large.
 func Make[T any](n int) []T {
-	size := n * int(unsafe.Sizeof(*new(T)))
-	if size < smallest {
-		return make([]T, n)
+	switch size := n * sizeOf[T](); {
+	case size > hugePage:
+		s := make([]T, n)
+		onHugePages(s)
+		return s
+	case size >= smallestPlain && !hasPointers(reflect.TypeFor[T]()):
+		return View[T](cut[byte]((size + cacheLine - 1) &^ (cacheLine - 1)))[:n:n]
+	case size >= smallestTyped && sizeOf[T]() < smallestTyped:
+		return cut[T](n)
 	}
-	if size <= hugePage && !hasPointers(reflect.TypeFor[T]()) {
-		return unsafe.Slice((*T)(cut(size)), n)
-	}
-	s := make([]T, n)
-	adviseHuge(Bytes(s))
-	return s
+	return make([]T, n)
 }
+
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }
 
 // Grow returns s with room for n more elements, at least doubling it if it must move.
 func Grow[T any](s []T, n int) []T {
@@ -48,7 +58,7 @@ func Grow[T any](s []T, n int) []T {
 
 // Bytes returns the memory of s.
 func Bytes[T any](s []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(*new(T))))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*sizeOf[T]())
 }
 
 // View returns b, which must be aligned for T, as values of a type without pointers.
@@ -56,31 +66,32 @@ func View[T any](b []byte) []T {
 	if len(b) == 0 {
 		return nil
 	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&b[0])), len(b)/int(unsafe.Sizeof(*new(T))))
+	return unsafe.Slice((*T)(unsafe.Pointer(&b[0])), len(b)/sizeOf[T]())
 }
 
-func cut(size int) unsafe.Pointer {
-	size = (size + cacheLine - 1) &^ (cacheLine - 1)
-	slab.Lock()
-	defer slab.Unlock()
-	if len(slab.free) < size {
-		slab.free = adviseHuge(make([]byte, slabSize))
+func cut[T any](n int) []T {
+	slabs.Lock()
+	defer slabs.Unlock()
+	slab := slabs.free[reflect.TypeFor[T]()].Value()
+	if slab == nil || len((*slab).([]T)) < n {
+		slab = new(any(onHugePages(make([]T, slabSize/sizeOf[T]()))))
+		if slabs.free == nil {
+			slabs.free = map[reflect.Type]weak.Pointer[any]{}
+		}
+		slabs.free[reflect.TypeFor[T]()] = weak.Make(slab)
 	}
-	p := unsafe.Pointer(&slab.free[0])
-	slab.free = slab.free[size:]
-	return p
+	free := (*slab).([]T)
+	*slab = free[n:]
+	return free[:n:n]
 }
 
-// adviseHuge asks for huge pages under b, and returns the part that can have them.
-func adviseHuge(b []byte) []byte {
-	skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(b))) % hugePage)
-	if len(b) < skip+hugePage {
-		return nil
-	}
-	b = b[skip:]
-	b = b[:len(b)&^(hugePage-1)]
-	AdviseHuge(b)
-	return b
+// onHugePages asks for huge pages under s, and returns the part that can have them.
+func onHugePages[T any](s []T) []T {
+	b := Bytes(s)
+	start := min(int(-uintptr(unsafe.Pointer(&b[0]))%hugePage), len(b))
+	end := start + (len(b)-start)&^(hugePage-1)
+	AdviseHuge(b[start:end])
+	return s[start/sizeOf[T]() : end/sizeOf[T]()]
 }
 
 func hasPointers(t reflect.Type) bool {
