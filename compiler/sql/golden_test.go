@@ -1,7 +1,6 @@
 package sql
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +13,8 @@ import (
 	"github.com/rddc/rddc/ir"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected results in testdata")
+// UPDATE=1 rewrites the expected results in testdata.
+var update = os.Getenv("UPDATE") == "1"
 
 // A file in testdata holds cases between blank lines. Each is a script, a line of
 // four dashes, and then its plans or its diagnostics.
@@ -36,11 +36,11 @@ func TestGolden(t *testing.T) {
 			for i, c := range cases {
 				text, want, _ := strings.Cut(c, divider)
 				got := outcomeOf(t, text)
-				if cases[i] = text + divider + got; !*update {
+				if cases[i] = text + divider + got; !update {
 					assert.Equal(t, want, got, text)
 				}
 			}
-			if *update {
+			if update {
 				require.NoError(t, os.WriteFile(path, []byte(strings.Join(cases, "\n\n")+"\n"), 0o644))
 			}
 		})

@@ -1,0 +1,163 @@
+package golden
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rddc/rddc"
+	"github.com/rddc/rddc/compiler"
+	"github.com/rddc/rddc/compiler/catalog"
+	"github.com/rddc/rddc/compiler/toolchain"
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/job"
+)
+
+// A suite is the folders that all cases share.
+type suite struct {
+	home    string // the package's own
+	module  string // a copy of rddc that gets each job as a package, for go vet
+	builder toolchain.Builder
+
+	// Locations are relative to the working directory, so cases compile in turns.
+	workingDir sync.Mutex
+}
+
+func TestGolden(t *testing.T) {
+	home, err := os.Getwd()
+	require.NoError(t, err)
+	paths, err := filepath.Glob(filepath.Join(home, "testdata", "*.txtar"))
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+
+	s := &suite{home: home, module: t.TempDir(), builder: toolchain.Builder{Dir: t.TempDir(), Notice: io.Discard}}
+	require.NoError(t, toolchain.WriteFiles(s.module, rddc.Source()))
+	var cases sync.WaitGroup
+	turns := make(chan struct{}, 4)
+	for _, path := range paths {
+		turns <- struct{}{}
+		cases.Go(func() {
+			defer func() { <-turns }()
+			t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) { s.check(t, path) })
+		})
+	}
+	cases.Wait()
+	if _, err := os.Stat(filepath.Join(s.module, "jobs")); err == nil {
+		_, err := toolchain.Go(t.Context(), s.module, []string{"GOWORK=off"}, "vet", "-trimpath", "./jobs/...")
+		require.NoError(t, err)
+	}
+}
+
+func (s *suite) check(t *testing.T, path string) {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	c, err := parseCase(text)
+	require.NoError(t, err)
+
+	dir, beside := t.TempDir(), strings.TrimSuffix(path, ".txtar")
+	require.NoError(t, toolchain.WriteFiles(dir, c.data))
+	if _, err := os.Stat(beside); err == nil {
+		require.NoError(t, os.CopyFS(dir, os.DirFS(beside)))
+	}
+	c.flags = append(c.flags, "--cache-dir", t.TempDir())
+
+	unit, err := s.compile(t, c, dir)
+	if c.expects("diagnostics") {
+		require.Error(t, err, "the script compiles")
+		require.Len(t, c.expected, 1, "a script that does not compile has only diagnostics")
+		require.NotContains(t, err.Error(), "internal error")
+		c.compare(t, path, func(string, []string) string { return err.Error() + "\n" })
+		return
+	}
+	require.NoError(t, err)
+	files, err := unit.Job()
+	require.NoError(t, err)
+	built := builtJob{binary: filepath.Join(t.TempDir(), "job.exe"), dir: dir, unit: unit}
+	require.NoError(t, s.builder.Build(t.Context(), files, built.binary))
+	require.NoError(t, toolchain.WriteFiles(filepath.Join(s.module, "jobs", filepath.Base(beside)), files))
+
+	if !c.expects("rows") {
+		output, ok := built.run(t, c.flags)
+		require.True(t, ok, output)
+	}
+	c.compare(t, path, func(kind string, flags []string) string {
+		switch kind {
+		case "plan":
+			return eachQuery(unit, func(p *ir.Program) string { return ir.FormatPlan(p.Query.Plan) })
+		case "stages":
+			return eachQuery(unit, func(p *ir.Program) string { return strings.Join(ir.FormatStages(p), "") })
+		case "go":
+			return string(files[compiler.JobFile])
+		}
+		return built.rows(t, slices.Concat(c.flags, flags))
+	})
+}
+
+func (s *suite) compile(t *testing.T, c *goldenCase, dir string) (*compiler.Unit, error) {
+	var flags job.Flags
+	set := flag.NewFlagSet("flags", flag.ContinueOnError)
+	flags.Register(set)
+	require.NoError(t, set.Parse(c.flags))
+
+	s.workingDir.Lock()
+	defer s.workingDir.Unlock()
+	require.NoError(t, os.Chdir(dir))
+	defer func() { require.NoError(t, os.Chdir(s.home)) }()
+	return compiler.Compile(c.script, catalog.NewLive(t.Context(), flags.Engine()), flags.Query)
+}
+
+// eachQuery joins a text for each query, under the query's name or place.
+func eachQuery(unit *compiler.Unit, text func(*ir.Program) string) string {
+	var texts []string
+	for _, p := range unit.Programs {
+		title := p.Query.Name
+		if title == "" {
+			title = p.Query.Origin.String()
+		}
+		texts = append(texts, "== "+title+"\n"+text(p))
+	}
+	return strings.Join(texts, "\n")
+}
+
+type builtJob struct {
+	binary, dir string
+	unit        *compiler.Unit
+}
+
+// rows runs each query by itself if it can, so that one that fails hides no others.
+func (j builtJob) rows(t *testing.T, flags []string) string {
+	unnamed := func(p *ir.Program) bool { return p.Query.Name == "" }
+	if slices.Contains(flags, "--query") || slices.ContainsFunc(j.unit.Programs, unnamed) {
+		output, _ := j.run(t, flags)
+		return output
+	}
+	return eachQuery(j.unit, func(p *ir.Program) string {
+		output, _ := j.run(t, slices.Concat(flags, []string{"--query", p.Query.Name}))
+		return output
+	})
+}
+
+// run returns what the job printed, with any error at the end.
+func (j builtJob) run(t *testing.T, flags []string) (output string, ok bool) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), j.binary, flags...)
+	cmd.Dir, cmd.Stderr = j.dir, &stderr
+	stdout, err := cmd.Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.ExitCode() == 1 { // a panic gives 2
+		require.NotContains(t, stderr.String(), "internal error")
+		return string(stdout) + "error: " + stderr.String(), false
+	}
+	require.NoError(t, err, stderr.String())
+	require.Empty(t, stderr.String())
+	return string(stdout), true
+}
