@@ -2,141 +2,41 @@ package dag
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"sync"
 )
 
-// A Job is the computing of one RDD and of all that it descends from.
+// A Job is the computing of one RDD and of what it lacks of its ancestors.
 type Job struct {
+	*shared
+	ctx context.Context // of this branch of the job
+}
+
+// shared is common to all branches of a job.
+type shared struct {
 	scheduler *Scheduler
-	ctx       context.Context
-	cancel    context.CancelCauseFunc
-	states    map[*RDD]*state // fixed before anything runs
-
-	mu sync.Mutex // guards each state's readers and outputs
+	share     share
+	failures  sync.Map // step to error, so that a job fails at each step only once
+	paces     sync.Map // *RDD to *pace
 }
 
-// state is how far a job has got with one RDD.
-type state struct {
-	plan, store func() error // each does its work once
-	partitions  int
-
-	kept    bool  // it is some RDD's wide parent
-	readers int   // RDDs that may yet read it
-	outputs []any // committed partitions, while it is kept and has readers
-}
-
-// Stream computes the partitions of r and yields them in order, until yield returns
-// false. It works only a little ahead of yield, and has stopped all its goroutines
-// when it returns.
-func (s *Scheduler) Stream(ctx context.Context, r *RDD, yield func(partition any) bool) error {
-	j := &Job{scheduler: s, states: map[*RDD]*state{}}
-	j.ctx, j.cancel = context.WithCancelCause(ctx)
-	defer j.cancel(nil)
-	j.add(r)
-	if err := j.states[r].plan(); err != nil {
-		return err
-	}
-	return j.Stream(r, yield)
-}
-
-func (j *Job) add(r *RDD) *state {
-	st := j.states[r]
-	if st != nil {
-		return st
-	}
-	st = &state{
-		plan:  sync.OnceValue(func() error { return j.plan(r) }),
-		store: sync.OnceValue(func() error { return j.store(r) }),
-	}
-	j.states[r] = st
-	for _, parent := range r.Narrow {
-		j.add(parent).readers++
-	}
-	for _, parent := range r.Wide {
-		j.add(parent).readers++
-		j.states[parent].kept = true
-	}
-	return st
-}
-
-// plan readies the parents of r, side by side, and then asks for its partitions.
-func (j *Job) plan(r *RDD) error {
-	parents := slices.Concat(r.Narrow, r.Wide)
-	ready := func(parent *RDD) {
-		st := j.states[parent]
-		step := st.plan
-		if st.kept {
-			step = st.store
-		}
-		if err := step(); err != nil {
-			j.cancel(err)
-		}
-	}
-	var wg sync.WaitGroup
-	for i, parent := range parents {
-		if i < len(parents)-1 {
-			wg.Go(func() { ready(parent) })
-		} else {
-			ready(parent)
-		}
-	}
-	wg.Wait()
-	if err := context.Cause(j.ctx); err != nil {
-		return err
-	}
-	return guard(r.Name, func() (err error) {
-		j.states[r].partitions, err = r.Partitions(j)
-		return err
-	})
-}
-
-// store computes and keeps all partitions of r.
-func (j *Job) store(r *RDD) error {
-	st := j.states[r]
-	if err := st.plan(); err != nil {
-		return err
-	}
-	outputs := make([]any, st.partitions)
-	err := j.scheduler.ForEach(j.ctx, r.Name, len(outputs), func(ctx context.Context, partition int) (err error) {
-		outputs[partition], err = j.compute(ctx, r, partition)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	st.outputs = outputs
-	j.release(r)
-	return nil
-}
-
-// release notes that r will read its parents no more, and frees those that no other
-// RDD will.
-func (j *Job) release(r *RDD) {
-	for _, parent := range slices.Concat(r.Narrow, r.Wide) {
-		st := j.states[parent]
-		if st.readers--; st.readers > 0 {
-			continue
-		}
-		if st.outputs = nil; !st.kept {
-			j.release(parent)
-		}
-	}
-}
+func (j *Job) branch(ctx context.Context) *Job { return &Job{j.shared, ctx} }
 
 // Context ends when the job has failed or is cancelled.
 func (j *Job) Context() context.Context { return j.ctx }
 
 // Partitions returns the number of partitions of a parent.
-func (j *Job) Partitions(parent *RDD) int { return j.states[parent].partitions }
+func (j *Job) Partitions(parent *RDD) int {
+	n, _ := parent.planned()
+	return n
+}
 
-// Outputs returns all partitions of a wide parent.
+// Outputs returns all partitions of a wide parent, from within Partitions. The caller
+// must not change the slice. If lost ones cannot be recomputed it calls [Abort].
 func (j *Job) Outputs(parent *RDD) []any {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.states[parent].outputs
+	outputs, err := j.outputs(parent)
+	Abort(err)
+	return outputs
 }
 
 // Stream is [Scheduler.Stream] for a parent, from within Partitions. An RDD that
@@ -151,27 +51,216 @@ func (j *Job) Stream(r *RDD, yield func(partition any) bool) error {
 	defer wg.Wait()
 	defer cancel()
 
-	n, ahead := j.Partitions(r), 2*j.scheduler.Workers()
-	results := make([]chan result, n)
+	n, branch := j.Partitions(r), j.branch(ctx)
+	ahead := make([]chan result, min(n, 2*j.scheduler.Workers()))
+	for i := range ahead {
+		ahead[i] = make(chan result, 1)
+	}
 	start := func(partition int) {
-		results[partition] = make(chan result, 1)
 		wg.Go(func() {
-			var done result
-			done.err = j.scheduler.run(ctx, r.Name, partition, func(ctx context.Context, partition int) (err error) {
-				done.output, err = j.compute(ctx, r, partition)
-				return err
-			})
-			results[partition] <- done
+			output, err := branch.partition(r, partition)
+			ahead[partition%len(ahead)] <- result{output, err}
 		})
 	}
 	for partition, started := 0, 0; partition < n; partition++ {
-		for ; started < min(n, partition+ahead); started++ {
+		for ; started < min(n, partition+len(ahead)); started++ {
 			start(started)
 		}
-		done := <-results[partition]
+		done := <-ahead[partition%len(ahead)]
 		if done.err != nil || !yield(done.output) {
 			return done.err
 		}
 	}
 	return nil
+}
+
+// plan readies the parents of r, side by side, and then asks for its partitions.
+func (j *Job) plan(r *RDD) error {
+	if _, ok := r.planned(); ok {
+		return nil
+	}
+	return j.alone(step{r, planning}, func() error {
+		if _, ok := r.planned(); ok {
+			return nil
+		}
+		parents := r.parents()
+		err := j.each(len(parents), len(parents), func(j *Job, i int) error {
+			err := j.plan(parents[i])
+			if err == nil && i >= len(r.Narrow) {
+				_, err = j.outputs(parents[i])
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		var n int
+		if err := guard(r.Name, planning, func() (err error) { n, err = r.Partitions(j); return err }); err != nil {
+			return err
+		}
+		if n < 0 {
+			return fmt.Errorf("%s cannot have %d partitions", r.Name, n)
+		}
+		if err = context.Cause(j.ctx); err == nil { // or else Partitions may have been cut short
+			r.setPlanned(n)
+		}
+		return err
+	})
+}
+
+// outputs returns all partitions of a kept RDD, and computes those that are missing.
+func (j *Job) outputs(r *RDD) ([]any, error) {
+	outputs, found := r.lookUpAll()
+	if found {
+		return outputs, nil
+	}
+	err := j.alone(step{r, gathering}, func() (err error) {
+		if outputs, found = r.lookUpAll(); !found {
+			outputs, err = j.gather(r)
+		}
+		return err
+	})
+	return outputs, err
+}
+
+// gather returns all partitions of r. It takes hold of each as it comes, so it gets
+// to its end however many are lost meanwhile.
+func (j *Job) gather(r *RDD) ([]any, error) {
+	outputs := make([]any, j.Partitions(r))
+	return outputs, j.each(len(outputs), j.scheduler.Workers(), func(j *Job, i int) (err error) {
+		outputs[i], err = j.partition(r, i)
+		return err
+	})
+}
+
+// partition returns a partition of r, from memory or from a task of its own.
+func (j *Job) partition(r *RDD, i int) (any, error) {
+	output, found, keeps := r.lookUp(i)
+	if found {
+		return output, context.Cause(j.ctx)
+	}
+	task := work{name: r.Name, rdd: r, partition: i, compute: r.Compute}
+	if !keeps {
+		return j.run(&task)
+	}
+	err := j.alone(step{r, i}, func() (err error) {
+		if output, found, _ = r.lookUp(i); found {
+			return nil
+		}
+		defer r.retain(false)()
+		if output, err = j.run(&task); err == nil {
+			r.keep(i, output)
+		}
+		return err
+	})
+	return output, err
+}
+
+// A step is work on an RDD that serves every job which shares it.
+type step struct {
+	rdd       *RDD
+	partition int // or one of the following
+}
+
+const (
+	planning = -1 - iota
+	gathering
+)
+
+// alone calls take when nobody else is taking the step. Failures stay with the job:
+// if one gives up, the next takes the step itself. Those who wait hold no worker, and
+// a step waits only for steps further up its lineage, so there is no deadlock.
+func (j *Job) alone(s step, take func() error) error {
+	for {
+		if err := context.Cause(j.ctx); err != nil {
+			return err
+		}
+		ended, mine := s.claim()
+		if mine {
+			break
+		}
+		select {
+		case <-ended:
+		case <-j.ctx.Done():
+		}
+	}
+	defer s.end()
+	if err, failed := j.failures.Load(s); failed {
+		return err.(error)
+	}
+	err := take()
+	if err != nil && j.ctx.Err() == nil {
+		j.failures.Store(s, err)
+	}
+	return err
+}
+
+func (s step) claim() (ended <-chan struct{}, mine bool) {
+	states.Lock()
+	defer states.Unlock()
+	st := &s.rdd.state
+	if ended, taken := st.busy[s.partition]; taken {
+		return ended, false
+	}
+	if st.busy == nil {
+		st.busy = map[int]chan struct{}{}
+	}
+	st.busy[s.partition] = make(chan struct{})
+	return nil, true
+}
+
+func (s step) end() {
+	states.Lock()
+	defer states.Unlock()
+	close(s.rdd.state.busy[s.partition])
+	delete(s.rdd.state.busy, s.partition)
+}
+
+// each calls f for 0 to n-1, in up to the given number of branches. A failure cancels
+// only the calls after it, so the error is that of the lowest, whatever the timing.
+func (j *Job) each(n, branches int, f func(j *Job, i int) error) error {
+	if branches = min(n, branches); branches <= 1 {
+		for i := range n {
+			if err := f(j, i); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var (
+		mu       sync.Mutex
+		next     int
+		failure  error
+		inFlight = map[int]context.CancelFunc{}
+	)
+	loop := func() {
+		ctx, cancel := context.WithCancel(j.ctx)
+		defer cancel()
+		branch := j.branch(ctx)
+		mu.Lock()
+		for next < n {
+			i := next
+			next, inFlight[i] = i+1, cancel
+			mu.Unlock()
+			err := f(branch, i)
+			mu.Lock()
+			delete(inFlight, i)
+			if err != nil && i < n {
+				n, failure = i, err
+				for later, cancel := range inFlight {
+					if later > i {
+						cancel()
+					}
+				}
+			}
+		}
+		mu.Unlock()
+	}
+	var wg sync.WaitGroup
+	for range branches - 1 {
+		wg.Go(loop)
+	}
+	loop()
+	wg.Wait()
+	return failure
 }

@@ -1,25 +1,58 @@
 // Package dag is the core of the runtime: resilient distributed datasets, and the
 // scheduler that computes them on all cores. It knows nothing of rows or SQL.
+//
+// Recovery has no machinery of its own. Whoever reads a kept partition computes it
+// if it is not there, be that because it was never computed, was freed or was lost.
 package dag
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
-// An RDD says how to compute a dataset, a partition at a time. It holds no data.
+// An RDD says how to compute a dataset, a partition at a time. Any number of jobs
+// may share one, also at once. Its fields must not change after its first use.
 type RDD struct {
 	// Name identifies the RDD in errors and metrics.
 	Name string
 
 	// Narrow parents are computed inside this RDD's tasks, through Task.Get. Wide
-	// parents are computed whole, and kept, before any task of this RDD starts.
+	// parents are computed whole, and kept, before this RDD is asked for Partitions.
 	Narrow, Wide []*RDD
 
-	// Partitions is called once in a job, when the wide parents are complete. It may
-	// look at them to choose its answer.
+	// Partitions may look at the wide parents to choose its answer, and may leave state
+	// for Compute. It is called again only if it failed or its job was cancelled.
 	Partitions func(*Job) (int, error)
 
 	// Compute returns one partition. It may be called again for the same partition,
-	// and must then give the same result.
+	// even at the same time, and must then give the same result.
 	Compute func(t *Task, partition int) (any, error)
+
+	state state
+}
+
+func (r *RDD) parents() []*RDD {
+	if len(r.Wide) == 0 {
+		return r.Narrow
+	}
+	return slices.Concat(r.Narrow, r.Wide)
+}
+
+// Depth returns the length of the longest path to a source, whose own depth is 0.
+// It is worked out once for each RDD.
+func (r *RDD) Depth() int {
+	states.Lock()
+	defer states.Unlock()
+	return r.depth()
+}
+
+func (r *RDD) depth() int {
+	if r.state.depth == 0 {
+		for _, parent := range r.parents() {
+			r.state.depth = max(r.state.depth, parent.depth()+1)
+		}
+	}
+	return r.state.depth
 }
 
 // Map returns the RDD whose partitions are f of the parent's.

@@ -35,7 +35,8 @@ type Groups[R any] struct {
 	tables *tables[R]
 }
 
-// tables lends hash tables to the tasks of an exchange.
+// tables lends hash tables to the attempts of an exchange, each until it ends. So
+// nothing that is kept may point into one: a stage copies what it writes.
 type tables[R any] struct {
 	mu   sync.Mutex
 	free []*hash.Groups[R]

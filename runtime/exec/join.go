@@ -29,26 +29,35 @@ type JoinTable[R any] struct {
 	Parts   []*hash.KeySet
 	HasNull bool // some key is NULL
 
-	// Setting a flag twice does no harm, so tasks that are retried can share them.
 	flags []atomic.Uint32
 }
 
 // NewJoin returns the join table of what the stages write, each with a Writer.
 func NewJoin[R any](keys JoinKeys[R], stages ...Stage) Join[R] {
 	input := written(stages)
+	// The flags belong to the exchange and outlive a lost table, whose rows are numbered
+	// the same when it is rebuilt. All attempts share them: each sets only flags that the
+	// one which commits sets too.
+	var flags []atomic.Uint32
 	return Join[R]{&dag.RDD{
-		Name:       "index " + input.Name,
-		Wide:       []*dag.RDD{input},
-		Partitions: onePartition,
+		Name: "index " + input.Name,
+		Wide: []*dag.RDD{input},
+		Partitions: func(job *dag.Job) (int, error) {
+			_, n := chunksOf[R](job.Outputs(input)...)
+			flags = make([]atomic.Uint32, n/32+1)
+			return 1, nil
+		},
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
 			defer catch(&err)
-			return keys.index(chunksOf[R](t.Outputs(input)...)), nil
+			table := keys.index(chunksOf[R](t.Outputs(input)...))
+			table.flags = flags
+			return table, nil
 		},
 	}}
 }
 
 func (k JoinKeys[R]) index(chunks [][]R, n int) *JoinTable[R] {
-	t := &JoinTable[R]{Rows: mem.Make[R](n + 1)[:1], flags: make([]atomic.Uint32, n/32+1)}
+	t := &JoinTable[R]{Rows: mem.Make[R](n + 1)[:1]}
 	for _, chunk := range chunks {
 		t.Rows = append(t.Rows, chunk...)
 	}

@@ -84,24 +84,29 @@ func NewSorted[R any](order Order[R], stages ...Stage) Sorted[R] {
 	return Sorted[R]{Rows[R]{rdd}, &order}
 }
 
-// first computes only as many partitions of the input as a plain limit needs.
+// first computes only as many partitions of the input as a plain limit needs. Finding
+// out how many yields the rows, so they stay with the RDD and cannot be lost.
 func (o *Order[R]) first(input *dag.RDD) *dag.RDD {
-	var partitions []any
+	var rows []R
 	return &dag.RDD{
 		Narrow: []*dag.RDD{input},
 		Partitions: func(job *dag.Job) (int, error) {
+			var partitions []any
 			missing := o.wanted()
-			return 1, job.Stream(input, func(partition any) bool {
+			err := job.Stream(input, func(partition any) bool {
 				_, n := chunksOf[R](partition)
 				partitions, missing = append(partitions, partition), missing-int64(n)
 				return missing > 0
 			})
-		},
-		Compute: func(*dag.Task, int) (any, error) {
-			rows := flatten[R](partitions...)
+			if err != nil {
+				return 0, err
+			}
+			rows = flatten[R](partitions...)
 			n := int64(len(rows))
-			return split(rows[min(o.Offset, n):min(o.wanted(), n)]), nil
+			rows = rows[min(o.Offset, n):min(o.wanted(), n)]
+			return 1, nil
 		},
+		Compute: func(*dag.Task, int) (any, error) { return split(rows), nil },
 	}
 }
 
@@ -123,7 +128,11 @@ func (o *Order[R]) byRange(input *dag.RDD) *dag.RDD {
 			return job.Partitions(input), nil
 		},
 		Compute: func(t *dag.Task, partition int) (any, error) {
-			chunks, n := chunksOf[R](t.Outputs(input)[partition])
+			rows, err := t.Get(input, partition)
+			if err != nil {
+				return nil, err
+			}
+			chunks, n := chunksOf[R](rows)
 			return o.scatter(chunks, n, bounds), nil
 		},
 	}

@@ -77,9 +77,9 @@ func (r *Run) Scan(t *table.Table, fields ...int) Source {
 				return nil, classify(err)
 			}
 			cursor := column.NewCursor(len(fields), func() *column.Batch {
-				abortIf(context.Cause(attempt.Context()))
+				dag.Abort(context.Cause(attempt.Context()))
 				batch, err := reader.Next()
-				abortIf(classify(err))
+				dag.Abort(classify(err))
 				return batch
 			})
 			attempt.Defer(func() {
@@ -109,6 +109,9 @@ type Task struct {
 	text    []byte
 }
 
+// Attempt returns the scheduler's side of the task.
+func (t *Task) Attempt() *dag.Task { return t.attempt }
+
 // Scan returns the input of a stage whose source is a table.
 func (t *Task) Scan() *column.Cursor { return t.input.(*column.Cursor) }
 
@@ -119,7 +122,7 @@ func Input[R any](t *Task) [][]R { return t.input.([][]R) }
 func (t *Task) Poll() {
 	select {
 	case <-t.done:
-		abortIf(context.Cause(t.attempt.Context()))
+		dag.Abort(context.Cause(t.attempt.Context()))
 	default:
 	}
 }
@@ -133,21 +136,11 @@ func (t *Task) Keep(s string) string {
 	return unsafe.String(unsafe.SliceData(t.text[len(t.text)-len(s):]), len(s))
 }
 
-// Generated loops have no error results, which would slow every row. What stops
-// one is a panic, which catch turns back into an error.
-type abort struct{ err error }
-
-func abortIf(err error) {
-	if err != nil {
-		panic(abort{err})
-	}
-}
-
+// catch turns a panic that the query or its data caused back into an error. Generated
+// loops have no error results, which would slow every row.
 func catch(err *error) {
 	switch p := recover().(type) {
 	case nil:
-	case abort:
-		*err = p.err
 	case fn.Error:
 		*err = p
 	case hash.FullError:

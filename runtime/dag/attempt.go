@@ -1,0 +1,149 @@
+package dag
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// MaxAttempts is how often a task is tried while its failures are transient. Second
+// attempts at stragglers do not count.
+const MaxAttempts = 4
+
+// An Attempt is one try at a task.
+type Attempt struct {
+	Name      string // of the RDD
+	RDD       *RDD   // nil under ForEach
+	Partition int
+	Number    int  // from 1, and from 1 again for a partition that was lost
+	Second    bool // it races an attempt that has not committed
+	Start     time.Time
+	Duration  time.Duration // less any wait for missing input
+	Err       error
+}
+
+// A Fault is what [Scheduler.Inject] does to an attempt. Only the failures apply to
+// second attempts, and only FailEarly under ForEach.
+type Fault int
+
+// The faults. The other thing that can go wrong is [RDD.Lose].
+const (
+	NoFault   Fault = iota
+	FailEarly       // a transient failure before any work
+	FailLate        // a transient failure after all the work
+	Straggle        // it is held before its commit until a second attempt has finished
+	Duplicate       // a second attempt starts at once, and runs to its end even if it loses
+)
+
+var errInjected = Transient(errors.New("injected failure"))
+
+// work is a task, over all attempts at it.
+type work struct {
+	name      string
+	rdd       *RDD
+	partition int
+	compute   func(*Task, int) (any, error)
+	attempts  atomic.Int32
+}
+
+// run tries the work until it succeeds or may not be retried.
+func (j *Job) run(w *work) (any, error) {
+	for tries := 1; ; tries++ {
+		output, err := j.race(w)
+		if !mayRetry(err) {
+			return output, err
+		}
+		if tries == MaxAttempts {
+			return nil, exhausted{err}
+		}
+	}
+}
+
+// race makes an attempt, and a second one if the first straggles. Whichever ends
+// first commits and cancels the other. Both have ended when race returns.
+func (j *Job) race(w *work) (output any, err error) {
+	ctx, cancel := context.WithCancel(j.ctx)
+	defer cancel()
+	first := &Task{job: j.branch(ctx)}
+	attempt, fault, err := w.begin(first, false)
+	if err != nil {
+		return nil, err
+	}
+	if w.rdd == nil {
+		return w.finish(first, attempt, fault)
+	}
+
+	var once sync.Once
+	commit := func(o any, e error) { once.Do(func() { output, err = o, e; cancel() }) }
+	second := func(j *Job) {
+		t := &Task{job: j}
+		if attempt, fault, err := w.begin(t, true); err == nil {
+			if output, err := w.finish(t, attempt, fault); !mayRetry(err) {
+				commit(output, err)
+			}
+		}
+	}
+	pace := j.pace(w.rdd)
+	pace.begun()
+	var rival sync.WaitGroup
+	defer rival.Wait()
+	switch fault {
+	case Straggle:
+		rival.Go(func() { second(first.job) })
+	case Duplicate:
+		rival.Go(func() { second(j) })
+	default:
+		defer pace.watch(first, func() { second(first.job) })()
+	}
+
+	o, e := w.finish(first, attempt, fault)
+	if fault == Straggle {
+		rival.Wait()
+	}
+	commit(o, e)
+	pace.ended(first.worked)
+	return output, err
+}
+
+// begin waits for a worker for the task.
+func (w *work) begin(t *Task, second bool) (attempt Attempt, fault Fault, err error) {
+	if err := t.resume(); err != nil {
+		return attempt, fault, err
+	}
+	attempt = Attempt{
+		Name: w.name, RDD: w.rdd, Partition: w.partition,
+		Number: int(w.attempts.Add(1)), Second: second, Start: *t.since.Load(),
+	}
+	if inject := t.job.scheduler.Inject; inject != nil {
+		fault = inject(attempt)
+	}
+	return attempt, fault, nil
+}
+
+// finish runs the task, and gives up its worker.
+func (w *work) finish(t *Task, attempt Attempt, fault Fault) (output any, err error) {
+	defer t.pause()
+	err = guard(w.name, w.partition, func() (err error) {
+		if fault == FailEarly {
+			return errInjected
+		}
+		defer t.cleanUp()
+		output, err = w.compute(t, w.partition)
+		return err
+	})
+	if err == nil && w.rdd != nil {
+		// A cancelled task may have stopped short in silence, and no job must see its output.
+		if err = context.Cause(t.Context()); err == nil && fault == FailLate {
+			err = errInjected
+		}
+	}
+	if observe := t.job.scheduler.Observe; observe != nil {
+		attempt.Duration, attempt.Err = t.worked+t.running(), err
+		if verdict := observe(attempt); err == nil {
+			err = verdict
+		}
+	}
+	return output, err
+}
