@@ -82,7 +82,7 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 		return nil, fmt.Errorf("table %s: %w", t.Name, err)
 	}
 	each := func(n int, f func(int) error) error {
-		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return classify(f(i)) })
+		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return Classify(f(i)) })
 	}
 	if !t.Cached {
 		return t.Format.Open(r.ctx, t, files, each)

@@ -74,12 +74,12 @@ func (r *Run) Scan(t *table.Table, fields ...int) Source {
 		Compute: func(attempt *dag.Task, partition int) (any, error) {
 			reader, err := source.Read(partition, fields)
 			if err != nil {
-				return nil, classify(err)
+				return nil, Classify(err)
 			}
 			cursor := column.NewCursor(len(fields), func() *column.Batch {
 				dag.Abort(context.Cause(attempt.Context()))
 				batch, err := reader.Next()
-				dag.Abort(classify(err))
+				dag.Abort(Classify(err))
 				return batch
 			})
 			attempt.Defer(func() {
@@ -91,8 +91,8 @@ func (r *Run) Scan(t *table.Table, fields ...int) Source {
 	}}
 }
 
-// classify marks the failures of a file system that may pass.
-func classify(err error) error {
+// Classify marks the failures of a file system that may pass.
+func Classify(err error) error {
 	var errno syscall.Errno
 	if err != nil && errors.As(err, &errno) && (errno == syscall.EIO || errno == syscall.ESTALE || errno.Temporary()) {
 		return dag.Transient(err)

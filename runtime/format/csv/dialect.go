@@ -3,7 +3,7 @@ package csv
 import (
 	"bytes"
 
-	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/stream"
 )
 
 // A dialect is the grammar of a file. Its methods read it a byte at a time, and

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/stream"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/stream"
 )
 
 // maxRows keeps a batch small when lines are short but the table is wide.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/stream"
 	"github.com/rddc/rddc/runtime/table"
 )
 

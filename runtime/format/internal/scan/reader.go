@@ -6,7 +6,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/cell"
-	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/stream"
 )
 
 // A reader yields the batches of a partition.

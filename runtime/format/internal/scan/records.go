@@ -1,6 +1,6 @@
 package scan
 
-import "github.com/rddc/rddc/runtime/format/internal/stream"
+import "github.com/rddc/rddc/runtime/internal/stream"
 
 // records feeds a Splitter with the lines of some pieces.
 type records struct {

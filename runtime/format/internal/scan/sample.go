@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
-	"github.com/rddc/rddc/runtime/format/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/stream"
 )
 
 // SampleRows is the least number of rows that inference reads, if there are so many.
