@@ -38,7 +38,7 @@ func Make[T any](n int) []T {
 		s := make([]T, n)
 		onHugePages(s)
 		return s
-	case size >= smallestPlain && !hasPointers(reflect.TypeFor[T]()):
+	case size >= smallestPlain && !HasPointers(reflect.TypeFor[T]()):
 		return View[T](cut[byte]((size + cacheLine - 1) &^ (cacheLine - 1)))[:n:n]
 	case size >= smallestTyped && sizeOf[T]() < smallestTyped:
 		return cut[T](n)
@@ -94,13 +94,14 @@ func onHugePages[T any](s []T) []T {
 	return s[start/sizeOf[T]() : end/sizeOf[T]()]
 }
 
-func hasPointers(t reflect.Type) bool {
+// HasPointers reports whether the collector must scan values of type t.
+func HasPointers(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return hasPointers(t.Elem())
+		return HasPointers(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if hasPointers(t.Field(i).Type) {
+			if HasPointers(t.Field(i).Type) {
 				return true
 			}
 		}

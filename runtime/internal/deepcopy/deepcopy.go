@@ -1,0 +1,222 @@
+// Package deepcopy copies Go values together with all the memory that could be
+// changed through them, unexported fields included. Strings, functions, channels and
+// the types that [Shared] describes are not copied.
+package deepcopy
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
+
+// Of returns a copy of v.
+func Of[T any](v T) T {
+	For[T]().Detach(&v)
+	return v
+}
+
+// A Copier copies many values of one type, for one goroutine. It is nil if the type
+// is flat, and its methods then do nothing.
+type Copier[T any] struct {
+	plan *plan
+	walk
+}
+
+// For returns a Copier of T.
+func For[T any]() *Copier[T] {
+	if p := planFor(reflect.TypeFor[T]()); len(p.references) > 0 {
+		return &Copier[T]{plan: p}
+	}
+	return nil
+}
+
+// Detach points the references in *v at copies of what they point at. Those that
+// were equal stay so, unless they are slices of flat elements. The capacity of a new
+// slice is its length.
+func (c *Copier[T]) Detach(v *T) {
+	if c != nil {
+		c.detach(unsafe.Pointer(v), c.plan)
+	}
+}
+
+// DetachAll detaches each of rows, from the others too.
+func (c *Copier[T]) DetachAll(rows []T) {
+	for i := 0; c != nil && i < len(rows); i++ {
+		c.detach(unsafe.Pointer(&rows[i]), c.plan)
+	}
+}
+
+// A walk works from a list, not by recursion, so a linked list may be of any length.
+type walk struct {
+	pending []span                    // copied, but still pointing into the original
+	entries []entry                   // to be stored in their maps and interfaces
+	copies  map[origin]unsafe.Pointer // within the present value
+	spare   map[*plan]*arena
+}
+
+// A span is n values in a row.
+type span struct {
+	at   unsafe.Pointer
+	n    int
+	plan *plan
+}
+
+type origin struct {
+	at  unsafe.Pointer
+	n   int
+	typ reflect.Type
+}
+
+// Maps and interfaces hold their own copy of a value, so they are given it only when
+// it is complete. An interface has no key.
+type entry struct{ holder, key, value reflect.Value }
+
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+func (w *walk) detach(at unsafe.Pointer, p *plan) {
+	w.visit(span{at, 1, p})
+	for len(w.pending) > 0 {
+		last := len(w.pending) - 1
+		next := w.pending[last]
+		w.pending = w.pending[:last]
+		w.visit(next)
+	}
+	for i := len(w.entries) - 1; i >= 0; i-- { // the innermost first
+		if e := w.entries[i]; e.key.IsValid() {
+			e.holder.SetMapIndex(e.key, e.value)
+		} else {
+			e.holder.Set(e.value)
+		}
+	}
+	if w.entries = w.entries[:0]; len(w.copies) > 64 {
+		w.copies = nil // clearing would take as long for each later value
+	} else if len(w.copies) > 0 {
+		clear(w.copies)
+	}
+}
+
+func (w *walk) visit(s span) {
+	for i := range s.n {
+		for j := range s.plan.references {
+			r := &s.plan.references[j]
+			at := unsafe.Add(s.at, uintptr(i)*s.plan.size+r.offset)
+			switch {
+			case *(*unsafe.Pointer)(at) == nil: // the first word of all four kinds
+			case r.kind == reflect.Slice:
+				header := (*sliceHeader)(at)
+				header.data, header.cap = w.array(header.data, header.len, r), header.len
+			case r.kind == reflect.Pointer:
+				*(*unsafe.Pointer)(at) = w.array(*(*unsafe.Pointer)(at), 1, r)
+			case r.kind == reflect.Map:
+				*(*unsafe.Pointer)(at) = w.table(reflect.NewAt(r.typ, at).Elem())
+			default:
+				w.box(reflect.NewAt(r.typ, at).Elem())
+			}
+		}
+	}
+}
+
+// array returns a copy of the n elements to which a pointer or a slice refers.
+func (w *walk) array(from unsafe.Pointer, n int, r *reference) unsafe.Pointer {
+	if n == 0 || r.elem.size == 0 {
+		return from
+	}
+	flat := len(r.elem.references) == 0
+	remember := !flat || r.kind == reflect.Pointer
+	if remember {
+		if to, ok := w.copies[origin{from, n, r.typ}]; ok {
+			return to
+		}
+	}
+	to := w.allocate(n, r)
+	if size := uintptr(n) * r.elem.size; r.elem.plain {
+		copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
+	} else {
+		reflect.Copy(reflect.SliceAt(r.typ.Elem(), to, n), reflect.SliceAt(r.typ.Elem(), from, n))
+	}
+	if remember {
+		w.remember(origin{from, n, r.typ}, to)
+	}
+	if !flat {
+		w.pending = append(w.pending, span{to, n, r.elem})
+	}
+	return to
+}
+
+func (w *walk) remember(o origin, to unsafe.Pointer) {
+	if w.copies == nil {
+		w.copies = map[origin]unsafe.Pointer{}
+	}
+	w.copies[o] = to
+}
+
+// An arena is an array from which small ones are cut, to spare an allocation for each.
+type arena struct {
+	at        unsafe.Pointer
+	used, len int
+}
+
+const arenaBytes = 16 << 10
+
+func (w *walk) allocate(n int, r *reference) unsafe.Pointer {
+	a := w.spare[r.elem]
+	if a == nil {
+		if a = new(arena); w.spare == nil {
+			w.spare = map[*plan]*arena{}
+		}
+		w.spare[r.elem] = a
+	}
+	if a.used+n > a.len {
+		a.used, a.len = 0, max(n, min(2*a.len, arenaBytes/int(r.elem.size)))
+		if r.elem.plain {
+			a.at = unsafe.Pointer(&mem.Make[uint64]((a.len*int(r.elem.size) + 7) / 8)[0])
+		} else {
+			a.at = reflect.MakeSlice(reflect.SliceOf(r.typ.Elem()), a.len, a.len).UnsafePointer()
+		}
+	}
+	a.used += n
+	return unsafe.Add(a.at, uintptr(a.used-n)*r.elem.size)
+}
+
+// table returns a copy of a map.
+func (w *walk) table(from reflect.Value) unsafe.Pointer {
+	t, n := from.Type(), from.Len()
+	o := origin{at: from.UnsafePointer(), typ: t}
+	if to, ok := w.copies[o]; ok {
+		return to
+	}
+	to := reflect.MakeMapWithSize(t, n)
+	w.remember(o, to.UnsafePointer())
+	keys, values := w.scratch(t.Key(), n), w.scratch(t.Elem(), n)
+	flat := len(planFor(t.Key()).references)+len(planFor(t.Elem()).references) == 0
+	for i, each := 0, from.MapRange(); each.Next(); i++ {
+		e := entry{to, keys.Index(i), values.Index(i)}
+		e.key.SetIterKey(each)
+		if e.value.SetIterValue(each); flat {
+			to.SetMapIndex(e.key, e.value)
+		} else {
+			w.entries = append(w.entries, e)
+		}
+	}
+	return to.UnsafePointer()
+}
+
+// box copies what an interface holds.
+func (w *walk) box(holder reflect.Value) {
+	if held := holder.Elem(); len(planFor(held.Type()).references) > 0 {
+		value := w.scratch(held.Type(), 1).Index(0)
+		value.Set(held)
+		w.entries = append(w.entries, entry{holder: holder, value: value})
+	}
+}
+
+// scratch returns a slice for the caller to fill, whose elements will be visited.
+func (w *walk) scratch(t reflect.Type, n int) reflect.Value {
+	s := reflect.MakeSlice(reflect.SliceOf(t), n, n)
+	w.pending = append(w.pending, span{s.UnsafePointer(), n, planFor(t)})
+	return s
+}

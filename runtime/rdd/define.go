@@ -1,0 +1,133 @@
+package rdd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/deepcopy"
+)
+
+// A Definition describes a new kind of dataset, which is then scheduled, retried and
+// recovered like any other.
+type Definition[T any] struct {
+	// Name identifies the dataset in errors and metrics.
+	Name string
+
+	// Partitions is called once, when first needed. If it is nil, the dataset has as
+	// many partitions as its first dependency.
+	Partitions func() (int, error)
+
+	// Dependencies are all that Compute reads.
+	Dependencies []Dependency
+
+	// Compute emits the rows of t.Partition(), the same ones each time it is called.
+	// It may reuse a batch once emit has returned, but not the memory that its rows
+	// refer to, which is the reader's. Emit returns false when no more is wanted.
+	Compute func(t *Task, emit func(batch []T) bool) error
+}
+
+// Define returns the dataset that def describes.
+func Define[T any](c *Ctx, def Definition[T]) Dataset[T] {
+	r := &dag.RDD{Name: cmp.Or(def.Name, "Define")}
+	if def.Compute == nil || def.Partitions == nil && len(def.Dependencies) == 0 {
+		return Failed[T](c, fmt.Errorf("%s: a Definition needs Compute, and Partitions or a dependency", r.Name))
+	}
+	dependencies := make([]*dependency, len(def.Dependencies))
+	for i, d := range def.Dependencies {
+		if dependencies[i] = d.base(); dependencies[i].err != nil {
+			return Failed[T](c, dependencies[i].err)
+		}
+		if parent := dependencies[i].rdd; dependencies[i].wide {
+			r.Wide = append(r.Wide, parent)
+		} else {
+			r.Narrow = append(r.Narrow, parent)
+		}
+	}
+	r.Partitions = func(j *dag.Job) (int, error) {
+		for _, d := range dependencies {
+			if !d.wide {
+				d.setPartitions(j.Partitions(d.rdd))
+			}
+		}
+		if def.Partitions == nil {
+			return dependencies[0].Partitions(), nil
+		}
+		n, err := Bind(nil, def.Partitions)()
+		if err == nil && n < 0 {
+			err = fmt.Errorf("%s: cannot have %d partitions", r.Name, n)
+		}
+		return n, err
+	}
+	return FromRDD[T](c, streamed(r, func(t *Task, emit func([]T) bool) {
+		t.dependencies = dependencies
+		if err := Bind(t, def.Compute)(t, emit); err != nil {
+			dag.Abort(err)
+		}
+	}))
+}
+
+// A Dependency is a dataset as a [Definition] reads it. It comes from [Narrow] or [Shuffle].
+type Dependency interface {
+	// Partitions returns how many partitions there are to read. It is for the
+	// functions of a Definition that lists the dependency.
+	Partitions() int
+
+	base() *dependency
+}
+
+type dependency struct {
+	_          deepcopy.Shared
+	rdd        *dag.RDD
+	err        error
+	wide       bool
+	partitions atomic.Pointer[int]
+}
+
+func (d *dependency) base() *dependency { return d }
+
+func (d *dependency) setPartitions(n int) { d.partitions.Store(&n) }
+
+// Partitions implements [Dependency].
+func (d *dependency) Partitions() int {
+	n := d.partitions.Load()
+	if n == nil {
+		panic("rdd: the partitions of a narrow dependency are known only inside a Definition that lists it")
+	}
+	return *n
+}
+
+// check ends a task that may not read the partition.
+func (d *dependency) check(t *Task, partition int) {
+	if !slices.Contains(t.dependencies, d) {
+		dag.Abort(errors.New("a Definition reads a dataset that is not among its Dependencies"))
+	}
+	if n := d.Partitions(); partition < 0 || partition >= n {
+		dag.Abort(fmt.Errorf("a Definition reads partition %d of %s, which has %d", partition, d.rdd.Name, n))
+	}
+}
+
+// A NarrowDependency reads partitions of a dataset as they are, computing them within
+// the reader's task.
+type NarrowDependency[T any] struct{ *dependency }
+
+// Narrow returns a dependency on the partitions of d.
+func Narrow[T any](d Dataset[T]) *NarrowDependency[T] {
+	r, err := d.RDD()
+	return &NarrowDependency[T]{&dependency{rdd: r, err: err}}
+}
+
+// Read returns the rows of a partition.
+func (d *NarrowDependency[T]) Read(t *Task, partition int) iter.Seq[T] {
+	return rowsOf(d.Batches(t, partition))
+}
+
+// Batches is Read a batch at a time. A batch is read-only, and valid until the next.
+func (d *NarrowDependency[T]) Batches(t *Task, partition int) iter.Seq[[]T] {
+	d.check(t, partition)
+	return read[T](t, d.rdd, partition)
+}

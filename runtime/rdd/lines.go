@@ -1,0 +1,121 @@
+package rdd
+
+import (
+	"bytes"
+	"strings"
+	"unsafe"
+
+	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// ReadLines returns the lines of a file, a folder or a glob, in the order of the
+// files' names, without their LF or CRLF. It drops a UTF-8 byte order mark, and
+// decompresses files named *.gz and *.zst. A line longer than 64 MiB is an error.
+//
+// Neighbouring lines share memory, which never changes. To keep a few parts of a large
+// input without holding on to the rest, use strings.Clone.
+func ReadLines(c *Ctx, location string) Dataset[string] {
+	var splits []split
+	return Define(c, Definition[string]{
+		Name: "ReadLines",
+		Partitions: func() (int, error) {
+			files, err := table.List(location)
+			splits = splitFiles(files)
+			return len(splits), err
+		},
+		Compute: func(t *Task, emit func([]string) bool) error {
+			return exec.Classify(splits[t.partition].read(emit))
+		},
+	})
+}
+
+// A split is the lines of a file that begin at offsets from from up to to.
+type split struct {
+	file     stream.File
+	from, to int64 // to is stream.ToEnd in a file's last split
+}
+
+const (
+	// Large splits keep the partial results of a ReduceByKey few, and small ones spread
+	// a small input over the workers.
+	minSplit = 1 << 20
+	maxSplit = 32 << 20
+
+	readBytes  = 256 << 10
+	batchBytes = 8 << 10 // about a batch of words
+)
+
+func splitFiles(files []table.File) (splits []split) {
+	var total int64
+	for _, f := range files {
+		total += f.Size
+	}
+	size := min(max(total/(fewPartitions/2)+1, minSplit), maxSplit)
+	for _, f := range files {
+		s := split{file: stream.File{File: f}}
+		for n := (f.Size + size - 1) / size; n > 1 && s.file.Seekable(); n-- {
+			s.to = s.from + (f.Size-s.from)/n
+			splits, s.from = append(splits, s), s.to
+		}
+		s.to = stream.ToEnd
+		splits = append(splits, s)
+	}
+	return splits
+}
+
+func (s split) read(emit func([]string) bool) error {
+	// The byte before the split tells whether it begins with a line of its own.
+	buffer, err := s.file.Read(max(0, s.from-1), stream.ToEnd)
+	if err != nil {
+		return err
+	}
+	defer buffer.Close()
+	var batch []string
+	for first := true; s.to == stream.ToEnd || buffer.Offset() < s.to; first = false {
+		lines, err := nextLines(buffer)
+		if len(lines) == 0 {
+			return err
+		}
+		if left := s.to - buffer.Offset(); s.to != stream.ToEnd && left < int64(len(lines)) {
+			lines = lines[:int(left)+bytes.IndexByte(lines[left-1:], '\n')]
+		}
+		buffer.Consume(len(lines))
+		if first && s.from > 0 {
+			lines = lines[bytes.IndexByte(lines, '\n')+1:]
+		} else if first {
+			lines = bytes.TrimPrefix(lines, []byte("\uFEFF"))
+		}
+		own := append(mem.Make[byte](len(lines))[:0], lines...)
+		for text := unsafe.String(unsafe.SliceData(own), len(own)); text != ""; {
+			if batch, text = cutLines(batch[:0], text); !emit(batch) {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// nextLines returns some text that ends in LF, or none at the end of the file.
+func nextLines(buffer *stream.Buffer) ([]byte, error) {
+	for err := buffer.Fill(readBytes); ; err = buffer.Grow() {
+		if err != nil {
+			return nil, err
+		}
+		lines := buffer.Lines() // which may end at a lone CR
+		if end := bytes.LastIndexByte(lines, '\n') + 1; end > 0 || buffer.Last() {
+			return lines[:end], nil
+		}
+	}
+}
+
+// cutLines moves one batch of lines from text, which ends in LF.
+func cutLines(batch []string, text string) (_ []string, rest string) {
+	for stop := max(0, len(text)-batchBytes); len(text) > stop && len(batch) < batchRows; {
+		end := strings.IndexByte(text, '\n')
+		batch, text = append(batch, strings.TrimSuffix(text[:end], "\r")), text[end+1:]
+	}
+	return batch, text
+}

@@ -1,0 +1,70 @@
+package rdd
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
+
+// How a source in memory is divided. Even a few rows are spread out, since each may
+// stand for much work.
+const (
+	sourceRows          = 1 << 18
+	fewPartitions       = 16
+	maxSourcePartitions = 4096
+)
+
+func sourcePartitions(rows uint64) int {
+	return int(max(1, min(rows, fewPartitions), min(rows/sourceRows, maxSourcePartitions)))
+}
+
+// share returns the bounds of the i-th of n nearly equal parts of a total.
+func share(total uint64, i, n int) (from, to uint64) {
+	bound := func(i int) uint64 {
+		hi, lo := bits.Mul64(total, uint64(i))
+		quotient, _ := bits.Div64(hi, lo, uint64(n))
+		return quotient
+	}
+	return bound(i), bound(i + 1)
+}
+
+// Parallelize returns a dataset of a deep copy of rows.
+func Parallelize[T any](c *Ctx, rows []T) Dataset[T] {
+	own := mem.Make[T](len(rows))
+	copy(own, rows)
+	deepcopy.For[T]().DetachAll(own)
+	n := sourcePartitions(uint64(len(own)))
+	return FromRDD[T](c, whole(&dag.RDD{Name: "Parallelize", Partitions: exactly(n)}, func(t *Task) any {
+		from, to := share(uint64(len(own)), t.partition, n)
+		return lend(slices.Values([][]T{own[from:to]}))
+	}))
+}
+
+// Range returns the integers from lo up to, but not including, hi.
+func Range(c *Ctx, lo, hi int64) Dataset[int64] {
+	total := uint64(max(lo, hi) - lo)
+	n := sourcePartitions(total)
+	return FromRDD[int64](c, streamed(&dag.RDD{Name: "Range", Partitions: exactly(n)}, func(t *Task, emit func([]int64) bool) {
+		from, to := share(total, t.partition, n)
+		batch := make([]int64, min(to-from, batchRows))
+		for ; from < to; from += uint64(len(batch)) {
+			batch = batch[:min(to-from, batchRows)]
+			if countFrom(lo+int64(from), batch); !emit(batch) {
+				return
+			}
+		}
+	}))
+}
+
+// countFrom is unrolled because it is often all that stands before a user's loop.
+func countFrom(n int64, out []int64) {
+	for ; len(out) >= 4; n, out = n+4, out[4:] {
+		out[0], out[1], out[2], out[3] = n, n+1, n+2, n+3
+	}
+	for i := range out {
+		out[i] = n + int64(i)
+	}
+}

@@ -1,0 +1,108 @@
+package rdd
+
+import (
+	"context"
+	"iter"
+	"sync"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/deepcopy"
+)
+
+// A Task is one attempt at one partition of one dataset.
+type Task struct {
+	_         deepcopy.Shared
+	attempt   *dag.Task
+	ctx       context.Context
+	done      <-chan struct{}
+	partition int
+
+	dependencies []*dependency // those that a Definition may read
+
+	mu       sync.Mutex
+	counters []*Counter // the task's own views
+}
+
+func newTask(attempt *dag.Task, partition int) *Task {
+	ctx := attempt.Context()
+	return &Task{attempt: attempt, ctx: ctx, done: ctx.Done(), partition: partition}
+}
+
+// Partition returns the number of the partition, from 0.
+func (t *Task) Partition() int { return t.partition }
+
+// Context ends when the task's result is no longer wanted.
+func (t *Task) Context() context.Context { return t.ctx }
+
+// poll ends the task if its result is no longer wanted.
+func (t *Task) poll() {
+	select {
+	case <-t.done:
+		dag.Abort(context.Cause(t.ctx))
+	default:
+	}
+}
+
+// get returns a partition of a parent.
+func get[V any](t *Task, parent *dag.RDD, partition int) V {
+	v, err := t.attempt.Get(parent, partition)
+	if err != nil {
+		dag.Abort(err)
+	}
+	return v.(V)
+}
+
+// batchRows is the most rows that an operator is given at once.
+const batchRows = 1024
+
+// read returns a partition of a dataset, in batches of 1 to batchRows rows.
+func read[T any](t *Task, parent *dag.RDD, partition int) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		get[iter.Seq[[]T]](t, parent, partition)(func(rows []T) bool { return inBatches(t, rows, yield) })
+	}
+}
+
+// inBatches yields rows, and reports whether more are wanted.
+func inBatches[T any](t *Task, rows []T, yield func([]T) bool) bool {
+	for len(rows) > 0 {
+		t.poll()
+		n := min(len(rows), batchRows)
+		if !yield(rows[:n:n]) {
+			return false
+		}
+		rows = rows[n:]
+	}
+	return true
+}
+
+// rowsOf returns the rows of batches one by one.
+func rowsOf[T any](batches iter.Seq[[]T]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for batch := range batches {
+			for _, row := range batch {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A batcher gathers single rows into batches.
+type batcher[T any] struct {
+	rows    []T
+	emit    func([]T) bool
+	stopped bool
+}
+
+// add reports whether more rows are wanted.
+func (b *batcher[T]) add(row T) bool {
+	b.rows = append(b.rows, row)
+	return len(b.rows) < batchRows || b.flush()
+}
+
+func (b *batcher[T]) flush() bool {
+	b.stopped = !b.emit(b.rows)
+	b.rows = b.rows[:0]
+	return !b.stopped
+}
