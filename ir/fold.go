@@ -35,7 +35,7 @@ func Fold(e Expr) Expr {
 	case *In:
 		return boolConst(slices.ContainsFunc(e.List, func(c *Const) bool { return CompareConsts(e.X.(*Const), c) == 0 }))
 	case *Call:
-		if mayMakeHugeText(e) {
+		if e.Func.Closure != nil || mayMakeHugeText(e) {
 			return e
 		}
 	}

@@ -21,6 +21,9 @@ type Func struct {
 	// LIKE compiles its pattern so.
 	Prepare any
 
+	// Closure, if set, is user's code that is called in place of Impl.
+	Closure *Closure
+
 	// Total says that Impl never fails, so that the optimiser may call it for
 	// rows that the query as written would not have.
 	Total bool

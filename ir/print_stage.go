@@ -18,6 +18,29 @@ func FormatStages(program *Program) []string {
 	return texts
 }
 
+// FormatKernel returns a line for each thing that a kernel does to a row.
+func FormatKernel(k *Kernel) string {
+	p := new(printer)
+	switch {
+	case k.Frozen != nil:
+		p.line(1, "a function with its own copy of %s", list(k.Frozen.Locals, func(l *Local) string { return l.Name }))
+	case k.Query != nil:
+		p.line(1, "the query %s, in %d stages", k.Query.Query.Name, len(k.Query.Program.Stages))
+	default:
+		p.line(1, "read dataset as %s", p.column(k.Chain.In))
+		for _, step := range k.Chain.Steps {
+			p.line(1, "%s", p.step(step))
+		}
+	}
+	if k.Fold != nil {
+		p.line(1, "%s %s", [...]string{Counting: "count", Reducing: "reduce", Aggregating: "aggregate"}[k.Fold.Kind], p.column(k.Chain.Out))
+	}
+	if k.Ends != "" {
+		p.line(1, "fusion stops: %s", k.Ends)
+	}
+	return p.String()
+}
+
 // Name returns what plans and generated code call the exchange.
 func (x *Exchange) Name() string {
 	kind := "rows"
@@ -45,6 +68,8 @@ func (p *printer) stage(s *Stage) {
 		}
 	case *Values:
 		p.line(1, "%s", p.operator(source))
+	case *Feed:
+		p.line(1, "read dataset as %s", p.column(source.In))
 	case *Read:
 		p.line(1, "read %s%s", source.From.Name(), flagFilter(source))
 	}
@@ -91,6 +116,12 @@ func (p *printer) step(step Step) string {
 		return p.operator(&Project{Defs: s.Defs})
 	case *Replicate:
 		return p.operator(&Repeat{Times: s.Times})
+	case *Unnest:
+		return "unnest " + p.def(Def{Column: s.Column, Expr: s.Seq})
+	case *Unpack:
+		return "unpack " + p.column(s.Record) + " as " + p.columns(s.Scan.Cols)
+	case *Pack:
+		return "pack " + p.column(s.Row)
 	case *Probe:
 		text := joinNames[s.Kind] + " probe " + s.Table.Name() + optional(" by ", list(s.Keys, p.expr)) +
 			optional(" where ", p.condition(s.Residual)) + p.mark(s.Mark, s.Test)

@@ -29,6 +29,7 @@ var (
 	Date      = Type{Kind: value.Date}
 	Timestamp = Type{Kind: value.Timestamp}
 	Interval  = Type{Kind: value.Interval}
+	Opaque    = Type{Kind: value.Opaque}
 )
 
 // A Script is what a front end makes of its source files.
@@ -76,6 +77,7 @@ const (
 	One
 	Iter
 	Exec
+	Dataset
 )
 
 // A Position is a place in a source file.
@@ -96,6 +98,7 @@ type Query struct {
 	Origin Position
 
 	Params  []*Param // in order of first use
+	Inputs []*Table // of a Dataset query: its tables with no location, as declared
 	Plan    Plan
 	Outputs []Output
 	Columns *Columns // made every column of Plan
@@ -106,4 +109,13 @@ type Output struct {
 	Name     string
 	Column   *Column
 	Nullable bool // set by the optimiser
+}
+
+// OutputColumns returns the columns that the query's result is made of.
+func (q *Query) OutputColumns() ColumnSet {
+	columns := make([]*Column, len(q.Outputs))
+	for i, output := range q.Outputs {
+		columns[i] = output.Column
+	}
+	return SetOf(columns...)
 }

@@ -18,7 +18,7 @@ type Stage struct {
 	After  []*Stage  // the stages that flag the rows that Source reads
 }
 
-// A Source is where a stage's rows come from: *TableSource, *Values or *Read.
+// A Source is where a stage's rows come from: *TableSource, *Values, *Read or *Feed.
 type Source interface{ Columns() []*Column }
 
 // A TableSource is a scan with the filters that it applies a batch at a time, in
@@ -72,7 +72,8 @@ func (r *Read) Columns() []*Column {
 	return r.From.Cols
 }
 
-// A Step is a narrow transformation: *Select, *Compute, *Probe or *Replicate.
+// A Step is a narrow transformation: *Select, *Compute, *Probe or *Replicate, or for
+// Go values *Unnest, *Unpack or *Pack.
 type Step interface{ step() }
 
 // A Select passes on the rows for which its predicate is true.

@@ -12,19 +12,20 @@ import (
 
 // Query lowers an optimised query.
 func Query(q *ir.Query) *ir.Program {
-	l := &lowerer{program: &ir.Program{Query: q}, nulls: ir.Nullability{}, shared: map[*ir.Shared]*ir.Exchange{}}
-	var outputs []*ir.Column
-	for _, output := range q.Outputs {
-		outputs = append(outputs, output.Column)
-	}
-	l.program.Result = l.store(q.Plan, ir.SetOf(outputs...))
+	l := newLowerer(q)
+	l.program.Result = l.store(q.Plan, q.OutputColumns())
 	return l.program
+}
+
+func newLowerer(q *ir.Query) *lowerer {
+	return &lowerer{program: &ir.Program{Query: q}, nulls: ir.Nullability{}, shared: map[*ir.Shared]*ir.Exchange{}}
 }
 
 type lowerer struct {
 	program *ir.Program
 	nulls   ir.Nullability
 	shared  map[*ir.Shared]*ir.Exchange
+	feeds map[*ir.Table]*ir.Chain // the tables that are datasets
 }
 
 // A pipeline is a stage that has no sink yet.

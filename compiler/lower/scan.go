@@ -11,6 +11,9 @@ import (
 // They go from cheap to dear. Terms that can fail come last and in their own
 // order, so that they see only rows that all the others have passed.
 func (l *lowerer) scan(scan *ir.Scan, terms []ir.Expr, d demand) []pipeline {
+	if chain := l.feeds[scan.Table]; chain != nil {
+		return feed(chain, scan, terms)
+	}
 	var ranges, lookups, keys, tests, patterns, fallible []ir.Sieve
 	var sieved ir.ColumnSet // by a sieve that drops NULLs itself
 	rangeOf := map[*ir.Column]*ir.RangeSieve{}

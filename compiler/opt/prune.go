@@ -8,13 +8,9 @@ import (
 
 // pruneColumns removes the columns that nothing uses, and the work behind them.
 func pruneColumns(q *ir.Query) {
-	var outputs []*ir.Column
-	for _, output := range q.Outputs {
-		outputs = append(outputs, output.Column)
-	}
 	all := ir.SharedPlans(q.Plan)
 	wanted := pruner{}
-	q.Plan = wanted.prune(q.Plan, ir.SetOf(outputs...))
+	q.Plan = wanted.prune(q.Plan, q.OutputColumns())
 	for _, shared := range slices.Backward(all) { // readers first
 		shared.Plan = wanted.prune(shared.Plan, wanted[shared])
 	}

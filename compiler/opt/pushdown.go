@@ -61,11 +61,14 @@ func (f pusher) where(p ir.Plan, terms []ir.Expr) ir.Plan {
 
 func throughProject(p *ir.Project, terms []ir.Expr) (down, above []ir.Expr) {
 	defs := map[*ir.Column]ir.Expr{}
+	var opaque ir.ColumnSet // a user's function is not called twice for a row
 	for _, def := range p.Defs {
-		defs[def.Column] = def.Expr
+		if defs[def.Column] = def.Expr; ir.CallsGo(def.Expr) {
+			opaque = opaque.Union(ir.SetOf(def.Column))
+		}
 	}
 	for _, term := range terms {
-		if inlined := ir.Substitute(term, defs); size(inlined) <= max(size(term), maxInlinedNodes) {
+		if inlined := ir.Substitute(term, defs); size(inlined) <= max(size(term), maxInlinedNodes) && !ir.Uses(term).Overlaps(opaque) {
 			down = append(down, ir.Conjuncts(simplify(inlined))...)
 		} else {
 			above = append(above, term)

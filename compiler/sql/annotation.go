@@ -17,9 +17,9 @@ type annotation struct {
 	doc  string
 }
 
-var modes = map[string]ir.Mode{":many": ir.Many, ":one": ir.One, ":iter": ir.Iter, ":exec": ir.Exec}
+var modes = map[string]ir.Mode{":many": ir.Many, ":one": ir.One, ":iter": ir.Iter, ":exec": ir.Exec, ":dataset": ir.Dataset}
 
-const annotationHint = "write -- name: TopVisitors :many, or :one, :iter or :exec"
+const annotationHint = "write -- name: TopVisitors :many, or :one, :iter, :exec or :dataset"
 
 // readAnnotation returns the annotation among the comments before a statement, or nil.
 func readAnnotation(comments []lex.Token) *annotation {

@@ -23,8 +23,9 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 }
 
 func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.Expr {
+	own := e.goFunc(call.Name, at)
 	switch {
-	case !ir.IsAggregate(call.Name) && !ir.IsFunction(call.Name):
+	case own == nil && !ir.IsFunction(call.Name):
 		panic(at.Errorf("there is no function %q", call.Name).WithHint(diag.DidYouMean(call.Name, ir.FunctionNames())))
 	case call.Star && call.Name != "count":
 		panic(at.Errorf("%s cannot take *", call.Name))
@@ -32,8 +33,23 @@ func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.
 		return e.aggregate(call, args, at)
 	case call.Distinct || call.Filter:
 		panic(at.Errorf("%s is not an aggregate, so it cannot take DISTINCT or FILTER", call.Name))
+	case own != nil:
+		return typed(own.Call(e.exprs(args))).at(at)
 	}
 	return resolve(at, call.Name, e.exprs(args)...)
+}
+
+// goFunc returns the user's function of the name, if SQL has none of its own.
+func (e *env) goFunc(name string, at lex.Token) *ir.GoFunc {
+	funcs, ok := e.catalog.(GoFuncs)
+	if !ok || ir.IsFunction(name) {
+		return nil
+	}
+	f, err := funcs.GoFunc(name)
+	if err != nil {
+		panic(at.Errorf("%v", err))
+	}
+	return f
 }
 
 // interval binds INTERVAL x unit. As in DuckDB, only seconds and milliseconds

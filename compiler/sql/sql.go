@@ -29,6 +29,12 @@ type Catalog interface {
 	Infer(t *ir.Table) error
 }
 
+// GoFuncs is a Catalog that also knows a Go package, whose functions SQL may call.
+type GoFuncs interface {
+	// GoFunc returns the function that SQL calls by the name, or nil.
+	GoFunc(name string) (*ir.GoFunc, error)
+}
+
 // Bind binds the files, in order, as one script. Its error is a [diag.List] with
 // one entry for each statement that has a mistake of its own.
 func Bind(files []File, catalog Catalog) (*ir.Script, error) {

@@ -22,6 +22,7 @@ const (
 	Date                  // Days
 	Timestamp             // Micros
 	Interval              // Span
+	Opaque                // a value of the DSL, of any Go type
 
 	Kinds // how many there are
 )
@@ -35,7 +36,7 @@ const (
 var kindNames = [...]string{
 	Unknown: "NULL", Boolean: "BOOLEAN", TinyInt: "TINYINT", SmallInt: "SMALLINT",
 	Integer: "INTEGER", BigInt: "BIGINT", Float: "FLOAT", Double: "DOUBLE", Decimal: "DECIMAL",
-	Varchar: "VARCHAR", Date: "DATE", Timestamp: "TIMESTAMP", Interval: "INTERVAL",
+	Varchar: "VARCHAR", Date: "DATE", Timestamp: "TIMESTAMP", Interval: "INTERVAL", Opaque: "GO",
 }
 
 // Type is a SQL type. Types compare with ==.

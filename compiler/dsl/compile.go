@@ -1,0 +1,249 @@
+package dsl
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/fused"
+)
+
+// A compiler works on a package that has passed the type checker.
+type compiler struct {
+	*Package
+	*facts
+	pkg     *types.Package
+	queries map[string]*ir.Query
+
+	result   *ir.Dataflow
+	twins    map[*types.Func]*ir.Decl
+	copied   map[string]bool // the files that code was copied from
+	problems diag.List
+}
+
+// Compile finds the package's jobs and describes their twins. The api is the Go that
+// the package's SQL generates, if it has any, and queries are those of its functions
+// that give datasets, by name.
+func (p *Package) Compile(api []byte, queries map[string]*ir.Query) (*ir.Dataflow, error) {
+	if err := p.load(); err != nil {
+		return nil, err
+	}
+	pkg, info, problems := p.check(api)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	c := &compiler{
+		Package: p, facts: newFacts(p.files, info), pkg: pkg, queries: queries,
+		result: &ir.Dataflow{Imports: map[string]string{}, Sources: map[string]string{}},
+		twins:  map[*types.Func]*ir.Decl{}, copied: map[string]bool{},
+	}
+	for _, file := range p.files {
+		for node := range ast.Preorder(file) {
+			if call, ok := node.(*ast.CallExpr); ok && c.operator(call) == "NewJob" {
+				c.job(call)
+			}
+		}
+	}
+	for name := range c.copied {
+		c.result.Sources[name] = fused.Digest([]byte(p.texts[name]))
+	}
+	slices.SortStableFunc(c.problems, func(a, b *diag.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+	})
+	return c.result, slices.CompactFunc(c.problems, func(a, b *diag.Diagnostic) bool { return *a == *b }).Err()
+}
+
+func (c *compiler) fail(at ast.Node, message, hint string) { c.failAt(at.Pos(), message, hint) }
+
+func (c *compiler) failAt(pos token.Pos, message, hint string) {
+	c.problems = append(c.problems, c.problem(pos, message, hint))
+}
+
+// callee returns the function or method that a call names, or nil.
+func (c *compiler) callee(call *ast.CallExpr) *types.Func {
+	if f, ok := typeutil.Callee(c.info, call).(*types.Func); ok {
+		return f.Origin()
+	}
+	return nil
+}
+
+// operator returns the name of the function or method of package rdd that is called.
+func (c *compiler) operator(call *ast.CallExpr) string {
+	if f := c.callee(call); f != nil && f.Pkg() != nil && f.Pkg().Path() == rddPath {
+		return f.Name()
+	}
+	return ""
+}
+
+func (c *compiler) job(call *ast.CallExpr) {
+	spec, _ := c.context(call).(*ast.ValueSpec)
+	if spec == nil || len(spec.Names) != len(spec.Values) || c.isLocal(c.info.Defs[spec.Names[0]]) {
+		c.fail(call, "a job must be a variable of the package, for its compiled twin to be bound to", "write: var MyJob = rdd.NewJob(…)")
+		return
+	}
+	name := spec.Names[slices.IndexFunc(spec.Values, func(e ast.Expr) bool { return ast.Unparen(e) == call })].Name
+	if name == "_" {
+		return
+	}
+	function := ast.Unparen(call.Args[0])
+	if literal, ok := function.(*ast.FuncLit); ok {
+		decl := &ir.Decl{Title: name + " job"}
+		d := c.newDriver(name, literal, nil)
+		body := d.copy(literal)
+		body[0].Text = body[0].Text[len("func"):]
+		c.result.Twins = append(c.result.Twins, &ir.Twin{Decl: decl, Origin: *c.origin(call), Code: ir.Concat("func ", ir.Code{{Decl: decl}}, body)})
+		c.result.Jobs = append(c.result.Jobs, ir.Job{Name: name, Twin: ir.Code{{Decl: decl}}})
+		return
+	}
+	if f, _ := c.root(function).(*types.Func); f == nil || c.decls[f] == nil {
+		c.fail(function, "a job's function must be a literal, or a function of this package", "")
+		return
+	}
+	c.result.Jobs = append(c.result.Jobs, ir.Job{Name: name, Twin: c.newDriver(name, function, nil).copy(function)})
+}
+
+// twin returns the declaration that stands for a function in compiled jobs, or nil if
+// the function has nothing to do with datasets.
+func (c *compiler) twin(f *types.Func) *ir.Decl {
+	decl := c.decls[f]
+	if known, ok := c.twins[f]; ok || decl == nil || decl.Body == nil || !c.handlesDatasets(decl) {
+		return known
+	}
+	twin := &ir.Twin{Decl: &ir.Decl{Title: f.Name() + " compiled", Method: decl.Recv != nil}, Origin: *c.origin(decl)}
+	c.twins[f], c.result.Twins = twin.Decl, append(c.result.Twins, twin)
+	d := c.newDriver(f.Name(), decl, slices.Concat(
+		slices.Collect(f.Signature().RecvTypeParams().TypeParams()), slices.Collect(f.Signature().TypeParams().TypeParams())))
+	d.renamed[decl.Name] = twin.Decl
+	twin.Code = d.copy(decl)
+	return twin.Decl
+}
+
+// handlesDatasets is true for a helper of a driver. A function that only runs a job
+// of its own has no dataset in it.
+func (c *compiler) handlesDatasets(decl *ast.FuncDecl) bool {
+	return takesDatasets(c.info.Defs[decl.Name].(*types.Func).Signature())
+}
+
+// A driver is one function that builds lineage, while it is being copied.
+type driver struct {
+	*compiler
+	title      string
+	node       ast.Node
+	typeParams []*types.TypeParam
+	kernels    int
+
+	renamed   map[*ast.Ident]*ir.Decl
+	links     map[*ast.CallExpr]*link
+	frozen    map[ast.Expr]lifted
+	redefined map[types.Object]bool // the functions that kernels define again
+}
+
+func (c *compiler) newDriver(title string, node ast.Node, typeParams []*types.TypeParam) *driver {
+	d := &driver{
+		compiler: c, title: title, node: node, typeParams: typeParams, renamed: map[*ast.Ident]*ir.Decl{},
+		links: map[*ast.CallExpr]*link{}, frozen: map[ast.Expr]lifted{}, redefined: map[types.Object]bool{},
+	}
+	ast.Inspect(node, func(node ast.Node) bool {
+		if call, ok := node.(*ast.CallExpr); ok {
+			d.link(call)
+			d.requireKnownCallee(call)
+		}
+		e, ok := node.(ast.Expr)
+		if ok && d.runsOnRows(e) {
+			d.frozenOf(e)
+			return false
+		}
+		return true
+	})
+	return d
+}
+
+// frozenOf lifts each function argument once.
+func (d *driver) frozenOf(e ast.Expr) lifted {
+	if _, ok := d.frozen[e]; !ok {
+		d.frozen[e] = d.lift(e)
+	}
+	return d.frozen[e]
+}
+
+// requireKnownCallee refuses a call that could reach a helper's original in place of
+// its twin. That would run, but its captures would not be copied.
+func (d *driver) requireKnownCallee(call *ast.CallExpr) {
+	signature, ok := d.info.TypeOf(call.Fun).Underlying().(*types.Signature)
+	if !ok || !d.info.Types[call.Fun].IsValue() || !belongsToDriver(signature) {
+		return
+	}
+	callee, root := d.callee(call), d.root(call.Fun)
+	_, isVariable := root.(*types.Var)
+	switch {
+	case callee != nil && callee.Signature().Recv() != nil && types.IsInterface(callee.Signature().Recv().Type()):
+		d.fail(call.Fun, fmt.Sprintf("%s handles datasets, and is called through an interface", callee.Name()),
+			"call the method on its own type, or pass it as a function")
+	case callee == nil && isVariable && !d.isLocal(root):
+		d.fail(call.Fun, fmt.Sprintf("%s handles datasets, and is a variable of the package", root.Name()), "declare it with func")
+	}
+}
+
+// copy returns driver code as its twin has it.
+func (d *driver) copy(root ast.Node) ir.Code {
+	return d.splice(root, func(node ast.Node) ir.Code {
+		switch node := node.(type) {
+		case *ast.AssignStmt, *ast.DeclStmt:
+			if text := d.keepUsed(node); text != "" && node != root {
+				return ir.Concat(d.copy(node), text)
+			}
+		case *ast.CallExpr:
+			if l := d.links[node]; l != nil {
+				return d.call(l)
+			}
+		case *ast.Ident:
+			if decl := d.renamed[node]; decl != nil {
+				return ir.Code{{Decl: decl}}
+			}
+			if f, ok := d.info.Uses[node].(*types.Func); ok && d.twin(f.Origin()) != nil {
+				return ir.Code{{Decl: d.twin(f.Origin())}}
+			}
+		}
+		if e, ok := node.(ast.Expr); ok && len(d.frozen[e].captures) > 0 {
+			return d.freeze(e)
+		}
+		return nil
+	})
+}
+
+// freeze returns a function argument that keeps its own copy of what it captures.
+func (d *driver) freeze(e ast.Expr) ir.Code {
+	function := d.frozen[e]
+	if _, isName := ast.Unparen(e).(*ast.Ident); isName && len(function.Locals) == 1 {
+		return nil // a parameter, which the caller has frozen
+	}
+	for i, local := range function.captures {
+		local.Index = i
+	}
+	kernel := &ir.Kernel{Frozen: function.Closure, Result: d.typeCode(d.info.TypeOf(e), e)}
+	return d.invoke(kernel, "func", e, ir.Concat(ir.Qualified(fusedPath, "Then"), "(", function.arguments()[1:], ")"))
+}
+
+// invoke declares a kernel, and returns the code that calls it.
+func (d *driver) invoke(kernel *ir.Kernel, kind string, at ast.Node, args ir.Code) ir.Code {
+	d.kernels++
+	kernel.Decl, kernel.Origin = &ir.Decl{Title: fmt.Sprintf("%s %s%d", d.title, kind, d.kernels)}, *d.origin(at)
+	d.result.Kernels = append(d.result.Kernels, kernel)
+	var params, typeArgs ir.Code
+	for _, param := range d.typeParams {
+		if name := param.Obj().Name(); name != "_" {
+			params, typeArgs = ir.Concat(params, name+" ", d.typeCode(param.Constraint(), at), ","), ir.Concat(typeArgs, name+",")
+		}
+	}
+	if params != nil {
+		kernel.TypeParams, typeArgs = ir.Concat("[", params, "]"), ir.Concat("[", typeArgs, "]")
+	}
+	return ir.Concat(ir.Code{{Decl: kernel.Decl}}, typeArgs, "(", args, ")")
+}

@@ -1,0 +1,90 @@
+package dsl
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/rddc/rddc/ir"
+)
+
+// A replacer returns the code that is to stand in place of a node, or nil to copy the
+// node and look at its children.
+type replacer func(ast.Node) ir.Code
+
+// splice copies the source text of root, byte for byte, apart from the nodes that are
+// replaced and the names of other packages. Each function body in it is marked with
+// its line, and so is what follows a replacement that spans lines.
+func (c *compiler) splice(root ast.Node, replace replacer) (code ir.Code) {
+	file := c.position(root.Pos()).Filename
+	c.copied[file] = true
+	copied := c.position(root.Pos()).Offset
+	copyTo := func(pos token.Pos) {
+		end := c.position(pos).Offset
+		code, copied = ir.Concat(code, strings.ReplaceAll(c.texts[file][copied:end], "\r\n", "\n")), end
+	}
+	marks := map[ast.Node]bool{}
+	ast.Inspect(root, func(node ast.Node) bool {
+		if node == nil {
+			return false
+		}
+		if _, isStatement := node.(ast.Stmt); marks[node] || isStatement && marks[nil] && c.startsLine(node) {
+			copyTo(node.Pos())
+			code, marks[nil] = append(code, ir.Fragment{Line: c.origin(node)}), false
+		}
+		if body := bodyOf(node); body != nil && len(body.List) > 0 {
+			marks[body.List[0]] = true
+		}
+		replacement := replace(node)
+		if replacement == nil {
+			replacement = c.imported(node)
+		}
+		if replacement != nil {
+			copyTo(node.Pos())
+			code, copied = append(code, replacement...), c.position(node.End()).Offset
+			marks[nil] = marks[nil] || c.position(node.Pos()).Line != c.position(node.End()).Line
+		}
+		return replacement == nil
+	})
+	copyTo(root.End())
+	return code
+}
+
+func (c *compiler) startsLine(node ast.Node) bool {
+	at := c.position(node.Pos())
+	return strings.TrimSpace(c.texts[at.Filename][at.Offset-at.Column+1:at.Offset]) == ""
+}
+
+func bodyOf(node ast.Node) *ast.BlockStmt {
+	switch node := node.(type) {
+	case *ast.FuncLit:
+		return node.Body
+	case *ast.FuncDecl:
+		return node.Body
+	}
+	return nil
+}
+
+// imported returns the code for a name from another package, however its file imports
+// that, and nil for any other node.
+func (c *compiler) imported(node ast.Node) ir.Code {
+	id, _ := node.(*ast.Ident)
+	if selector, ok := node.(*ast.SelectorExpr); ok {
+		qualifier, _ := selector.X.(*ast.Ident)
+		if _, isPackage := c.info.Uses[qualifier].(*types.PkgName); isPackage {
+			id = selector.Sel
+		}
+	}
+	object := c.info.Uses[id]
+	if object == nil || object.Pkg() == nil || object.Pkg() == c.pkg || object.Pkg().Scope().Lookup(object.Name()) != object {
+		return nil
+	}
+	c.result.Imports[object.Pkg().Path()] = object.Pkg().Name()
+	return ir.Qualified(object.Pkg().Path(), object.Name())
+}
+
+func (c *compiler) origin(node ast.Node) *ir.Position {
+	at := c.position(node.Pos())
+	return &ir.Position{File: at.Filename, Line: at.Line, Column: at.Column}
+}
