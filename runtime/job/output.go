@@ -6,12 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/rowtext"
 )
+
+// A Line takes the values of a row, one call for each column.
+type Line = rowtext.Line
+
+var styles = [...]rowtext.Format{Table: rowtext.Table, CSV: rowtext.CSV, JSONL: rowtext.JSONL}
 
 // An Output is where a query's result goes.
 type Output struct {
@@ -26,78 +31,36 @@ type Output struct {
 // Print runs a query and prints its rows. Workers turn partitions into text side by
 // side, calling write for each row.
 func Print[R any](out *Output, plan func(*exec.Run) exec.Rows[R], write func(*Line, *R)) error {
-	prefixes := out.prefixes()
+	header := rowtext.Header(styles[out.format], out.columns)
 	convert := func(chunks [][]R) *Line {
-		line := &Line{format: out.format, prefixes: prefixes, numeric: make([]bool, len(prefixes))}
+		line := header.Fresh()
 		for _, chunk := range chunks {
 			for i := range chunk {
 				write(line, &chunk[i])
-				line.end()
+				line.End()
 			}
 		}
 		return line
 	}
-	return out.print(func(yield func(*Line) bool) error { return exec.Each(out.run, plan, convert, yield) })
-}
-
-// prefixes returns the text that goes before each column's value.
-func (out *Output) prefixes() []string {
-	prefixes := make([]string, len(out.columns))
-	for i, name := range uniqueNames(out.columns) {
-		switch {
-		case out.format == JSONL && i == 0:
-			prefixes[i] = "{" + string(appendJSON(nil, name)) + ":"
-		case out.format == JSONL:
-			prefixes[i] = "," + string(appendJSON(nil, name)) + ":"
-		case i > 0 && out.format == CSV:
-			prefixes[i] = ","
-		case i > 0:
-			prefixes[i] = "\t"
-		}
-	}
-	return prefixes
-}
-
-// uniqueNames numbers the repeats of a name, which readers of JSON would drop.
-func uniqueNames(names []string) []string {
-	taken, seen := map[string]bool{}, map[string]bool{}
-	for _, name := range names {
-		taken[name] = true
-	}
-	unique := make([]string, len(names))
-	for i, name := range names {
-		unique[i] = name
-		for n := 1; seen[name] && taken[unique[i]]; n++ {
-			unique[i] = name + "_" + strconv.Itoa(n)
-		}
-		seen[name], taken[unique[i]] = true, true
-	}
-	return unique
+	return out.print(header, func(yield func(*Line) bool) error { return exec.Each(out.run, plan, convert, yield) })
 }
 
 // print writes nothing before the first rows are known, so that a query that fails
 // early leaves no header behind.
-func (out *Output) print(stream func(yield func(*Line) bool) error) error {
-	pending := &Line{format: out.format, prefixes: out.prefixes(), numeric: make([]bool, len(out.columns))}
-	if out.format != JSONL {
-		for _, name := range out.columns {
-			pending.Varchar(name)
-		}
-		pending.end()
-	}
+func (out *Output) print(pending *Line, stream func(yield func(*Line) bool) error) error {
 	var writeErr error
 	err := stream(func(lines *Line) bool {
-		out.rows += lines.count
-		for i, numeric := range lines.numeric {
-			pending.numeric[i] = pending.numeric[i] || numeric
+		out.rows += lines.Rows
+		for i, numeric := range lines.Numeric {
+			pending.Numeric[i] = pending.Numeric[i] || numeric
 		}
-		if out.format == Table || len(pending.text) > 0 {
-			pending.text = append(pending.text, lines.text...)
+		if out.format == Table || len(pending.Text) > 0 {
+			pending.Text = append(pending.Text, lines.Text...)
 			lines = pending
 		}
 		if out.format != Table && out.rows > 0 {
-			_, writeErr = out.to.Write(lines.text)
-			pending.text = nil
+			_, writeErr = out.to.Write(lines.Text)
+			pending.Text = nil
 		}
 		return writeErr == nil
 	})
@@ -105,8 +68,8 @@ func (out *Output) print(stream func(yield func(*Line) bool) error) error {
 	case err != nil:
 	case out.format == Table:
 		err = out.align(pending)
-	case len(pending.text) > 0:
-		_, err = out.to.Write(pending.text)
+	case len(pending.Text) > 0:
+		_, err = out.to.Write(pending.Text)
 	}
 	return err
 }
@@ -117,7 +80,7 @@ const maxPadding = 120
 // align prints tab-separated lines, the first a header, as columns.
 func (out *Output) align(lines *Line) error {
 	widths := make([]int, len(out.columns))
-	for line := range bytes.Lines(lines.text) {
+	for line := range bytes.Lines(lines.Text) {
 		for i, cell := range cells(line) {
 			widths[i] = max(widths[i], min(utf8.RuneCount(cell), maxPadding))
 		}
@@ -131,10 +94,10 @@ func (out *Output) align(lines *Line) error {
 		rule[i] = strings.Repeat("-", width)
 	}
 	var text []byte
-	for line := range bytes.Lines(lines.text) {
+	for line := range bytes.Lines(lines.Text) {
 		for i, cell := range cells(line) {
 			padding := strings.Repeat(" ", max(0, widths[i]-utf8.RuneCount(cell)))
-			if lines.numeric[i] {
+			if lines.Numeric[i] {
 				text = append(append(text, padding...), cell...)
 			} else {
 				text = append(append(text, cell...), padding...)

@@ -1,4 +1,5 @@
-package job
+// Package rowtext turns rows into text: the lines of a table, of CSV or of JSON Lines.
+package rowtext
 
 import (
 	"math"
@@ -13,22 +14,28 @@ import (
 // A Line takes the values of a row, one call for each column, and adds their text to
 // that of the rows before.
 type Line struct {
+	Text    []byte
+	Rows    int    // how many have been ended
+	Numeric []bool // the columns that have held a number
+
 	format   Format
 	prefixes []string
-	numeric  []bool // the columns that have held a number
 	column   int
-	count    int
-	text     []byte
+}
+
+// Fresh returns an empty Line of the same columns and format.
+func (l *Line) Fresh() *Line {
+	return &Line{format: l.format, prefixes: l.prefixes, Numeric: make([]bool, len(l.prefixes))}
 }
 
 // next starts the next column, and returns the text so far.
 func (l *Line) next() []byte {
 	l.column++
-	return append(l.text, l.prefixes[l.column-1]...)
+	return append(l.Text, l.prefixes[l.column-1]...)
 }
 
 func (l *Line) nextNumber() []byte {
-	l.numeric[l.column] = true
+	l.Numeric[l.column] = true
 	return l.next()
 }
 
@@ -40,61 +47,62 @@ func (l *Line) quote(text []byte) []byte {
 	return text
 }
 
-func (l *Line) end() {
+// End ends a row.
+func (l *Line) End() {
 	if l.format == JSONL {
-		l.text = append(l.text, '}')
+		l.Text = append(l.Text, '}')
 	}
-	l.text, l.column, l.count = append(l.text, '\n'), 0, l.count+1
+	l.Text, l.column, l.Rows = append(l.Text, '\n'), 0, l.Rows+1
 }
 
 // Null adds a NULL.
 func (l *Line) Null() {
-	l.text = append(l.next(), [...]string{Table: "NULL", CSV: "", JSONL: "null"}[l.format]...)
+	l.Text = append(l.next(), [...]string{Table: "NULL", CSV: "", JSONL: "null"}[l.format]...)
 }
 
 // Boolean adds a BOOLEAN.
-func (l *Line) Boolean(b bool) { l.text = strconv.AppendBool(l.next(), b) }
+func (l *Line) Boolean(b bool) { l.Text = strconv.AppendBool(l.next(), b) }
 
 // Int adds an integer.
-func (l *Line) Int(n int64) { l.text = strconv.AppendInt(l.nextNumber(), n, 10) }
+func (l *Line) Int(n int64) { l.Text = strconv.AppendInt(l.nextNumber(), n, 10) }
 
 // Float adds a FLOAT or a DOUBLE, by its number of bits.
 func (l *Line) Float(f float64, bits int) {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
-		l.text = l.quote(value.AppendFloat(l.quote(l.nextNumber()), f, bits))
+		l.Text = l.quote(value.AppendFloat(l.quote(l.nextNumber()), f, bits))
 		return
 	}
-	l.text = value.AppendFloat(l.nextNumber(), f, bits)
+	l.Text = value.AppendFloat(l.nextNumber(), f, bits)
 }
 
 // Decimal adds a narrow DECIMAL.
-func (l *Line) Decimal(n int64, scale int) { l.text = value.AppendDecimal(l.nextNumber(), n, scale) }
+func (l *Line) Decimal(n int64, scale int) { l.Text = value.AppendDecimal(l.nextNumber(), n, scale) }
 
 // WideDecimal adds a wide DECIMAL.
 func (l *Line) WideDecimal(n value.Int128, scale int) {
-	l.text = value.AppendWideDecimal(l.nextNumber(), n, scale)
+	l.Text = value.AppendWideDecimal(l.nextNumber(), n, scale)
 }
 
 // Date adds a DATE.
-func (l *Line) Date(d value.Days) { l.text = l.quote(value.AppendDate(l.quote(l.next()), d)) }
+func (l *Line) Date(d value.Days) { l.Text = l.quote(value.AppendDate(l.quote(l.next()), d)) }
 
 // Timestamp adds a TIMESTAMP.
 func (l *Line) Timestamp(m value.Micros) {
-	l.text = l.quote(value.AppendTimestamp(l.quote(l.next()), m))
+	l.Text = l.quote(value.AppendTimestamp(l.quote(l.next()), m))
 }
 
 // Interval adds an INTERVAL.
-func (l *Line) Interval(s value.Span) { l.text = l.quote(value.AppendInterval(l.quote(l.next()), s)) }
+func (l *Line) Interval(s value.Span) { l.Text = l.quote(value.AppendInterval(l.quote(l.next()), s)) }
 
 // Varchar adds a VARCHAR.
 func (l *Line) Varchar(s string) {
 	switch l.format {
 	case CSV:
-		l.text = appendCSV(l.next(), s)
+		l.Text = appendCSV(l.next(), s)
 	case JSONL:
-		l.text = appendJSON(l.next(), s)
+		l.Text = appendJSON(l.next(), s)
 	default:
-		l.text = appendVisible(l.next(), s)
+		l.Text = appendVisible(l.next(), s)
 	}
 }
 
