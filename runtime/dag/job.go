@@ -74,7 +74,7 @@ func (j *Job) Stream(r *RDD, yield func(partition any) bool) error {
 	return nil
 }
 
-// plan readies the parents of r, side by side, and then asks for its partitions.
+// plan readies the parents of r, and then asks for its partitions.
 func (j *Job) plan(r *RDD) error {
 	if _, ok := r.planned(); ok {
 		return nil
@@ -83,15 +83,7 @@ func (j *Job) plan(r *RDD) error {
 		if _, ok := r.planned(); ok {
 			return nil
 		}
-		parents := r.parents()
-		err := j.each(len(parents), len(parents), func(j *Job, i int) error {
-			err := j.plan(parents[i])
-			if err == nil && i >= len(r.Narrow) {
-				_, err = j.outputs(parents[i])
-			}
-			return err
-		})
-		if err != nil {
+		if err := j.readyParents(r); err != nil {
 			return err
 		}
 		var n int
@@ -101,11 +93,39 @@ func (j *Job) plan(r *RDD) error {
 		if n < 0 {
 			return fmt.Errorf("%s cannot have %d partitions", r.Name, n)
 		}
-		if err = context.Cause(j.ctx); err == nil { // or else Partitions may have been cut short
-			r.setPlanned(n)
+		if err := context.Cause(j.ctx); err != nil {
+			return err // Partitions may have been cut short
 		}
-		return err
+		r.setPlanned(n)
+		return nil
 	})
+}
+
+// readyParents plans the parents of r and computes the wide ones, side by side. The
+// first to fail stops the others.
+func (j *Job) readyParents(r *RDD) error {
+	ctx, cancel := context.WithCancelCause(j.ctx)
+	defer cancel(nil)
+	parents, branch := r.parents(), j.branch(ctx)
+	ready := func(i int) {
+		err := branch.plan(parents[i])
+		if err == nil && i >= len(r.Narrow) {
+			_, err = branch.outputs(parents[i])
+		}
+		if err != nil {
+			cancel(err)
+		}
+	}
+	var wg sync.WaitGroup
+	for i := range parents {
+		if i < len(parents)-1 {
+			wg.Go(func() { ready(i) })
+		} else {
+			ready(i)
+		}
+	}
+	wg.Wait()
+	return context.Cause(ctx)
 }
 
 // outputs returns all partitions of a kept RDD, and computes those that are missing.
@@ -127,7 +147,7 @@ func (j *Job) outputs(r *RDD) ([]any, error) {
 // to its end however many are lost meanwhile.
 func (j *Job) gather(r *RDD) ([]any, error) {
 	outputs := make([]any, j.Partitions(r))
-	return outputs, j.each(len(outputs), j.scheduler.Workers(), func(j *Job, i int) (err error) {
+	return outputs, j.each(len(outputs), func(j *Job, i int) (err error) {
 		outputs[i], err = j.partition(r, i)
 		return err
 	})
@@ -156,70 +176,11 @@ func (j *Job) partition(r *RDD, i int) (any, error) {
 	return output, err
 }
 
-// A step is work on an RDD that serves every job which shares it.
-type step struct {
-	rdd       *RDD
-	partition int // or one of the following
-}
-
-const (
-	planning = -1 - iota
-	gathering
-)
-
-// alone calls take when nobody else is taking the step. Failures stay with the job:
-// if one gives up, the next takes the step itself. Those who wait hold no worker, and
-// a step waits only for steps further up its lineage, so there is no deadlock.
-func (j *Job) alone(s step, take func() error) error {
-	for {
-		if err := context.Cause(j.ctx); err != nil {
-			return err
-		}
-		ended, mine := s.claim()
-		if mine {
-			break
-		}
-		select {
-		case <-ended:
-		case <-j.ctx.Done():
-		}
-	}
-	defer s.end()
-	if err, failed := j.failures.Load(s); failed {
-		return err.(error)
-	}
-	err := take()
-	if err != nil && j.ctx.Err() == nil {
-		j.failures.Store(s, err)
-	}
-	return err
-}
-
-func (s step) claim() (ended <-chan struct{}, mine bool) {
-	states.Lock()
-	defer states.Unlock()
-	st := &s.rdd.state
-	if ended, taken := st.busy[s.partition]; taken {
-		return ended, false
-	}
-	if st.busy == nil {
-		st.busy = map[int]chan struct{}{}
-	}
-	st.busy[s.partition] = make(chan struct{})
-	return nil, true
-}
-
-func (s step) end() {
-	states.Lock()
-	defer states.Unlock()
-	close(s.rdd.state.busy[s.partition])
-	delete(s.rdd.state.busy, s.partition)
-}
-
-// each calls f for 0 to n-1, in up to the given number of branches. A failure cancels
-// only the calls after it, so the error is that of the lowest, whatever the timing.
-func (j *Job) each(n, branches int, f func(j *Job, i int) error) error {
-	if branches = min(n, branches); branches <= 1 {
+// each calls f for 0 to n-1, in a branch for each worker. A failure cancels only the
+// calls after it, so the error is that of the lowest, whatever the timing.
+func (j *Job) each(n int, f func(j *Job, i int) error) error {
+	branches := min(n, j.scheduler.Workers())
+	if branches <= 1 {
 		for i := range n {
 			if err := f(j, i); err != nil {
 				return err

@@ -142,9 +142,10 @@ func (r *RDD) addReader(newJob bool) {
 	if st.readers++; st.reading || st.whole() {
 		return
 	}
-	if newJob && st.freed {
-		// Otherwise a loop that reads it in each round would redo all earlier rounds.
-		st.reused, newJob = true, false
+	if newJob && st.keeps() && st.planned {
+		// Were it freed again, a loop that reads it in each round would redo all earlier
+		// rounds each time. What lies beyond it is needed only to bring it back.
+		st.reused, newJob = st.freed, false
 	}
 	st.reading = true
 	for _, parent := range r.Wide {

@@ -65,7 +65,7 @@ func (s *Scheduler) Checkpoint(ctx context.Context, r *RDD) (*RDD, error) {
 // two attempts at one never run at once.
 func (s *Scheduler) ForEach(ctx context.Context, name string, n int, task func(ctx context.Context, i int) error) error {
 	compute := func(t *Task, i int) (any, error) { return nil, task(t.Context(), i) }
-	return s.newJob(ctx).each(n, s.Workers(), func(j *Job, i int) error {
+	return s.newJob(ctx).each(n, func(j *Job, i int) error {
 		_, err := j.run(&work{name: name, partition: i, compute: compute})
 		return err
 	})
