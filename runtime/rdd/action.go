@@ -82,21 +82,27 @@ func (d Dataset[T]) Take(n int) ([]T, error) {
 	if err != nil || n <= 0 {
 		return nil, err
 	}
-	c := d.Ctx()
-	partitions, err := c.run.Scheduler.Plan(c.ctx, parent)
+	partitions, err := d.Partitions()
 	if err != nil {
 		return nil, err
 	}
-	return result(c, over("Take "+parent.Name, parent), func(t *Task) (rows []T) {
-		for partition := range partitions {
-			for batch := range read[T](t, parent, partition) {
-				if rows = append(rows, batch[:min(len(batch), n-len(rows))]...); len(rows) == n {
-					return rows
-				}
+	return result(d.Ctx(), over("Take "+parent.Name, parent), func(t *Task) (rows []T) {
+		for batch := range readRun[T](t, parent, 0, partitions) {
+			if rows = append(rows, batch[:min(len(batch), n-len(rows))]...); len(rows) == n {
+				break
 			}
 		}
 		return rows
 	})
+}
+
+// Partitions returns the number of partitions. It runs the shuffles that decide it.
+func (d Dataset[T]) Partitions() (int, error) {
+	r, err := d.RDD()
+	if err != nil {
+		return 0, err
+	}
+	return d.Ctx().run.Scheduler.Plan(d.Ctx().ctx, r)
 }
 
 // Count returns the number of rows.

@@ -20,9 +20,7 @@ type node struct {
 	c   *Ctx
 	err error
 
-	// placement says which partition holds a key: it is nil if that is not known, and
-	// otherwise byHash or a Partitioner.
-	placement any
+	placement *placement // nil if it is not known which partition holds a key
 
 	mu     sync.Mutex
 	rdd    *dag.RDD // its partitions are iter.Seq[[]T]
@@ -68,7 +66,7 @@ const maxDepth = 64
 // FromRDD returns the dataset of an RDD whose partitions are as [Dataset.RDD] says.
 func FromRDD[T any](c *Ctx, r *dag.RDD) Dataset[T] { return newDataset[T](c, r, nil) }
 
-func newDataset[T any](c *Ctx, r *dag.RDD, placement any) Dataset[T] {
+func newDataset[T any](c *Ctx, r *dag.RDD, placement *placement) Dataset[T] {
 	d := Dataset[T]{&node{c: c, rdd: r, placement: placement}}
 	if r.Depth() > maxDepth {
 		return d.Checkpoint()
@@ -79,7 +77,7 @@ func newDataset[T any](c *Ctx, r *dag.RDD, placement any) Dataset[T] {
 // Failed returns a dataset on which every action returns err.
 func Failed[T any](c *Ctx, err error) Dataset[T] { return Dataset[T]{&node{c: c, err: err}} }
 
-func (d Dataset[T]) placement() any {
+func (d Dataset[T]) placement() *placement {
 	if d.node == nil {
 		return nil
 	}
@@ -137,7 +135,7 @@ func transform[T, U any](d Dataset[T], name string, keepsKeys bool, f func(t *Ta
 	if err != nil {
 		return Failed[U](d.Ctx(), err)
 	}
-	var placement any
+	var placement *placement
 	if keepsKeys {
 		placement = d.placement()
 	}

@@ -42,17 +42,11 @@ func Define[T any](c *Ctx, def Definition[T]) Dataset[T] {
 		if dependencies[i] = d.base(); dependencies[i].err != nil {
 			return Failed[T](c, dependencies[i].err)
 		}
-		if parent := dependencies[i].rdd; dependencies[i].wide {
-			r.Wide = append(r.Wide, parent)
-		} else {
-			r.Narrow = append(r.Narrow, parent)
-		}
+		r.Narrow = append(r.Narrow, dependencies[i].rdd)
 	}
 	r.Partitions = func(j *dag.Job) (int, error) {
 		for _, d := range dependencies {
-			if !d.wide {
-				d.setPartitions(j.Partitions(d.rdd))
-			}
+			d.partitions.Store(new(j.Partitions(d.rdd)))
 		}
 		if def.Partitions == nil {
 			return dependencies[0].Partitions(), nil
@@ -84,19 +78,16 @@ type dependency struct {
 	_          deepcopy.Shared
 	rdd        *dag.RDD
 	err        error
-	wide       bool
 	partitions atomic.Pointer[int]
 }
 
 func (d *dependency) base() *dependency { return d }
 
-func (d *dependency) setPartitions(n int) { d.partitions.Store(&n) }
-
 // Partitions implements [Dependency].
 func (d *dependency) Partitions() int {
 	n := d.partitions.Load()
 	if n == nil {
-		panic("rdd: the partitions of a narrow dependency are known only inside a Definition that lists it")
+		panic("rdd: the partitions of a dependency are known only inside a Definition that lists it")
 	}
 	return *n
 }
@@ -130,4 +121,52 @@ func (d *NarrowDependency[T]) Read(t *Task, partition int) iter.Seq[T] {
 func (d *NarrowDependency[T]) Batches(t *Task, partition int) iter.Seq[[]T] {
 	d.check(t, partition)
 	return read[T](t, d.rdd, partition)
+}
+
+// A ShuffleDependency reads a dataset by the partitions of a Partitioner. The dataset is
+// computed whole, and once, before any task that reads it starts.
+type ShuffleDependency[K, V any] struct{ *NarrowDependency[Pair[K, V]] }
+
+// Shuffle returns a dependency on the rows of d as p divides them. Nothing moves if d
+// is so partitioned already.
+func Shuffle[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) *ShuffleDependency[K, V] {
+	if p == nil {
+		d = Failed[Pair[K, V]](d.Ctx(), errors.New("a Shuffle needs a Partitioner"))
+	}
+	return &ShuffleDependency[K, V]{Narrow(PartitionBy(d, p))}
+}
+
+// AssumePartitioned declares that each row of d is where p would put it, so that
+// joining or reducing it needs no shuffle. It is for the results of Define and
+// MapPartitions. A row that is elsewhere makes its task fail.
+func AssumePartitioned[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) Dataset[Pair[K, V]] {
+	parent, err := d.RDD()
+	var newRouter func(*Task) router[Pair[K, V]]
+	if err == nil && p == nil {
+		err = errors.New("AssumePartitioned needs a Partitioner")
+	} else if err == nil {
+		newRouter, err = routeByKey[K, V](p)
+	}
+	if err != nil {
+		return Failed[Pair[K, V]](d.Ctx(), err)
+	}
+	r := over(parent.Name, parent)
+	r.Partitions = func(j *dag.Job) (int, error) {
+		if n := j.Partitions(parent); n != p.Partitions() {
+			return 0, fmt.Errorf("AssumePartitioned: %s has %d partitions, but the partitioner has %d", parent.Name, n, p.Partitions())
+		}
+		return p.Partitions(), nil
+	}
+	return newDataset[Pair[K, V]](d.Ctx(), streamed(r, func(t *Task, emit func([]Pair[K, V]) bool) {
+		route, targets := newRouter(t), []uint16(nil)
+		for batch := range read[Pair[K, V]](t, parent, t.partition) {
+			targets = route(batch, targets[:0])
+			if i := slices.IndexFunc(targets, func(target uint16) bool { return int(target) != t.partition }); i >= 0 {
+				dag.Abort(fmt.Errorf("AssumePartitioned: %s has the key %v in partition %d, not %d", parent.Name, batch[i].Key, t.partition, targets[i]))
+			}
+			if !emit(batch) {
+				return
+			}
+		}
+	}), placementOf(p))
 }

@@ -57,8 +57,19 @@ const batchRows = 1024
 
 // read returns a partition of a dataset, in batches of 1 to batchRows rows.
 func read[T any](t *Task, parent *dag.RDD, partition int) iter.Seq[[]T] {
+	return readRun[T](t, parent, partition, partition+1)
+}
+
+// readRun reads the partitions from first up to end as one.
+func readRun[T any](t *Task, parent *dag.RDD, first, end int) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
-		get[iter.Seq[[]T]](t, parent, partition)(func(rows []T) bool { return inBatches(t, rows, yield) })
+		for partition := first; partition < end; partition++ {
+			for rows := range get[iter.Seq[[]T]](t, parent, partition) {
+				if !inBatches(t, rows, yield) {
+					return
+				}
+			}
+		}
 	}
 }
 

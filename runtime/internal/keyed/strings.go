@@ -1,0 +1,184 @@
+package keyed
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
+
+// stringsAs is the Table of a K that is a string under another name.
+type stringsAs[K comparable] struct{ *stringTable }
+
+func (t stringsAs[K]) Insert(keys Column[K]) []uint32 { return t.number(Column[string](keys), true) }
+func (t stringsAs[K]) Find(keys Column[K]) []uint32   { return t.number(Column[string](keys), false) }
+
+func (t stringsAs[K]) Keys() []K {
+	return unsafe.Slice((*K)(unsafe.Pointer(unsafe.SliceData(t.keys))), len(t.keys))
+}
+
+// A code stands for a string. A short one is there in full, with its length plus one
+// in the top byte, so that comparing it reads no other memory. A long one has its hash
+// in lo and longCode in hi. No code is zero.
+type code struct{ lo, hi uint64 }
+
+const (
+	maxShort = 15
+	longCode = 0xFF << 56
+
+	// A slot has this in place of longCode, so that equal codes mean equal strings.
+	longSlot = longCode + 1
+)
+
+func (c code) hash() uint64 { return fold(c.lo^seed, c.hi^multiplier) }
+
+type stringSlot struct {
+	code
+	number uint32
+}
+
+// A stringTable is open addressing with linear probing, at most half full.
+type stringTable struct {
+	slots []stringSlot
+	keys  []string
+	text  arena
+	clone bool
+
+	// One of each for each key of a batch.
+	codes            []code
+	numbers, pending []uint32
+}
+
+func (t *stringTable) Reset(clone bool) {
+	t.resize(2 << bits.Len(uint(max(len(t.keys), 16)))) // the last task's size is the best guess
+	clear(t.keys)
+	t.keys, t.clone = t.keys[:0], clone
+}
+
+func (t *stringTable) resize(n int) {
+	if n > cap(t.slots) {
+		t.slots = mem.Make[stringSlot](n)
+		return
+	}
+	t.slots = t.slots[:n]
+	clear(t.slots)
+}
+
+func (t *stringTable) number(keys Column[string], insert bool) []uint32 {
+	t.codes = slices.Grow(t.codes[:0], keys.n)[:keys.n]
+	t.numbers = slices.Grow(t.numbers[:0], keys.n)[:keys.n]
+	t.pending = slices.Grow(t.pending[:0], keys.n)[:keys.n]
+	encode(keys, t.codes)
+	for _, i := range findAtHome(t.slots, t.codes, t.numbers, t.pending) {
+		c, s := t.codes[i], *keys.at(int(i))
+		switch slot := t.slot(c, s); {
+		case slot.hi != 0:
+			t.numbers[i] = slot.number
+		case insert:
+			t.numbers[i] = uint32(len(t.keys))
+			t.add(slot, c, s)
+		default:
+			t.numbers[i] = Missing
+		}
+	}
+	return t.numbers
+}
+
+// findAtHome numbers the short keys that are in their home slots, which the most
+// frequent ones are since they came early, and returns the indexes of the others.
+// It has no branch that depends on a slot, so its cache misses overlap.
+func findAtHome(slots []stringSlot, codes []code, numbers, pending []uint32) []uint32 {
+	mask, n := uint64(len(slots)-1), uint64(0)
+	numbers = numbers[:len(codes)]
+	for i, c := range codes {
+		slot := &slots[c.hash()&mask]
+		numbers[i], pending[n] = slot.number, uint32(i)
+		differ := (slot.lo ^ c.lo) | (slot.hi ^ c.hi)
+		n += (differ | -differ) >> 63
+	}
+	return pending[:n]
+}
+
+// slot returns the slot that holds s, or the empty one where it belongs.
+func (t *stringTable) slot(c code, s string) *stringSlot {
+	for at := c.hash(); ; at++ {
+		slot := &t.slots[at&uint64(len(t.slots)-1)]
+		if slot.hi == 0 || slot.lo == c.lo && (slot.hi == c.hi || slot.hi == longSlot && t.keys[slot.number] == s) {
+			return slot
+		}
+	}
+}
+
+func (slot *stringSlot) set(c code, number int) {
+	if c.hi == longCode {
+		c.hi = longSlot
+	}
+	*slot = stringSlot{c, uint32(number)}
+}
+
+func (t *stringTable) add(slot *stringSlot, c code, s string) {
+	if t.clone {
+		s = t.text.clone(s)
+	}
+	slot.set(c, len(t.keys))
+	if t.keys = append(mem.Grow(t.keys, 1), s); 2*len(t.keys) > len(t.slots) {
+		t.grow()
+	}
+}
+
+// grow puts the keys back in their order, so that the early ones are at home again.
+func (t *stringTable) grow() {
+	if len(t.keys) >= hash.MaxRows {
+		panic(hash.FullError{})
+	}
+	t.resize(4 * len(t.slots))
+	var codes [256]code
+	for first := 0; first < len(t.keys); first += len(codes) {
+		keys := t.keys[first:min(first+len(codes), len(t.keys))]
+		encode(ColumnOf[string](keys), codes[:len(keys)])
+		for i, s := range keys {
+			t.slot(codes[i], s).set(codes[i], first+i)
+		}
+	}
+}
+
+// shortMasks has the bits of a code that a string of each length fills.
+var shortMasks = [maxShort + 1]code{
+	{0, 0}, {1<<8 - 1, 0}, {1<<16 - 1, 0}, {1<<24 - 1, 0}, {1<<32 - 1, 0}, {1<<40 - 1, 0}, {1<<48 - 1, 0}, {1<<56 - 1, 0},
+	{1<<64 - 1, 0}, {1<<64 - 1, 1<<8 - 1}, {1<<64 - 1, 1<<16 - 1}, {1<<64 - 1, 1<<24 - 1},
+	{1<<64 - 1, 1<<32 - 1}, {1<<64 - 1, 1<<40 - 1}, {1<<64 - 1, 1<<48 - 1}, {1<<64 - 1, 1<<56 - 1},
+}
+
+// encode loads 16 bytes whatever a short string's length, because branches on the
+// length would be mispredicted. That is safe within a page, and the bytes beyond the
+// string, which another goroutine may be writing, are masked off.
+//
+//go:norace
+//go:nocheckptr
+func encode(keys Column[string], codes []code) {
+	const smallestPage = 4096
+	for i := range codes {
+		s := *keys.at(i)
+		start, n := unsafe.Pointer(unsafe.StringData(s)), uint64(len(s))
+		if n-1 >= maxShort || uintptr(start)%smallestPage > smallestPage-16 {
+			codes[i] = encodeCarefully(s)
+			continue
+		}
+		b, mask := *(*[16]byte)(start), &shortMasks[n&maxShort]
+		codes[i] = code{binary.LittleEndian.Uint64(b[:8]) & mask.lo, binary.LittleEndian.Uint64(b[8:])&mask.hi | (n+1)<<56}
+	}
+}
+
+func encodeCarefully(s string) code {
+	if len(s) > maxShort {
+		return code{xxh3.HashString(s), longCode}
+	}
+	b := [16]byte{15: byte(len(s) + 1)}
+	copy(b[:], s)
+	return code{binary.LittleEndian.Uint64(b[:8]), binary.LittleEndian.Uint64(b[8:])}
+}

@@ -1,0 +1,105 @@
+package rdd
+
+import (
+	"iter"
+
+	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/keyed"
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
+
+// ReduceByKey combines the values of each key, in order, with f, which must be
+// associative and may change its arguments. Each partition is combined before the
+// shuffle, and there is no shuffle if d is partitioned by key.
+func ReduceByKey[K comparable, V any](d Dataset[Pair[K, V]], f func(V, V) V) Dataset[Pair[K, V]] {
+	return combineByKey(d, "ReduceByKey", reducing[K](f), reducing[K](f))
+}
+
+// AggregateByKey is like ReduceByKey for a result of another type. In each partition it
+// adds a key's values to a copy of zero, and then merges those results in order.
+func AggregateByKey[K comparable, V, U any](d Dataset[Pair[K, V]], zero U, add func(U, V) U, merge func(U, U) U) Dataset[Pair[K, U]] {
+	zero = deepcopy.Of(zero)
+	return combineByKey(d, "AggregateByKey", func(t *Task) folder[K, V, U] {
+		add, copier := Bind(t, add), deepcopy.For[U]()
+		return func(results []U, numbers []uint32, rows []Pair[K, V]) []U {
+			for i, number := range numbers {
+				if int(number) == len(results) {
+					results = append(results, zero)
+					copier.Detach(&results[number])
+				}
+				results[number] = add(results[number], rows[i].Value)
+			}
+			return results
+		}
+	}, reducing[K](merge))
+}
+
+// Distinct returns each row once.
+func Distinct[T comparable](d Dataset[T]) Dataset[T] {
+	keys := Map(d, func(row T) Pair[T, struct{}] { return KV(row, struct{}{}) })
+	either := reducing[T](func(a, _ struct{}) struct{} { return a })
+	return Keys(combineByKey(keys, "Distinct", either, either))
+}
+
+// A folder adds rows to the results under their keys' numbers. It appends the result
+// of a key that is new.
+type folder[K, V, U any] func(results []U, numbers []uint32, rows []Pair[K, V]) []U
+
+func reducing[K, V any](f func(V, V) V) func(*Task) folder[K, V, V] {
+	return func(t *Task) folder[K, V, V] {
+		f, copier := Bind(t, f), deepcopy.For[V]()
+		return func(results []V, numbers []uint32, rows []Pair[K, V]) []V {
+			rows = rows[:len(numbers)]
+			for i, number := range numbers {
+				if int(number) < len(results) {
+					results[number] = f(results[number], rows[i].Value)
+					continue
+				}
+				results = append(results, rows[i].Value)
+				copier.Detach(&results[number]) // other rows may share its memory
+			}
+			return results
+		}
+	}
+}
+
+func combineByKey[K comparable, V, U any](d Dataset[Pair[K, V]], name string, add func(*Task) folder[K, V, U], merge func(*Task) folder[K, U, U]) Dataset[Pair[K, U]] {
+	hasher, err := keyed.HasherFor[K]()
+	if err != nil {
+		return Failed[Pair[K, U]](d.Ctx(), err)
+	}
+	partials := transform(d, name, true, combiner(hasher, add, true))
+	if d.placement() != nil {
+		return partials
+	}
+	m := newMeeting("merge "+name, byHash)
+	rows, combine := bring(m, partials), combiner(hasher, merge, false)
+	return conclude(d.Ctx(), m, func(t *Task, emit func([]Pair[K, U]) bool) { combine(t, rows(t), emit) })
+}
+
+// combiner returns what folds a partition, and emits its keys in the order in which
+// they first appeared.
+func combiner[K comparable, V, U any](hasher *keyed.Hasher[K], newFolder func(*Task) folder[K, V, U], clone bool) func(*Task, iter.Seq[[]Pair[K, V]], func([]Pair[K, U]) bool) {
+	type workspace struct {
+		table   keyed.Table[K]
+		results []U
+	}
+	workspaces := newPool(func() *workspace { return &workspace{table: hasher.NewTable()} })
+	return func(t *Task, in iter.Seq[[]Pair[K, V]], emit func([]Pair[K, U]) bool) {
+		w, fold := workspaces.get(), newFolder(t)
+		w.table.Reset(clone)
+		for batch := range in {
+			w.results = fold(mem.Grow(w.results, len(batch)), w.table.Insert(keyed.ColumnOf[K](batch)), batch)
+		}
+		out := batcher[Pair[K, U]]{emit: emit}
+		for i, key := range w.table.Keys() {
+			if !out.add(KV(key, w.results[i])) {
+				break
+			}
+		}
+		out.flush()
+		clear(w.results)
+		w.results = w.results[:0]
+		workspaces.put(w)
+	}
+}
