@@ -2,6 +2,8 @@ package codegen
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,26 +18,60 @@ func FuncName(q *ir.Query) string {
 	return string(unicode.ToUpper(runes[0])) + string(runes[1:])
 }
 
-// Package returns a file of a user's package, with a function for each program and
-// an option for each table that binds it to a slice. The queries must have names.
-// It declares none of the names that are taken, except as FuncName says.
-func Package(name string, taken []string, tables []*ir.Table, programs []*ir.Program) ([]byte, error) {
-	taken = append(mapped(programs, func(p *ir.Program) string { return FuncName(p.Query) }), taken...)
-	f := newFile(name, tables, taken)
-	for _, t := range tables {
-		f.table(t)
+// A Package is what is generated in a user's package.
+type Package struct {
+	Name  string
+	Taken []string // names that must not be declared, except as FuncName says
+
+	Tables   []*ir.Table
+	Programs []*ir.Program   // of the named queries that give rows
+	Datasets []*ir.QueryCall // of those that give datasets, with nothing fused
+	Dataflow *ir.Dataflow    // nil if there are no jobs
+}
+
+// Generate returns a file with a function for each query, an option for each table
+// that binds it to a slice, and the twin of each job.
+func (p Package) Generate() ([]byte, error) {
+	sources := slices.Concat(
+		mapped(p.Programs, func(p *ir.Program) *ir.Query { return p.Query }),
+		mapped(p.Datasets, func(call *ir.QueryCall) *ir.Query { return call.Query }))
+	f := newFile(p.Name, p.Tables, append(mapped(sources, FuncName), p.Taken...))
+	if p.Dataflow != nil {
+		for _, path := range slices.Sorted(maps.Keys(p.Dataflow.Imports)) {
+			f.Import(path, p.Dataflow.Imports[path])
+		}
 	}
-	queries := mapped(programs, func(p *ir.Program) *query { return f.newQuery(p, p.Query.Name) })
+	for _, q := range sources {
+		f.rows[q] = f.newStruct(FuncName(q) + "Row")
+		for _, output := range q.Outputs {
+			f.rows[q].add(output.Name, output.Column.T, output.Nullable)
+		}
+		f.params[q] = f.newStruct(FuncName(q) + "Params")
+		for _, p := range q.Params {
+			f.params[q].add(p.Name, p.T, false)
+		}
+	}
+	for _, t := range p.Tables {
+		f.table(t)
+		f.record(t)
+	}
+	queries := mapped(p.Programs, func(p *ir.Program) *query { return f.newQuery(p, p.Query.Name) })
 	for _, q := range queries {
 		q.function()
 	}
-	for _, t := range tables {
+	for _, call := range p.Datasets {
+		f.datasetFunction(call)
+	}
+	for _, t := range p.Tables {
 		f.binding(t)
+	}
+	if p.Dataflow != nil {
+		f.dataflow(p.Dataflow)
 	}
 	for _, q := range queries {
 		q.declare()
 	}
-	return f.Render()
+	return f.Render(PackageFile)
 }
 
 // An apiStruct is a struct type that users see.
@@ -53,8 +89,8 @@ func (f *file) newStruct(name string) *apiStruct {
 	return &apiStruct{name: name, names: emit.NewNames(), keys: map[string]bool{}}
 }
 
-// add returns the name of a new field. Its JSON key is the SQL name, if that can be one.
-func (s *apiStruct) add(sqlName string, t ir.Type, nullable bool) string {
+// add adds a field. Its JSON key is the SQL name, if that can be one.
+func (s *apiStruct) add(sqlName string, t ir.Type, nullable bool) {
 	field := param(s.names.Exported(sqlName), userType(t))
 	if nullable {
 		field.Type = rddPkg.name("Null").Index(field.Type)
@@ -64,7 +100,6 @@ func (s *apiStruct) add(sqlName string, t ir.Type, nullable bool) string {
 		s.keys[sqlName], field.JSON = true, sqlName
 	}
 	s.fields = append(s.fields, field)
-	return field.Name
 }
 
 func userType(t ir.Type) *emit.Expr {
@@ -80,7 +115,7 @@ func userType(t ir.Type) *emit.Expr {
 }
 
 // toUser returns v as userType has it. A string is copied out of the engine's memory.
-func (v val) toUser() *emit.Expr {
+func (v val) toUser(task *emit.Expr) *emit.Expr {
 	switch {
 	case v.t == ir.Date || v.t == ir.Timestamp:
 		return v.code.Method("Time")
@@ -89,9 +124,17 @@ func (v val) toUser() *emit.Expr {
 	case v.t.Kind == value.Decimal:
 		return rddPkg.call("NewDecimal", v.code, emit.Int(v.t.Scale))
 	case v.t == ir.Varchar:
-		return stringsPkg.call("Clone", v.code)
+		return v.owned(task)
 	}
 	return v.code
+}
+
+// owned returns a string that stays as it is for as long as a user keeps it.
+func (v val) owned(task *emit.Expr) *emit.Expr {
+	if task == nil {
+		return stringsPkg.call("Clone", v.code)
+	}
+	return task.Method("Keep", v.code)
 }
 
 // fromUser undoes toUser. The name is for the error if the value does not fit.
@@ -107,19 +150,31 @@ func fromUser(code *emit.Expr, t ir.Type, name string) val {
 	return val{code: code, t: t}
 }
 
-// function declares a query's function, with its params and row types.
-func (q *query) function() {
-	source, name := q.program.Query, FuncName(q.program.Query)
-	takes := []emit.Param{param("ctx", contextPkg.name("Context")), param("session", pointerTo(rddPkg.name("Session")))}
-	params, rows := q.newStruct(name+"Params"), q.newStruct(name+"Row")
-	paramFields := mapped(source.Params, func(p *ir.Param) string { return params.add(p.Name, p.T, false) })
-	if len(source.Params) > 0 {
-		q.Struct(params.name+" are the parameters of ["+name+"].", params.name, params.fields)
+// declareTypes declares a query's params and row types, and returns the parameters of
+// its function, after those given.
+func (f *file) declareTypes(q *ir.Query, takes ...emit.Param) []emit.Param {
+	if params := f.params[q]; len(q.Params) > 0 {
+		f.Struct(params.name+" are the parameters of ["+FuncName(q)+"].", params.name, params.fields)
 		takes = append(takes, param("params", emit.Name(params.name)))
 	}
-	rowFields := mapped(source.Outputs, func(o ir.Output) string { return rows.add(o.Name, o.Column.T, o.Nullable) })
-	q.Struct(rows.name+" is a row of ["+name+"].", rows.name, rows.fields)
+	f.Struct(f.rows[q].name+" is a row of ["+FuncName(q)+"].", f.rows[q].name, f.rows[q].fields)
+	return takes
+}
 
+// planner returns a function that plans the query with the user's params.
+func (q *query) planner(b *emit.Block, params *emit.Expr, fields ...*emit.Expr) *emit.Expr {
+	names := q.file.params[q.program.Query].fields
+	return b.Closure(q.planSignature(), func(b *emit.Block, run []*emit.Expr) {
+		instance := q.instance(func(i int, p *ir.Param) *emit.Expr { return fromUser(params.Dot(names[i].Name), p.T, "@"+p.Name).code }, fields...)
+		b.Return(b.Let("query", instance).Method("plan", run[0]))
+	})
+}
+
+// function declares the function of a query that gives rows.
+func (q *query) function() {
+	source, name := q.program.Query, FuncName(q.program.Query)
+	takes := q.declareTypes(source, param("ctx", contextPkg.name("Context")), param("session", pointerTo(rddPkg.name("Session"))))
+	rows := q.rows[source]
 	rowType := emit.Name(rows.name)
 	method, gives := "Many", []*emit.Expr{sliceOf(rowType), errorType}
 	switch source.Mode {
@@ -131,14 +186,9 @@ func (q *query) function() {
 		method, gives = "Exec", []*emit.Expr{errorType}
 	}
 	q.Func(functionDoc(name, source), name, emit.Takes(takes...).Gives(gives...), func(b *emit.Block, args []*emit.Expr) {
-		plan := b.Closure(q.planSignature(), func(b *emit.Block, run []*emit.Expr) {
-			instance := q.instance(func(i int, p *ir.Param) *emit.Expr {
-				return fromUser(args[2].Dot(paramFields[i]), p.T, "@"+p.Name).code
-			})
-			b.Return(b.Let("query", instance).Method("plan", run[0]))
-		})
+		plan := q.planner(b, args[len(args)-1])
 		convert := b.Closure(emit.Takes(q.result().pointer("row")).Gives(rowType), func(b *emit.Block, stored []*emit.Expr) {
-			b.Return(emit.TallLiteral(rowType, q.userRow(rowFields, stored[0])...))
+			b.Return(q.userRow(source, q.result().load(stored[0]), nil))
 		})
 		compiled := b.Let("compiled", emit.TallLiteral(typedPkg.name("Query").Index(q.result().goType(), rowType),
 			emit.Field("Origin", emit.String(source.Origin.String())), emit.Field("Plan", plan), emit.Field("Row", convert)))
@@ -146,17 +196,19 @@ func (q *query) function() {
 	})
 }
 
-func (q *query) userRow(fields []string, stored *emit.Expr) (elements []*emit.Expr) {
-	r := q.result().load(stored)
-	for i, output := range q.program.Query.Outputs {
+// userRow returns a row of a query as users see it. A task, if there is one, copies
+// the strings more cheaply.
+func (f *file) userRow(q *ir.Query, r row, task *emit.Expr) *emit.Expr {
+	var elements []*emit.Expr
+	for i, output := range q.Outputs {
 		v := r[output.Column]
-		code := v.toUser()
+		code := v.toUser(task)
 		if output.Nullable {
 			code = typedPkg.call("Nullable", code, v.isNull())
 		}
-		elements = append(elements, emit.Field(fields[i], code))
+		elements = append(elements, emit.Field(f.rows[q].fields[i].Name, code))
 	}
-	return elements
+	return emit.TallLiteral(emit.Name(f.rows[q].name), elements...)
 }
 
 func functionDoc(name string, q *ir.Query) string {
@@ -167,16 +219,29 @@ func functionDoc(name string, q *ir.Query) string {
 	return doc + "\n\t" + strings.ReplaceAll(strings.TrimSpace(q.Text), "\n", "\n\t")
 }
 
+// record makes the struct that stands for a row of a table.
+func (f *file) record(t *ir.Table) {
+	f.records[t] = f.newStruct(emit.NewNames().Exported(t.Name) + "Record")
+	for _, i := range t.Readable() {
+		f.records[t].add(t.Fields[i].Name, t.Fields[i].Type, !t.Fields[i].NotNull)
+	}
+}
+
+// cell returns the i-th field of a table from one of its records.
+func (f *file) cell(t *ir.Table, record *emit.Expr, i int) val {
+	field := t.Fields[i]
+	code := record.Dot(f.records[t].fields[slices.Index(t.Readable(), i)].Name)
+	if field.NotNull {
+		return fromUser(code, field.Type, t.Name+"."+field.Name)
+	}
+	v := fromUser(typedPkg.call("OrZero", code), field.Type, t.Name+"."+field.Name)
+	v.nulls = []*emit.Expr{emit.Not(code.Dot("Valid"))}
+	return v
+}
+
 // binding declares a table's record type, and the option that binds it to a slice.
 func (f *file) binding(t *ir.Table) {
-	stem := emit.NewNames().Exported(t.Name)
-	rec, option := f.newStruct(stem+"Record"), f.Exported("With "+stem)
-	fields := map[int]string{}
-	for i, field := range t.Fields {
-		if field.Unsupported == "" {
-			fields[i] = rec.add(field.Name, field.Type, !field.NotNull)
-		}
-	}
+	rec, option := f.records[t], f.Exported("With "+emit.NewNames().Exported(t.Name))
 	f.Struct(fmt.Sprintf("%s is a row of the table %s.", rec.name, t.Name), rec.name, rec.fields)
 
 	takesRows := param("rows", sliceOf(emit.Name(rec.name)))
@@ -185,12 +250,11 @@ func (f *file) binding(t *ir.Table) {
 		for i, field := range t.Fields {
 			cases = appendIf(cases, field.Unsupported == "", emit.Case{Values: []*emit.Expr{emit.Int(i)}, Body: func(b *emit.Block) {
 				b.Range(args[2], func(b *emit.Block, at *emit.Expr) {
-					cell := args[2].Index(at).Dot(fields[i])
+					v := f.cell(t, args[2].Index(at), i)
 					if !field.NotNull {
-						b.Append(args[0].Dot("Nulls"), emit.Not(cell.Dot("Valid")))
-						cell = typedPkg.call("OrZero", cell)
+						b.Append(args[0].Dot("Nulls"), v.isNull())
 					}
-					appendToVector(b, args[0], fromUser(cell, field.Type, t.Name+"."+field.Name))
+					appendToVector(b, args[0], v)
 				})
 			}})
 		}

@@ -14,6 +14,8 @@ import (
 type evaluator struct {
 	params   map[*ir.Param]*emit.Expr
 	prologue *emit.Block // runs once, before any row
+	task     *emit.Expr  // the *exec.Task, in a stage
+	splicer
 }
 
 // expr returns the staged value of e. It emits statements only where a Go expression
@@ -80,6 +82,9 @@ func strict(t ir.Type, operands []val, code *emit.Expr) val {
 func (g *evaluator) call(b *emit.Block, r row, e *ir.Call) val {
 	args := g.exprs(b, r, e.Args...)
 	codes := slices.Concat(mapped(args, func(v val) *emit.Expr { return v.code }), mapped(e.Static, constant))
+	if e.Func.Closure != nil {
+		return g.callGo(b, e, args)
+	}
 	if last := len(args) - 1; e.Func.Prepare != nil {
 		prepared := emit.FuncOf(e.Func.Prepare).Call(codes[last:]...)
 		switch e.Args[last].(type) {

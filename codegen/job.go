@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
@@ -28,7 +27,7 @@ func Job(tables []*ir.Table, programs []*ir.Program) ([]byte, error) {
 	for _, q := range queries {
 		q.declare()
 	}
-	return f.Render()
+	return f.Render(JobFile)
 }
 
 func (f *file) tableList(tables []*ir.Table) *emit.Expr {
@@ -37,12 +36,7 @@ func (f *file) tableList(tables []*ir.Table) *emit.Expr {
 
 func (q *query) jobQuery(b *emit.Block) *emit.Expr {
 	source := q.program.Query
-	var tables []*ir.Table
-	for _, stage := range q.program.Stages {
-		if scan, ok := stage.Source.(*ir.TableSource); ok && !slices.Contains(tables, scan.Table) {
-			tables = append(tables, scan.Table)
-		}
-	}
+	tables := q.program.Tables()
 	params := mapped(source.Params, func(p *ir.Param) *emit.Expr {
 		return emit.Literal(nil, emit.Field("Name", emit.String(p.Name)), emit.Field("Type", sqlType(p.T)))
 	})

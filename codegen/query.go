@@ -53,8 +53,7 @@ func (q *query) self() *emit.Expr { return emit.Name(q.receiver) }
 func (q *query) result() *exchange { return q.exchanges[q.program.Result] }
 
 // instance returns a new query struct whose parameters have the given values.
-func (q *query) instance(value func(i int, p *ir.Param) *emit.Expr) *emit.Expr {
-	var fields []*emit.Expr
+func (q *query) instance(value func(i int, p *ir.Param) *emit.Expr, fields ...*emit.Expr) *emit.Expr {
 	for i, p := range q.program.Query.Params {
 		fields = append(fields, emit.Field(q.params[p], value(i, p)))
 	}
@@ -68,6 +67,7 @@ func (q *query) method(doc, name string, s emit.Signature, body func(*emit.Block
 // newEvaluator returns an evaluator whose prologue is at this point of b.
 func (q *query) newEvaluator(b *emit.Block) *evaluator {
 	g := &evaluator{params: map[*ir.Param]*emit.Expr{}, prologue: b.Detached()}
+	g.splicer = q.newSplicer(g.prologue, q.self().Dot("args"), nil)
 	for p, field := range q.params {
 		g.params[p] = q.self().Dot(field)
 	}
@@ -80,6 +80,7 @@ func (q *query) declare() {
 	for _, x := range q.program.Exchanges {
 		fields = append(fields, param(x.Name(), execPkg.name(exchangeType(x)).Index(q.exchanges[x].goType())))
 	}
+	fields = appendIf(fields, q.result().element != nil, param("args", fusedPkg.name("Args")))
 	q.Struct(fmt.Sprintf("%s is one run of the query at %s.", q.name, q.program.Query.Origin), q.name, fields)
 	for _, x := range q.program.Exchanges {
 		q.exchanges[x].declare(q.file)
@@ -148,6 +149,8 @@ func (q *query) source(run *emit.Expr, source ir.Source) *emit.Expr {
 	switch source := source.(type) {
 	case *ir.TableSource:
 		return run.Method("Scan", append([]*emit.Expr{q.tables[source.Table]}, mapped(source.Fields, emit.Int)...)...)
+	case *ir.Feed:
+		return fusedPkg.call("Feed", fusedPkg.name("Arg").Index(rddPkg.name("Dataset").Index(q.elementOf(source))).Call(q.self().Dot("args"), emit.Int(source.Dataset.Index)))
 	case *ir.Read:
 		handle := q.exchanges[source.From].handle
 		switch source.From.Layout.(type) {

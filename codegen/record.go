@@ -15,6 +15,9 @@ type record struct {
 	columns []storedColumn
 	names   *emit.Names
 	fields  []recordField
+
+	// A dataset's rows need no struct: their one column is stored as it is, in this type.
+	element *emit.Expr
 }
 
 type recordField struct {
@@ -45,12 +48,15 @@ func (rec *record) addField(name string, t any) string {
 	return name
 }
 
-func (rec *record) goType() *emit.Expr { return emit.Name(rec.name) }
+func (rec *record) goType() *emit.Expr { return cmp.Or(rec.element, emit.Name(rec.name)) }
 
 func (rec *record) pointer(name string) emit.Param { return param(name, pointerTo(rec.goType())) }
 
 // declare puts the widest fields first, so that no bytes go to padding.
 func (rec *record) declare(f *file) {
+	if rec.element != nil {
+		return
+	}
 	width := func(field recordField) uintptr { return min(reflect.TypeOf(field.t).Size(), 8) }
 	fields := slices.SortedStableFunc(slices.Values(rec.fields), func(a, b recordField) int { return cmp.Compare(width(b), width(a)) })
 	f.Struct("", rec.name, mapped(fields, func(field recordField) emit.Param { return param(field.name, emit.TypeOf(field.t)) }))
@@ -82,6 +88,9 @@ func (rec *record) elements(task *emit.Expr, r row) (elements []*emit.Expr) {
 
 // literal returns a value of the struct type that stores r.
 func (rec *record) literal(task *emit.Expr, r row) *emit.Expr {
+	if rec.element != nil {
+		return r[rec.columns[0].Column].code
+	}
 	if elements := rec.elements(task, r); len(elements) > 2 {
 		return emit.TallLiteral(rec.goType(), elements...)
 	}

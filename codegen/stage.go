@@ -13,7 +13,6 @@ type generator struct {
 	*query
 	*evaluator
 	stage  *ir.Stage
-	task   *emit.Expr
 	tables map[*ir.Exchange]*emit.Expr // the join tables that it uses
 	window *window                     // nil unless the source is a table
 }
@@ -29,7 +28,8 @@ func nothing(*emit.Block) {}
 
 func (q *query) stage(doc string, s *ir.Stage) {
 	q.method(doc, s.Name(), emit.Takes(param("t", pointerTo(execPkg.name("Task")))), func(b *emit.Block, args []*emit.Expr) {
-		g := &generator{query: q, evaluator: q.newEvaluator(b), stage: s, task: args[0], tables: map[*ir.Exchange]*emit.Expr{}}
+		g := &generator{query: q, evaluator: q.newEvaluator(b), stage: s, tables: map[*ir.Exchange]*emit.Expr{}}
+		g.task = args[0]
 		for _, x := range s.JoinTables() {
 			g.tables[x] = b.Let(x.Name(), q.exchanges[x].handle.Method("Table", g.task))
 		}
@@ -53,6 +53,12 @@ func (g *generator) fuse(steps []ir.Step, consume consumer) consumer {
 			g.compute(b, r, step, rest)
 		case *ir.Replicate:
 			b.Range(int64Type.Call(g.expr(b, r, step.Times).code), func(b *emit.Block, _ *emit.Expr) { rest(b, r) })
+		case *ir.Unnest:
+			g.unnest(b, r, step, rest)
+		case *ir.Unpack:
+			rest(b, g.unpack(r, step))
+		case *ir.Pack:
+			rest(b, g.pack(b, r, step))
 		case *ir.Probe:
 			g.probe(b, r, step, rest)
 		default:
@@ -73,7 +79,11 @@ func (g *generator) compute(b *emit.Block, r row, step *ir.Compute, consume cons
 	for _, def := range step.Defs {
 		v := g.expr(b, r, def.Expr)
 		if _, renames := def.Expr.(*ir.Column); !renames && v.isNull() != emit.True {
-			v.code = b.Let(def.Column.Name, v.code)
+			if v.t == ir.Opaque {
+				v.code = b.Open(def.Column.Name, v.code) // a user's function may count, or panic
+			} else {
+				v.code = b.Let(def.Column.Name, v.code)
+			}
 			if len(v.nulls) > 1 {
 				v.nulls = []*emit.Expr{b.Let(def.Column.Name+" null", v.isNull())}
 			}
@@ -87,6 +97,11 @@ func (g *generator) source(b *emit.Block, consume consumer, flush func(*emit.Blo
 	switch source := g.stage.Source.(type) {
 	case *ir.TableSource:
 		g.scan(b, source, consume, flush)
+	case *ir.Feed:
+		b.Drain("batch", execPkg.name("Batches").Index(g.elementOf(source)).Call(g.task), func(b *emit.Block, batch *emit.Expr) {
+			eachElement(b, batch, source.In, consume)
+			flush(b)
+		})
 	case *ir.Values:
 		g.values(b, source, consume)
 	case *ir.Read:

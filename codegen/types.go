@@ -34,7 +34,7 @@ var kinds = map[value.Kind]struct {
 	value.Float: {"Float", float32(0)}, value.Double: {"Double", float64(0)},
 	value.Decimal: {"Decimal", int64(0)}, value.Varchar: {"Varchar", ""},
 	value.Date: {"Date", value.Days(0)}, value.Timestamp: {"Timestamp", value.Micros(0)},
-	value.Interval: {"Interval", value.Span{}},
+	value.Interval: {"Interval", value.Span{}}, value.Opaque: {"Opaque", false},
 }
 
 func isWideDecimal(t ir.Type) bool { return t.Kind == value.Decimal && t.Layout() == value.Wides }

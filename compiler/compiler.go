@@ -97,7 +97,7 @@ func guard(where string, phase func() error) (err error) {
 }
 
 // JobFile is the generated file among those of Job.
-const JobFile = "script.go"
+const JobFile = codegen.JobFile
 
 // Job returns the files of a main package that runs the queries, by name.
 func (u *Unit) Job() (files map[string][]byte, err error) {

@@ -35,11 +35,15 @@ func Concat(pieces ...any) (code Code) {
 	return code
 }
 
+// Names reports whether the code is just the given name of another package.
+func (c Code) Names(path, name string) bool {
+	return slices.Equal(slices.DeleteFunc(slices.Clone(c), func(f Fragment) bool { return f == Fragment{} }), Qualified(path, name))
+}
+
 // A Decl is a function that the generator will declare, and name.
 type Decl struct {
 	Title      string // what to make its name of
 	TypeParams Code   // with the brackets, if it is generic
-	Method     bool   // its name is not in the package's scope
 }
 
 // A Local is a variable of a job's driver that a closure uses.

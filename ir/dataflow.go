@@ -36,7 +36,7 @@ type Kernel struct {
 
 	// Chain runs over each batch of a dataset. It gives a dataset, unless Fold is set.
 	Chain *Chain
-	Fold  *Fold
+	Fold  *Action
 
 	// Query is SQL, with the chains before and after it fused into its stages.
 	Query *QueryCall
@@ -45,7 +45,7 @@ type Kernel struct {
 // A Chain is a run of narrow transformations of one dataset.
 type Chain struct {
 	Dataset   Arg  // unless the chain follows a query
-	Element   Code // the type of In
+	Element   Code // the type of In; nil for the record of a table
 	In, Out   *Column
 	Steps     []Step
 	KeepsKeys bool
@@ -61,8 +61,8 @@ const (
 	Aggregating
 )
 
-// A Fold adds up the rows of a chain in the same loop.
-type Fold struct {
+// An Action adds up the rows of a chain in the same loop.
+type Action struct {
 	Kind  FoldKind
 	Add   *Func
 	Merge *Closure
@@ -80,7 +80,10 @@ type QueryCall struct {
 }
 
 // A Feed is the source that reads the rows of a dataset.
-type Feed struct{ *Chain }
+type Feed struct {
+	*Chain
+	Table *Table // that the chain's rows are records of
+}
 
 // Columns implements Source.
 func (f *Feed) Columns() []*Column { return []*Column{f.In} }

@@ -98,7 +98,7 @@ type Query struct {
 	Origin Position
 
 	Params  []*Param // in order of first use
-	Inputs []*Table // of a Dataset query: its tables with no location, as declared
+	Inputs  []*Table // of a Dataset query: its tables with no location, as declared
 	Plan    Plan
 	Outputs []Output
 	Columns *Columns // made every column of Plan

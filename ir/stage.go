@@ -1,11 +1,23 @@
 package ir
 
+import "slices"
+
 // A Program is a query cut into stages.
 type Program struct {
 	Query     *Query
 	Stages    []*Stage    // each after all that it depends on
 	Exchanges []*Exchange // each before all stages that read it
 	Result    *Exchange   // holds the query's output columns
+}
+
+// Tables returns the tables that the program scans.
+func (p *Program) Tables() (tables []*Table) {
+	for _, stage := range p.Stages {
+		if scan, ok := stage.Source.(*TableSource); ok && !slices.Contains(tables, scan.Table) {
+			tables = append(tables, scan.Table)
+		}
+	}
+	return tables
 }
 
 // A Stage is one fused pipeline. A task takes one partition of the source through

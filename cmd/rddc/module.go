@@ -26,9 +26,9 @@ func generateCommand() *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{
 		Use:     "generate [packages]",
-		Short:   "Write a typed Go function for each named query in a package's .sql files",
+		Short:   "Compile a package's .sql files to typed functions, and its jobs to fused loops",
 		Example: "  //go:generate go tool rddc generate\n  go tool rddc generate --check ./...",
-		RunE:    eachPackage(func(_ *cobra.Command, p project.Package) error { return p.Generate(check) }),
+		RunE:    eachPackage(func(cmd *cobra.Command, p project.Package) error { return p.Generate(cmd.Context(), check) }),
 	}
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail if the generated code is out of date")
 	return cmd

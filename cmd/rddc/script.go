@@ -12,6 +12,7 @@ import (
 
 	"github.com/rddc/rddc/compiler"
 	"github.com/rddc/rddc/compiler/catalog"
+	"github.com/rddc/rddc/compiler/project"
 	"github.com/rddc/rddc/compiler/toolchain"
 	"github.com/rddc/rddc/runtime/job"
 	"github.com/rddc/rddc/runtime/store"
@@ -72,12 +73,26 @@ func (s *scriptFlags) job(cmd *cobra.Command, paths []string) (map[string][]byte
 func runCommand() *cobra.Command {
 	var s scriptFlags
 	return s.register(&cobra.Command{
-		Use:   "run [FILE.sql...] [-c SQL]",
-		Short: "Compile a script and run it",
+		Use:   "run FILE.sql... | -c SQL | ./pkg",
+		Short: "Compile a script or a main package, and run it",
 		Example: `  rddc run -c "SELECT count(*) FROM 'visits.csv'"
-  rddc run tables.sql report.sql --query TopVisitors -p since=2026-01-01 --format csv`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			files, builder, err := s.job(cmd, paths)
+  rddc run tables.sql report.sql --query TopVisitors -p since=2026-01-01 --format csv
+  rddc run ./wordcount --input hamlet.txt --workers 2`,
+		DisableFlagParsing: true, // a package has flags of its own
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if isPackage(args[:min(1, len(args))]) {
+				return runPackage(cmd.Context(), args[0], args[1:])
+			}
+			if err := cmd.Flags().Parse(args); err != nil {
+				return cmd.FlagErrorFunc()(cmd, err)
+			}
+			if help, _ := cmd.Flags().GetBool("help"); help {
+				return cmd.Help()
+			}
+			if isPackage(cmd.Flags().Args()) {
+				return errors.New("put the flags after the package")
+			}
+			files, builder, err := s.job(cmd, cmd.Flags().Args())
 			if err != nil {
 				return err
 			}
@@ -94,8 +109,8 @@ func buildCommand() *cobra.Command {
 	var s scriptFlags
 	var output string
 	cmd := &cobra.Command{
-		Use:   "build [FILE.sql...] [-c SQL] -o JOB",
-		Short: "Compile a script to a static binary",
+		Use:   "build FILE.sql... | -c SQL | ./pkg -o JOB",
+		Short: "Compile a script or a main package to a static binary",
 		Long: `Compile a script to a static binary, for the platform that GOOS and GOARCH name.
 The binary takes the flags of "rddc run". Here, --table only says where to look for
 a table's columns and statistics.`,
@@ -103,6 +118,9 @@ a table's columns and statistics.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if output == "" {
 				return errors.New("name the binary with -o")
+			}
+			if isPackage(paths) {
+				return project.Build(cmd.Context(), paths[0], output, nil)
 			}
 			files, builder, err := s.job(cmd, paths)
 			if err != nil {
@@ -119,11 +137,14 @@ func explainCommand() *cobra.Command {
 	var s scriptFlags
 	var source bool
 	cmd := &cobra.Command{
-		Use:   "explain [FILE.sql...] [-c SQL]",
+		Use:   "explain FILE.sql... | -c SQL | ./pkg",
 		Short: "Print the plan and the stages of each query",
 		Long: `Print the plan and the stages of each query. All steps of a stage are fused into one
 loop; its last line says what ended it.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if isPackage(paths) {
+				return explainPackage(cmd, paths[0], source)
+			}
 			unit, err := s.compile(cmd, paths)
 			if err != nil {
 				return err

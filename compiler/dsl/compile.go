@@ -116,7 +116,7 @@ func (c *compiler) twin(f *types.Func) *ir.Decl {
 	if known, ok := c.twins[f]; ok || decl == nil || decl.Body == nil || !c.handlesDatasets(decl) {
 		return known
 	}
-	twin := &ir.Twin{Decl: &ir.Decl{Title: f.Name() + " compiled", Method: decl.Recv != nil}, Origin: *c.origin(decl)}
+	twin := &ir.Twin{Decl: &ir.Decl{Title: f.Name() + " compiled"}, Origin: *c.origin(decl)}
 	c.twins[f], c.result.Twins = twin.Decl, append(c.result.Twins, twin)
 	d := c.newDriver(f.Name(), decl, slices.Concat(
 		slices.Collect(f.Signature().RecvTypeParams().TypeParams()), slices.Collect(f.Signature().TypeParams().TypeParams())))

@@ -170,6 +170,8 @@ func (d *driver) whyUnfused(l *link) string {
 func (d *driver) call(l *link) ir.Code {
 	var args ir.Code
 	switch {
+	case l.query != nil && !l.fused && !slices.ContainsFunc(l.upstream, func(up *link) bool { return up != nil }):
+		return nil // the query's own function will do
 	case l.query != nil:
 		for _, arg := range l.call.Args {
 			args = ir.Concat(args, d.copy(arg), ",")

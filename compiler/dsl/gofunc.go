@@ -115,8 +115,10 @@ func conversionOf(t types.Type, own *types.Package) (conversion, error) {
 	if isNamed(t, "time", "Time") {
 		return conversion{
 			sql: ir.Timestamp, engine: ir.Qualified(runtimePath+"value", "Micros"),
-			toUser:   func(x ir.Code) ir.Code { return ir.Concat(x, ".Time()") },
-			fromUser: func(x ir.Code) ir.Code { return ir.Concat(ir.Qualified(runtimePath+"typed", "Timestamp"), `("result",`, x, ")") },
+			toUser: func(x ir.Code) ir.Code { return ir.Concat(x, ".Time()") },
+			fromUser: func(x ir.Code) ir.Code {
+				return ir.Concat(ir.Qualified(runtimePath+"typed", "Timestamp"), `("result",`, x, ")")
+			},
 		}, nil
 	}
 	basic, _ := t.Underlying().(*types.Basic)

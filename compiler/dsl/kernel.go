@@ -86,8 +86,8 @@ func (b *builder) chain(l *link) *ir.Chain {
 	return chain
 }
 
-func (b *builder) fold(l *link, kind ir.FoldKind) *ir.Fold {
-	fold := &ir.Fold{Kind: kind}
+func (b *builder) fold(l *link, kind ir.FoldKind) *ir.Action {
+	fold := &ir.Action{Kind: kind}
 	switch kind {
 	case ir.Reducing:
 		fold.Add = b.function(l, 0)
@@ -119,4 +119,6 @@ func library(path, name string) *ir.Func {
 	return &ir.Func{Name: name, Closure: &ir.Closure{Code: ir.Qualified(path, name), Direct: true}}
 }
 
-func apply(f *ir.Func, t ir.Type, args ...ir.Expr) *ir.Call { return &ir.Call{Func: f, Args: args, T: t} }
+func apply(f *ir.Func, t ir.Type, args ...ir.Expr) *ir.Call {
+	return &ir.Call{Func: f, Args: args, T: t}
+}

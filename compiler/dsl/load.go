@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -32,7 +33,9 @@ const (
 // Config says where a package is, and how the go command is to see what it imports.
 type Config struct {
 	Dir, Path string
-	Files     []string // the user's own Go files, by name
+	Name      string
+	Files     []string // the user's own Go files that a build would use, by name
+	Others    []string // tests, and files for other platforms
 	Env       []string
 	Flags     []string
 	Overlay   map[string][]byte // by absolute path
@@ -44,6 +47,7 @@ type Package struct {
 	ctx     context.Context
 	fset    *token.FileSet
 	files   []*ast.File
+	others  []*ast.File
 	texts   map[string]string // by file name
 	syntax  diag.List
 	imports map[string]*packages.Package // nil until loaded
@@ -53,13 +57,19 @@ type Package struct {
 // Parse reads the package's files. Mistakes in them are reported only when it matters.
 func Parse(ctx context.Context, config Config) (*Package, error) {
 	p := &Package{config: config, ctx: ctx, fset: token.NewFileSet(), texts: map[string]string{}}
-	for _, name := range config.Files {
+	for i, name := range slices.Concat(config.Files, config.Others) {
 		text, err := os.ReadFile(filepath.Join(config.Dir, name))
 		if err != nil {
 			return nil, err
 		}
 		p.texts[name] = string(text)
 		file, err := parser.ParseFile(p.fset, name, text, parser.SkipObjectResolution)
+		if i >= len(config.Files) {
+			if file.Name.Name == config.Name {
+				p.others = append(p.others, file)
+			}
+			continue
+		}
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			p.syntax = append(p.syntax, diag.At(name, p.texts[name], list[0].Pos.Offset, list[0].Msg, ""))
 		}
@@ -81,6 +91,11 @@ func (p *Package) HasJobs() bool {
 		}
 		return false
 	})
+}
+
+// Mentions reports whether one of the package's files holds the text.
+func (p *Package) Mentions(text string) bool {
+	return slices.ContainsFunc(p.config.Files, func(name string) bool { return strings.Contains(p.texts[name], text) })
 }
 
 func importsOf(file *ast.File) (paths []string) {
@@ -199,4 +214,28 @@ func (p *Package) Identifiers() []string {
 	}
 	maps.DeleteFunc(names, func(_ string, taken bool) bool { return !taken })
 	return slices.Sorted(maps.Keys(names))
+}
+
+// Declared returns the names that the package's own files declare at the top level.
+func (p *Package) Declared() (names []string) {
+	for _, file := range slices.Concat(p.files, p.others) {
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.File, *ast.GenDecl:
+				return true
+			case *ast.FuncDecl:
+				if node.Recv == nil {
+					names = append(names, node.Name.Name)
+				}
+			case *ast.TypeSpec:
+				names = append(names, node.Name.Name)
+			case *ast.ValueSpec:
+				for _, name := range node.Names {
+					names = append(names, name.Name)
+				}
+			}
+			return false
+		})
+	}
+	return names
 }

@@ -19,7 +19,9 @@ func isNamed(t types.Type, path, name string) bool {
 }
 
 // elementOf returns T for rdd.Dataset[T].
-func elementOf(dataset types.Type) types.Type { return types.Unalias(dataset).(*types.Named).TypeArgs().At(0) }
+func elementOf(dataset types.Type) types.Type {
+	return types.Unalias(dataset).(*types.Named).TypeArgs().At(0)
+}
 
 // parts returns the types that t is directly made of, as it is written.
 func parts(t types.Type) (all []types.Type) {
@@ -65,7 +67,9 @@ func find(t types.Type, test, opaque func(types.Type) bool) types.Type {
 
 func never(types.Type) bool { return false }
 
-func isDriverType(t types.Type) bool { return isNamed(t, rddPath, "Dataset") || isNamed(t, rddPath, "Ctx") }
+func isDriverType(t types.Type) bool {
+	return isNamed(t, rddPath, "Dataset") || isNamed(t, rddPath, "Ctx")
+}
 
 // belongsToDriver reports whether a value of type t can reach a dataset or a job's
 // context. A function of such a type builds lineage; any other may run on rows.

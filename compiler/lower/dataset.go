@@ -30,7 +30,7 @@ func Call(call *ir.QueryCall) *ir.Program {
 }
 
 func feed(chain *ir.Chain, scan *ir.Scan, terms []ir.Expr) []pipeline {
-	p := &ir.Stage{Source: &ir.Feed{Chain: chain}, Steps: append(slices.Clone(chain.Steps), &ir.Unpack{Record: chain.Out, Scan: scan})}
+	p := &ir.Stage{Source: &ir.Feed{Chain: chain, Table: scan.Table}, Steps: append(slices.Clone(chain.Steps), &ir.Unpack{Record: chain.Out, Scan: scan})}
 	if len(terms) > 0 {
 		p.Steps = append(p.Steps, &ir.Select{Predicate: ir.AllOf(terms...)})
 	}

@@ -13,20 +13,21 @@ import (
 	"github.com/rddc/rddc/compiler"
 	"github.com/rddc/rddc/compiler/catalog"
 	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/dsl"
 	"github.com/rddc/rddc/runtime/exec"
 )
 
 // GeneratedFile is the one file that rddc writes in a package.
-const GeneratedFile = "rddc_gen.go"
+const GeneratedFile = codegen.PackageFile
 
-// Generate brings the package's generated file up to date with its SQL. With check,
+// Generate brings the package's generated file up to date with its source. With check,
 // it writes nothing, and fails if it would have.
-func (p Package) Generate(check bool) error {
-	wanted, err := p.generated()
+func (p Package) Generate(ctx context.Context, check bool) error {
+	compiled, err := p.Compile(ctx)
 	if err != nil {
-		return p.locate(err)
+		return err
 	}
-	path := filepath.Join(p.Dir, GeneratedFile)
+	wanted, path := compiled.Source, filepath.Join(p.Dir, GeneratedFile)
 	current, err := os.ReadFile(path)
 	switch current = bytes.ReplaceAll(current, []byte("\r\n"), []byte("\n")); {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
@@ -43,25 +44,26 @@ func (p Package) Generate(check bool) error {
 	return os.WriteFile(path, wanted, 0o666)
 }
 
-// generated returns what the generated file should hold, or nil if there should be none.
-func (p Package) generated() ([]byte, error) {
-	files, err := p.script()
-	if err != nil || len(files) == 0 {
+// Compile compiles the package's SQL and jobs, and writes nothing.
+func (p Package) Compile(ctx context.Context) (*compiler.Package, error) {
+	source, err := p.parse(ctx, nil, nil, nil)
+	if err != nil {
 		return nil, err
 	}
+	return p.compile(source)
+}
+
+func (p Package) compile(source *dsl.Package) (*compiler.Package, error) {
 	recorded, err := p.recorded()
 	if err != nil {
 		return nil, err
 	}
-	unit, err := compiler.Compile(files, recorded, "")
+	files, err := p.script()
 	if err != nil {
 		return nil, err
 	}
-	taken, err := p.declared()
-	if err != nil {
-		return nil, err
-	}
-	return unit.Package(p.Name, taken)
+	compiled, err := compiler.CompilePackage(p.Name, source, files, recorded)
+	return compiled, p.locate(err)
 }
 
 func (p Package) recorded() (*catalog.Recorded, error) {
@@ -86,8 +88,12 @@ func (p Package) Analyze(ctx context.Context, engine *exec.Engine) error {
 	if err != nil || len(files) == 0 {
 		return err
 	}
+	source, err := p.parse(ctx, nil, nil, nil)
+	if err != nil {
+		return err
+	}
 	live := catalog.NewLive(ctx, engine)
-	unit, err := compiler.Compile(files, live, "")
+	unit, err := compiler.Compile(files, compiler.WithGoFuncs{Catalog: live, Package: source}, "")
 	if err != nil {
 		return p.locate(err)
 	}

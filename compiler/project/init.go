@@ -84,7 +84,7 @@ func create(ctx context.Context, dir string) error {
 	if err := setUp(dir); err != nil {
 		return err
 	}
-	if err := (Package{Dir: dir, Name: "main"}).Generate(false); err != nil {
+	if err := (Package{Dir: dir, Name: "main"}).Generate(ctx, false); err != nil {
 		return err
 	}
 	_, err = toolchain.Go(ctx, dir, ownModule, "mod", "tidy")

@@ -8,8 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
 	"go/token"
 	"os"
 	"path/filepath"
@@ -18,18 +16,29 @@ import (
 	"strings"
 
 	"github.com/rddc/rddc/compiler"
+	"github.com/rddc/rddc/compiler/dsl"
 	"github.com/rddc/rddc/compiler/toolchain"
 )
 
 // A Package is a folder of a user's module.
 type Package struct {
-	Dir  string // relative to the working directory, if it can be
-	Name string
+	Dir               string // relative to the working directory, if it can be
+	Name, ImportPath  string
+	GoFiles, CgoFiles []string
+	DepOnly           bool // only imported by those that were asked for
 }
 
 // Find returns the packages that the patterns name, as the go command reads them.
+// Each comes after those that it imports.
 func Find(ctx context.Context, patterns []string) ([]Package, error) {
-	out, err := toolchain.Go(ctx, "", nil, append([]string{"list", "-e", "-find", "-json=Dir,Name,Error", "--"}, patterns...)...)
+	packages, err := findWithImports(ctx, "", patterns...)
+	return slices.DeleteFunc(packages, func(p Package) bool { return p.DepOnly }), err
+}
+
+// findWithImports also returns the packages of the user's module that those import.
+func findWithImports(ctx context.Context, dir string, patterns ...string) ([]Package, error) {
+	args := []string{"list", "-e", "-deps", "-json=Dir,Name,ImportPath,GoFiles,CgoFiles,DepOnly,Module,Error", "--"}
+	out, err := toolchain.Go(ctx, dir, nil, append(args, patterns...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +50,14 @@ func Find(ctx context.Context, patterns []string) ([]Package, error) {
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		var listed struct {
 			Package
-			Error struct{ Err string }
+			Module struct{ Main bool }
+			Error  struct{ Err string }
 		}
 		if err := decoder.Decode(&listed); err != nil {
 			return nil, err
+		}
+		if listed.DepOnly && !listed.Module.Main {
+			continue
 		}
 		if listed.Dir == "" {
 			return nil, errors.New(listed.Error.Err)
@@ -99,32 +112,21 @@ func (p Package) script() ([]compiler.File, error) {
 	return slices.Concat(declarations, queries), nil
 }
 
-// declared returns the names that the user's own files declare, whatever
-// their build tags. It takes what it can from a file that does not parse.
-func (p Package) declared() (taken []string, err error) {
+// parse reads the user's own Go files.
+func (p Package) parse(ctx context.Context, env, flags []string, overlay map[string][]byte) (*dsl.Package, error) {
+	config := dsl.Config{Dir: p.Dir, Path: p.ImportPath, Name: p.Name, Env: env, Flags: flags, Overlay: overlay}
 	names, err := p.filesEnding(".go")
-	for _, name := range names {
-		file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, name), nil, parser.SkipObjectResolution)
-		if name == GeneratedFile || file == nil || file.Name.Name != p.Name {
-			continue
-		}
-		ast.Inspect(file, func(node ast.Node) bool {
-			switch node := node.(type) {
-			case *ast.File, *ast.GenDecl:
-				return true
-			case *ast.FuncDecl:
-				if node.Recv == nil {
-					taken = append(taken, node.Name.Name)
-				}
-			case *ast.TypeSpec:
-				taken = append(taken, node.Name.Name)
-			case *ast.ValueSpec:
-				for _, name := range node.Names {
-					taken = append(taken, name.Name)
-				}
-			}
-			return false
-		})
+	if err != nil {
+		return nil, err
 	}
-	return taken, err
+	for _, name := range names {
+		switch {
+		case name == GeneratedFile: // never read, so that broken output cannot block its own repair
+		case slices.Contains(p.GoFiles, name) || slices.Contains(p.CgoFiles, name):
+			config.Files = append(config.Files, name)
+		default:
+			config.Others = append(config.Others, name)
+		}
+	}
+	return dsl.Parse(ctx, config)
 }

@@ -41,7 +41,7 @@ func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.
 
 // goFunc returns the user's function of the name, if SQL has none of its own.
 func (e *env) goFunc(name string, at lex.Token) *ir.GoFunc {
-	funcs, ok := e.catalog.(GoFuncs)
+	funcs, ok := e.script.catalog.(GoFuncs)
 	if !ok || ir.IsFunction(name) {
 		return nil
 	}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"time"
 
@@ -48,7 +47,7 @@ func (b Builder) Cached(ctx context.Context, files map[string][]byte) (string, e
 		return binary, nil
 	}
 	err := createWhole(binary, func(path string) error {
-		return b.build(ctx, source, files, path, "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+		return b.build(ctx, source, files, path, ThisMachine...)
 	})
 	evict(dir)
 	return binary, err
@@ -71,14 +70,8 @@ func (b Builder) build(ctx context.Context, source, files map[string][]byte, out
 	if err := WriteFiles(job, files); err != nil {
 		return err
 	}
-	env = append(env, "CGO_ENABLED=0", "GOWORK=off")
-	if os.Getenv("GOEXPERIMENT") == "" {
-		env = append(env, "GOEXPERIMENT=simd")
-	}
 	// Named as files, the package has no path, so the folder's name is not in the binary.
-	args := []string{"build", "-mod=readonly", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output}
-	_, err = Go(ctx, job, env, append(args, slices.Sorted(maps.Keys(files))...)...)
-	return err
+	return Link(ctx, job, append(env, "GOWORK=off"), output, append([]string{"-mod=readonly"}, slices.Sorted(maps.Keys(files))...)...)
 }
 
 // createWhole lets create make a file or folder under another name, and then renames

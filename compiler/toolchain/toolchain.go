@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -46,4 +48,23 @@ func WriteFiles(dir string, files map[string][]byte) error {
 		}
 	}
 	return nil
+}
+
+// ThisMachine is the environment that overrides a user's GOOS and GOARCH.
+var ThisMachine = []string{"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
+
+// Settings returns the environment and the flags with which all of a job is compiled.
+func Settings() (env, flags []string) {
+	env = []string{"CGO_ENABLED=0"}
+	if os.Getenv("GOEXPERIMENT") == "" {
+		env = append(env, "GOEXPERIMENT=simd")
+	}
+	return env, []string{"-buildvcs=false", "-trimpath"}
+}
+
+// Link builds a job as a static binary.
+func Link(ctx context.Context, dir string, env []string, output string, args ...string) error {
+	settings, flags := Settings()
+	_, err := Go(ctx, dir, append(settings, env...), slices.Concat([]string{"build", "-ldflags=-s -w", "-o", output}, flags, args)...)
+	return err
 }

@@ -47,6 +47,10 @@ func Count[T any](d rdd.Dataset[T], name string, kernel func(*rdd.Task) func(int
 	return rdd.AggregateBatches(d, name, 0, kernel, func(a, b int64) int64 { return a + b })
 }
 
+// Start returns the state of a reduction whose first row is v. It is a copy, because
+// the user's function may change it while a cache still holds the row.
+func Start[T any](v T) rdd.Null[T] { return rdd.Some(rdd.Capture(v)) }
+
 // Reduce runs a kernel that reduces rows, starting from NULL.
 func Reduce[T, U any](d rdd.Dataset[T], name string, kernel func(*rdd.Task) func(rdd.Null[U], []T) rdd.Null[U], merge func(U, U) U) (U, error) {
 	total, err := rdd.AggregateBatches(d, name, rdd.Null[U]{}, kernel, func(a, b rdd.Null[U]) rdd.Null[U] {

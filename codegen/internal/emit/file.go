@@ -13,29 +13,26 @@ import (
 // A File is a Go source file.
 type File struct {
 	*Names
-	file *jen.File
+	file     *jen.File
+	imported map[string]bool
 }
 
 // NewFile starts a generated file. It may import the given paths, and its own names
 // keep clear of those that the package has taken.
 func NewFile(pkg string, header string, imports, taken []string) *File {
-	f := &File{Names: newNames(taken), file: jen.NewFile(pkg)}
+	f := &File{Names: newNames(taken), file: jen.NewFile(pkg), imported: map[string]bool{}}
 	f.file.HeaderComment(header)
 	for _, importPath := range imports {
-		if name := f.Local(path.Base(importPath)); name == path.Base(importPath) {
-			f.file.ImportName(importPath, name)
-		} else {
-			f.file.ImportAlias(importPath, name)
-		}
+		f.Import(importPath, path.Base(importPath))
 	}
 	return f
 }
 
-// Render returns the formatted source.
-func (f *File) Render() ([]byte, error) {
+// Render returns the formatted source of the file, which will have the given name.
+func (f *File) Render(name string) ([]byte, error) {
 	var source bytes.Buffer
 	err := f.file.Render(&source)
-	return source.Bytes(), err
+	return resolveBackMarks(source.Bytes(), name), err
 }
 
 func (f *File) declare(doc string, code jen.Code) {
@@ -83,7 +80,7 @@ func (f *File) Var(doc, name string, value func(*Block) *Expr) {
 
 // Func declares a function.
 func (f *File) Func(doc, name string, s Signature, body func(b *Block, args []*Expr)) {
-	f.declare(doc, jen.Func().Id(name).Add(function(f.Inner(), s, body)))
+	f.GenericFunc(doc, name, Splice(), s, body)
 }
 
 // Method declares a method. The receiver's name must have been taken from the file.

@@ -1,0 +1,111 @@
+package codegen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rddc/rddc/codegen/internal/emit"
+	"github.com/rddc/rddc/ir"
+)
+
+// A splicer places users' code in one generated function.
+type splicer struct {
+	in       *file
+	setUp    *emit.Block // where captures are unpacked
+	args     *emit.Expr  // a fused.Args
+	boundTo  *emit.Expr  // the *rdd.Task, if the function has one
+	locals   map[*ir.Local]*emit.Expr
+	closures map[*ir.Closure]*emit.Expr
+}
+
+func (f *file) newSplicer(setUp *emit.Block, args, task *emit.Expr) splicer {
+	return splicer{in: f, setUp: setUp, args: args, boundTo: task, locals: map[*ir.Local]*emit.Expr{}, closures: map[*ir.Closure]*emit.Expr{}}
+}
+
+// code returns code that uses no variable of a driver.
+func (f *file) code(code ir.Code) *emit.Expr { return splicer{in: f}.splice(code) }
+
+func (s splicer) splice(code ir.Code) *emit.Expr {
+	pieces := mapped(code, func(fragment ir.Fragment) *emit.Expr {
+		switch {
+		case fragment.Package != "":
+			return emit.Qual(fragment.Package, fragment.Text)
+		case fragment.Local != nil:
+			return s.local(fragment.Local)
+		case fragment.Decl != nil:
+			return emit.Name(s.in.nameOf(fragment.Decl))
+		case fragment.Line != nil:
+			return emit.At(fragment.Line.File, fragment.Line.Line)
+		}
+		return emit.Verbatim(fragment.Text)
+	})
+	moved := slices.ContainsFunc(code, func(fragment ir.Fragment) bool { return fragment.Line != nil })
+	return emit.Splice(appendIf(pieces, moved, emit.Back())...)
+}
+
+func (f *file) nameOf(decl *ir.Decl) string {
+	if f.decls[decl] == "" {
+		f.decls[decl] = f.Local(decl.Title)
+	}
+	return f.decls[decl]
+}
+
+func (s splicer) local(local *ir.Local) *emit.Expr {
+	if s.locals[local] == nil {
+		value := s.arg(local.Arg)
+		switch {
+		case local.Value != nil:
+			value = s.splice(local.Value)
+		case local.PerTask:
+			value = fusedPkg.name("TaskArg").Index(s.splice(local.Type)).Call(s.boundTo, s.args, emit.Int(local.Index))
+		}
+		s.locals[local] = s.setUp.Let(local.Name+" copy", value)
+	}
+	return s.locals[local]
+}
+
+func (s splicer) arg(arg ir.Arg) *emit.Expr {
+	return fusedPkg.name("Arg").Index(s.splice(arg.Type)).Call(s.args, emit.Int(arg.Index))
+}
+
+// callee returns a user's function, ready to be called in b. A literal is defined right
+// there, because Go inlines a closure only within the function that makes it.
+func (s splicer) callee(b *emit.Block, f *ir.Func) *emit.Expr {
+	switch closure := f.Closure; {
+	case !closure.Direct:
+		if s.closures[closure] == nil {
+			s.closures[closure] = s.setUp.Let("f", s.splice(closure.Code))
+		}
+		return s.closures[closure]
+	case strings.HasPrefix(closure.Code[0].Text, "func(") || strings.HasPrefix(closure.Code[0].Text, "func "):
+		return b.Let("f", s.splice(closure.Code))
+	default:
+		return s.splice(closure.Code)
+	}
+}
+
+// callGo calls a user's function. It gets strings of its own, and is not called for NULL.
+func (g *evaluator) callGo(b *emit.Block, e *ir.Call, args []val) val {
+	codes := make([]*emit.Expr, len(args))
+	for i, arg := range args {
+		codes[i] = arg.code
+		if _, isConst := e.Args[i].(*ir.Const); arg.t == ir.Varchar && !isConst {
+			codes[i] = arg.owned(g.task)
+		}
+	}
+	result := strict(e.T, args, g.callee(b, e.Func).Call(codes...))
+	result.borrowed = false
+	return result.onlyIfPresent(b)
+}
+
+// frozen returns a closure as a value of the given type that the runtime can bind to a task.
+func (f *file) frozen(b *emit.Block, closure *ir.Closure, t, args *emit.Expr) *emit.Expr {
+	if !slices.ContainsFunc(closure.Locals, func(local *ir.Local) bool { return local.PerTask }) {
+		return f.newSplicer(b, args, nil).splice(closure.Code)
+	}
+	return rddPkg.call("Kernel", b.Closure(takesTask.Gives(t), func(b *emit.Block, task []*emit.Expr) {
+		b.Return(f.newSplicer(b, args, task[0]).splice(closure.Code))
+	}))
+}
+
+var takesTask = emit.Takes(param("t", pointerTo(rddPkg.name("Task"))))
