@@ -100,7 +100,7 @@ func (b *Block) nested(body func(*Block)) *Block {
 
 func (b *Block) variable(name string) *Expr {
 	v := &variable{name: b.names.Local(name)}
-	return &Expr{code: jen.Id(v.name), binds: primary, reads: []*variable{v}, local: v, simple: true}
+	return &Expr{code: jen.Id(v.name), binds: primary, reads: []*variable{v}, local: v, simple: true, op: v.name}
 }
 
 // ifLive adds a statement that is kept only if one of the variables is read.

@@ -25,6 +25,11 @@ type Expr struct {
 	untyped jen.Code    // of a constant: its form where the context gives the type
 	negated *Expr       // x, if this is !x
 	simple  bool        // no dearer to repeat than to name
+
+	// The code is this operator, name or literal applied to these parts.
+	op    string
+	parts []*Expr
+	fixed bool // it is a constant, and op spells its value
 }
 
 // A composite literal binds least of all, because in the header of an if or a for
@@ -35,8 +40,8 @@ const (
 	primary   = token.HighestPrec
 )
 
-func compose(code jen.Code, binds int, parts ...*Expr) *Expr {
-	e := &Expr{code: code, binds: binds}
+func compose(code jen.Code, binds int, op string, parts ...*Expr) *Expr {
+	e := &Expr{code: code, binds: binds, op: op, parts: parts}
 	for _, part := range parts {
 		e.reads = append(e.reads, part.reads...)
 	}
@@ -44,10 +49,10 @@ func compose(code jen.Code, binds int, parts ...*Expr) *Expr {
 }
 
 // Name returns an identifier that is predeclared or declared in the file.
-func Name(name string) *Expr { return &Expr{code: jen.Id(name), binds: primary, simple: true} }
+func Name(name string) *Expr { return &Expr{code: jen.Id(name), binds: primary, simple: true, op: name} }
 
 // Qual returns an identifier of an imported package.
-func Qual(path, name string) *Expr { return &Expr{code: jen.Qual(path, name), binds: primary} }
+func Qual(path, name string) *Expr { return &Expr{code: jen.Qual(path, name), binds: primary, op: path + "." + name} }
 
 // FuncOf returns the name of a top-level function.
 func FuncOf(f any) *Expr {
@@ -67,10 +72,16 @@ func TypeOf(v any) *Expr {
 
 // The predeclared constants.
 var (
-	True  = Name("true")
-	False = Name("false")
+	True  = constant("true")
+	False = constant("false")
 	Nil   = Name("nil")
 )
+
+func constant(text string) *Expr {
+	e := Name(text)
+	e.fixed = true
+	return e
+}
 
 // Bool returns True or False.
 func Bool(b bool) *Expr {
@@ -85,7 +96,7 @@ func Int[N int | int64 | uint8 | int32](n N) *Expr { return Number(strconv.Forma
 
 // Number returns an untyped number, given as Go spells it.
 func Number(text string) *Expr {
-	e := Name(text)
+	e := constant(text)
 	if text[0] == '-' {
 		e.binds = unary
 	}
@@ -93,12 +104,12 @@ func Number(text string) *Expr {
 }
 
 // String returns a string literal.
-func String(s string) *Expr { return &Expr{code: jen.Lit(s), binds: primary, simple: true} }
+func String(s string) *Expr { return constant(strconv.Quote(s)) }
 
 // Typed returns a number of the given type. The type is left out where Go infers it.
 func Typed(t, number *Expr) *Expr {
 	e := t.Call(number)
-	e.untyped, e.simple = number.code, true
+	e.untyped, e.simple, e.fixed, e.op = number.code, true, true, number.op
 	return e
 }
 
@@ -131,14 +142,14 @@ func (e *Expr) operand(binds int) *jen.Statement {
 
 // Dot returns e.name.
 func (e *Expr) Dot(name string) *Expr {
-	field := compose(e.operand(primary).Dot(name), primary, e)
+	field := compose(e.operand(primary).Dot(name), primary, "."+name, e)
 	field.simple = e.simple
 	return field
 }
 
 // Call returns e(args...).
 func (e *Expr) Call(args ...*Expr) *Expr {
-	return compose(e.operand(primary).Call(inferredAll(args)...), primary, append(slices.Clip(args), e)...)
+	return compose(e.operand(primary).Call(inferredAll(args)...), primary, "()", append(slices.Clip(args), e)...)
 }
 
 // Method returns e.name(args...).
@@ -146,31 +157,31 @@ func (e *Expr) Method(name string, args ...*Expr) *Expr { return e.Dot(name).Cal
 
 // Index returns e[i], or instantiates a generic e.
 func (e *Expr) Index(i ...*Expr) *Expr {
-	return compose(e.operand(primary).Index(jen.List(inferredAll(i)...)), primary, append(slices.Clip(i), e)...)
+	return compose(e.operand(primary).Index(jen.List(inferredAll(i)...)), primary, "[]", append(slices.Clip(i), e)...)
 }
 
 // To returns e[:end].
 func (e *Expr) To(end *Expr) *Expr {
-	return compose(e.operand(primary).Index(jen.Empty(), end.code), primary, e, end)
+	return compose(e.operand(primary).Index(jen.Empty(), end.code), primary, "[:]", e, end)
 }
 
 // Assert returns e.(t).
-func (e *Expr) Assert(t *Expr) *Expr { return compose(e.operand(primary).Assert(t.code), primary, e) }
+func (e *Expr) Assert(t *Expr) *Expr { return compose(e.operand(primary).Assert(t.code), primary, ".()", e, t) }
 
 // Prefix applies a unary operator such as & or *, or makes a type with "*" or "[]".
 func Prefix(op string, e *Expr) *Expr {
 	if e.binds == composite {
-		return compose(jen.Op(op).Add(e.code), composite, e)
+		return compose(jen.Op(op).Add(e.code), composite, op, e)
 	}
-	return compose(jen.Op(op).Add(e.operand(unary)), unary, e)
+	return compose(jen.Op(op).Add(e.operand(unary)), unary, op, e)
 }
 
 // ArrayOf returns the type [n]t.
-func ArrayOf(n, t *Expr) *Expr { return compose(jen.Index(n.code).Add(t.code), primary) }
+func ArrayOf(n, t *Expr) *Expr { return compose(jen.Index(n.code).Add(t.code), primary, "[n]", n, t) }
 
 // FuncType returns the type func(param) result.
 func FuncType(param, result *Expr) *Expr {
-	return compose(jen.Func().Params(param.code).Add(result.code), primary)
+	return compose(jen.Func().Params(param.code).Add(result.code), primary, "func", param, result)
 }
 
 var precedence = func() map[string]int {
@@ -190,52 +201,7 @@ func (e *Expr) Op(op string, other *Expr) *Expr {
 	} else if e.Constant() && !other.Constant() {
 		left = jen.Add(e.untyped)
 	}
-	return compose(left.Op(op).Add(right), binds, e, other)
-}
-
-// Not returns !e.
-func Not(e *Expr) *Expr {
-	switch {
-	case e == True || e == False:
-		return Bool(e == False)
-	case e.negated != nil:
-		return e.negated
-	}
-	not := Prefix("!", e)
-	not.negated = e
-	return not
-}
-
-// And returns the terms joined by &&.
-func And(terms ...*Expr) *Expr { return junction("&&", True, terms) }
-
-// Or returns the terms joined by ||.
-func Or(terms ...*Expr) *Expr { return junction("||", False, terms) }
-
-// junction leaves out constants and repeats, which go vet would remark on.
-func junction(op string, neutral *Expr, terms []*Expr) *Expr {
-	var kept []*Expr
-	seen, code := map[*Expr]bool{neutral: true}, jen.Null()
-	for _, term := range terms {
-		if term == Not(neutral) {
-			return term
-		}
-		if seen[term] {
-			continue
-		}
-		if len(kept) > 0 {
-			code.Op(op)
-		}
-		seen[term], kept = true, append(kept, term)
-		code.Add(term.operand(precedence[op]))
-	}
-	switch len(kept) {
-	case 0:
-		return neutral
-	case 1:
-		return kept[0]
-	}
-	return compose(code, precedence[op], kept...)
+	return compose(left.Op(op).Add(right), binds, op, e, other)
 }
 
 // Field returns the element name: value of a composite literal.
@@ -243,7 +209,7 @@ func Field(name string, value *Expr) *Expr { return Entry(Name(name), value) }
 
 // Entry returns the element key: value of a composite literal.
 func Entry(key, value *Expr) *Expr {
-	return compose(jen.Add(key.code).Op(":").Add(value.inferred()), composite, value)
+	return compose(jen.Add(key.code).Op(":").Add(value.inferred()), composite, ":", key, value)
 }
 
 // Literal returns t{elements...} on one line. A nil t leaves the type out.
@@ -254,9 +220,11 @@ func TallLiteral(t *Expr, elements ...*Expr) *Expr { return literal(t, len(eleme
 
 func literal(t *Expr, tall bool, elements []*Expr) *Expr {
 	code := jen.Null()
+	parts := elements
 	if t != nil {
 		code.Add(t.code)
+		parts = append(slices.Clip(parts), t)
 	}
 	code.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: tall}, inferredAll(elements)...)
-	return compose(code, composite, elements...)
+	return compose(code, composite, "{}", parts...)
 }

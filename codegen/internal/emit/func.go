@@ -45,5 +45,5 @@ func function(names *Names, s Signature, body func(b *Block, args []*Expr)) *jen
 
 // Closure returns a function literal.
 func (b *Block) Closure(s Signature, body func(b *Block, args []*Expr)) *Expr {
-	return compose(jen.Func().Add(function(b.names.Inner(), s, body)), primary)
+	return compose(jen.Func().Add(function(b.names.Inner(), s, body)), primary, "func")
 }
