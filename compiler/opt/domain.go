@@ -12,7 +12,7 @@ import (
 //
 //	join (left, right(x))  →  join on x IS NOT DISTINCT FROM x' (left, right(x') over distinct x' of left)
 func joinDomain(lateral *ir.Join, outer ir.ColumnSet, columns *ir.Columns) ir.Plan {
-	d := &domain{columns: columns, outer: outer.Select(lateral.Left.Columns())}
+	d := &domain{columns: columns, outer: outer.Select(lateral.Left.Columns()), exact: mayFail(lateral.Right)}
 	join := *lateral
 	join.Left = d.findSource(lateral.Left)
 	right, carried := d.push(lateral.Right)
@@ -25,6 +25,17 @@ type domain struct {
 	columns *ir.Columns
 	outer   []*ir.Column
 	source  ir.Plan // gives the outer columns; each use takes a clone
+	exact   bool    // a superset will not do: a value that the query drops could fail
+}
+
+// mayFail reports whether some row could make an operator of p fail.
+func mayFail(p ir.Plan) (may bool) {
+	ir.WalkPlan(p, func(p ir.Plan) {
+		join, _ := p.(*ir.Join)
+		may = may || join != nil && join.Kind == ir.Single ||
+			slices.ContainsFunc(ir.Exprs(p), func(e ir.Expr) bool { return !ir.Total(e) })
+	})
+	return may
 }
 
 // findSource sets d.source to a part of left, and returns left as it must then be.
@@ -35,12 +46,17 @@ func (d *domain) findSource(left ir.Plan) ir.Plan {
 	case *ir.Project:
 		below = p.Input
 	case *ir.Filter:
-		if join, ok := p.Input.(*ir.Join); ok && join.Kind != ir.Inner {
+		if join, ok := p.Input.(*ir.Join); ok && join.Kind != ir.Inner && !d.exact {
 			below = p.Input
 		}
 	case *ir.Join:
-		if p.Kind != ir.Inner && p.Kind != ir.Full {
+		switch p.Kind {
+		case ir.Left, ir.Single, ir.Mark:
 			below = p.Left
+		case ir.Semi, ir.Anti:
+			if !d.exact {
+				below = p.Left
+			}
 		}
 	}
 	if below != nil && ir.SetOf(d.outer...).Within(ir.Gives(below)) {
