@@ -172,21 +172,21 @@ func (e *env) caseExpr(n *ast.CaseExpr, at lex.Token) ir.Expr {
 		subject = e.expr(n.Value)
 	}
 	whens := make([]ir.When, len(n.WhenClauses))
-	results := make([]ir.Expr, len(whens)+1)
+	results := make([]ir.Expr, 1+len(whens)) // ELSE first, as DuckDB types them
 	for i, when := range n.WhenClauses {
 		if subject == nil {
 			whens[i].If = e.condition(when.Expr)
 		} else {
 			whens[i].If = typed(ir.NewCompare(ir.Eq, subject, e.expr(when.Expr))).at(e.start(when.Expr))
 		}
-		results[i] = e.expr(when.Result)
+		results[1+i] = e.expr(when.Result)
 	}
-	if results[len(whens)] = ir.Null(ir.Unknown); n.ElseClause != nil {
-		results[len(whens)] = e.expr(n.ElseClause)
+	if results[0] = ir.Null(ir.Unknown); n.ElseClause != nil {
+		results[0] = e.expr(n.ElseClause)
 	}
 	results = typed(ir.Unify(results)).at(at)
 	for i := range whens {
-		whens[i].Then = results[i]
+		whens[i].Then = results[1+i]
 	}
-	return &ir.Case{Whens: whens, Else: results[len(whens)]}
+	return &ir.Case{Whens: whens, Else: results[0]}
 }
