@@ -20,7 +20,7 @@ type Flags struct {
 	Params      Assignments
 	Tables      Assignments
 	Format      Format
-	Workers     int
+	Workers     Workers
 	MemoryLimit Size
 	CacheDir    string
 	Metrics     string
@@ -32,7 +32,7 @@ func (f *Flags) Register(set *flag.FlagSet) {
 	set.Var(&f.Params, "p", "give a parameter, as `NAME=VALUE`; may be repeated")
 	set.Var(&f.Tables, "table", "read a table from elsewhere, as `NAME=LOCATION`; may be repeated")
 	set.Var(&f.Format, "format", "print results as `table|csv|jsonl`")
-	set.IntVar(&f.Workers, "workers", 0, "run `N` tasks at once (default: one for each core)")
+	set.Var(&f.Workers, "workers", "run `N` tasks at once (default: one for each core)")
 	set.Var(&f.MemoryLimit, "memory-limit", "stop a query that holds more than this `SIZE`, such as 512MiB")
 	set.StringVar(&f.CacheDir, "cache-dir", "", "keep cached tables in this `DIR` (default: the user's cache directory)")
 	set.StringVar(&f.Metrics, "metrics", "", "write the time and tasks of each stage to this `FILE`, as JSON")
@@ -40,13 +40,13 @@ func (f *Flags) Register(set *flag.FlagSet) {
 
 // Engine returns a new engine as the flags describe it.
 func (f *Flags) Engine() *exec.Engine {
-	return &exec.Engine{Scheduler: dag.NewScheduler(f.Workers), CacheDir: f.CacheDir, Locations: f.Tables}
+	return &exec.Engine{Scheduler: dag.NewScheduler(int(f.Workers)), CacheDir: f.CacheDir, Locations: f.Tables}
 }
 
 // Args returns a command line that gives the same flags.
 func (f *Flags) Args() []string {
 	args := []string{
-		"--query=" + f.Query, "--format=" + f.Format.String(), "--workers=" + strconv.Itoa(f.Workers),
+		"--query=" + f.Query, "--format=" + f.Format.String(), "--workers=" + f.Workers.String(),
 		"--cache-dir=" + f.CacheDir, "--metrics=" + f.Metrics,
 	}
 	if f.MemoryLimit != 0 {
@@ -103,6 +103,21 @@ func (f *Format) Set(text string) error {
 }
 
 func (f *Format) String() string { return formatNames[*f] }
+
+// Workers is how many tasks run at once, or 0 for one on each core.
+type Workers uint16
+
+// Set implements flag.Value.
+func (w *Workers) Set(text string) error {
+	n, err := strconv.ParseUint(text, 10, 16)
+	if err != nil {
+		return fmt.Errorf("want a number up to %d", math.MaxUint16)
+	}
+	*w = Workers(n)
+	return nil
+}
+
+func (w *Workers) String() string { return strconv.Itoa(int(*w)) }
 
 // A Size is a number of bytes.
 type Size int64
