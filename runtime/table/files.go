@@ -55,11 +55,21 @@ func glob(pattern string) ([]string, error) {
 	matches, err := filepath.Glob(pattern)
 	var kept []string
 	for _, path := range matches {
-		if !isBookkeeping(path) || isBookkeeping(pattern) {
+		if !strays(path, pattern) {
 			kept = append(kept, path)
 		}
 	}
 	return kept, err
+}
+
+// strays reports whether a wildcard, at any depth of the pattern, has matched bookkeeping.
+func strays(path, pattern string) bool {
+	for ; path != filepath.Dir(path); path, pattern = filepath.Dir(path), filepath.Dir(pattern) {
+		if isBookkeeping(path) && !isBookkeeping(pattern) {
+			return true
+		}
+	}
+	return false
 }
 
 func isBookkeeping(path string) bool {
