@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -126,12 +127,27 @@ func publish(data *os.File, path, sources string) error {
 	if err = errors.Join(err, data.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(data.Name(), path); err != nil {
+	if err := os.Rename(data.Name(), path); errors.Is(err, fs.ErrNotExist) {
+		return nil // another job has published first, and swept this file away
+	} else if err != nil {
 		return err
 	}
+	defer sweep(path)
 	named, err := os.Stat(path)
 	if err != nil || !os.SameFile(written, named) {
 		return err
 	}
 	return os.WriteFile(path+".seal", seal(named, sources), 0o600)
+}
+
+// sweep removes the unfinished files of a table, which killed jobs leave behind. A job
+// that is still writing one keeps its contents. Failing only wastes space.
+func sweep(path string) {
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), name) && strings.HasSuffix(entry.Name(), ".tmp") {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
