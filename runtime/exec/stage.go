@@ -159,8 +159,7 @@ func catch(err *error) {
 
 // Blame says which query an error came from, unless it names a place in the data.
 func Blame(origin string, err error) error {
-	var failed fn.Error
-	if errors.As(err, &failed) || errors.As(err, new(*dag.PanicError)) {
+	if errors.As(err, new(fn.Error)) || errors.As(err, new(hash.FullError)) || errors.As(err, new(*dag.PanicError)) {
 		return fmt.Errorf("%s: %w", origin, err)
 	}
 	return err

@@ -13,7 +13,7 @@ import (
 // A Session is the workers that queries run on, and where their tables come from.
 // It is safe for concurrent use, and holds nothing between queries that needs closing.
 //
-// A nil *Session uses all cores and reads each table from its declared location.
+// A nil or zero Session uses all cores and reads each table from its declared location.
 type Session struct{ engine exec.Engine }
 
 // An Option sets up a Session. Generated code adds one for each table, which binds
@@ -37,7 +37,7 @@ var defaultSession = NewSession()
 
 // Engine is for generated code.
 func (s *Session) Engine() *exec.Engine {
-	if s == nil {
+	if s == nil || s.engine.Scheduler == nil {
 		s = defaultSession
 	}
 	return &s.engine

@@ -81,8 +81,12 @@ func ParseDecimal(text string) (Decimal, error) {
 	return Decimal{unscaled.(value.Int128), t.Scale}, nil
 }
 
-// String returns the number with exactly Scale digits after the point.
+// String returns the number with exactly Scale digits after the point. A scale beyond
+// what SQL has is written as an exponent.
 func (d Decimal) String() string {
+	if d.Scale > value.MaxDigits {
+		return fmt.Sprintf("%se-%d", Decimal{Unscaled: d.Unscaled}, d.Scale)
+	}
 	return string(value.AppendWideDecimal(nil, d.Unscaled, int(d.Scale)))
 }
 
