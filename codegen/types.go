@@ -14,13 +14,12 @@ import (
 // This file holds all that generated code does differently for each type.
 
 var (
-	boolType    = emit.Name("bool")
-	intType     = emit.Name("int")
-	int64Type   = emit.Name("int64")
-	uint32Type  = emit.Name("uint32")
-	float64Type = emit.Name("float64")
-	stringType  = emit.Name("string")
-	errorType   = emit.Name("error")
+	boolType   = emit.Name("bool")
+	intType    = emit.Name("int")
+	int64Type  = emit.Name("int64")
+	uint32Type = emit.Name("uint32")
+	stringType = emit.Name("string")
+	errorType  = emit.Name("error")
 )
 
 // kinds gives the name of each kind's constant, and the zero of its Go type.

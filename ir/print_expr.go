@@ -26,7 +26,7 @@ const maxPrintedItems = 10
 
 func (p *printer) line(depth int, format string, args ...any) {
 	p.WriteString(strings.Repeat("  ", depth))
-	fmt.Fprintf(p, format, args...)
+	_, _ = fmt.Fprintf(p, format, args...)
 	p.WriteByte('\n')
 }
 

@@ -79,7 +79,7 @@ func (c *columnReader) ready() (int, error) {
 }
 
 func (c *columnReader) readDictionary(h *pageHeader, body []byte) error {
-	if c.entries.DictionaryID != 0 || h.encoding != format.Plain && h.encoding != format.PlainDictionary {
+	if c.entries.DictionaryID != 0 || h.encoding != format.Plain && h.encoding != plainDictionary {
 		return errors.New("damaged column: an unexpected dictionary page")
 	}
 	d := &c.dictionary

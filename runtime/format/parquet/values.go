@@ -32,9 +32,12 @@ func (d *valueDecoder) release() {
 	}
 }
 
+// plainDictionary is what older writers call a dictionary page's encoding, and its codes'.
+const plainDictionary = format.PlainDictionary //nolint:staticcheck // deprecated for writers; a reader must know it
+
 // start begins a page of at most count values.
 func (d *valueDecoder) start(t *columnType, encoding format.Encoding, data []byte, count int) (err error) {
-	if encoding == format.PlainDictionary {
+	if encoding == plainDictionary {
 		encoding = format.RLEDictionary
 	}
 	d.encoding, d.physical, d.width, d.data = encoding, t.physical, t.width, data
