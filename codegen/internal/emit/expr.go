@@ -49,10 +49,14 @@ func compose(code jen.Code, binds int, op string, parts ...*Expr) *Expr {
 }
 
 // Name returns an identifier that is predeclared or declared in the file.
-func Name(name string) *Expr { return &Expr{code: jen.Id(name), binds: primary, simple: true, op: name} }
+func Name(name string) *Expr {
+	return &Expr{code: jen.Id(name), binds: primary, simple: true, op: name}
+}
 
 // Qual returns an identifier of an imported package.
-func Qual(path, name string) *Expr { return &Expr{code: jen.Qual(path, name), binds: primary, op: path + "." + name} }
+func Qual(path, name string) *Expr {
+	return &Expr{code: jen.Qual(path, name), binds: primary, op: path + "." + name}
+}
 
 // FuncOf returns the name of a top-level function.
 func FuncOf(f any) *Expr {
@@ -166,7 +170,9 @@ func (e *Expr) To(end *Expr) *Expr {
 }
 
 // Assert returns e.(t).
-func (e *Expr) Assert(t *Expr) *Expr { return compose(e.operand(primary).Assert(t.code), primary, ".()", e, t) }
+func (e *Expr) Assert(t *Expr) *Expr {
+	return compose(e.operand(primary).Assert(t.code), primary, ".()", e, t)
+}
 
 // Prefix applies a unary operator such as & or *, or makes a type with "*" or "[]".
 func Prefix(op string, e *Expr) *Expr {
