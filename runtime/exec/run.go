@@ -3,7 +3,6 @@
 package exec
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +27,10 @@ type Engine struct {
 
 // Location returns where the engine looks for a table's files.
 func (e *Engine) Location(t *table.Table) string {
-	return cmp.Or(e.Locations[strings.ToLower(t.Name)], t.Location)
+	if location, given := e.Locations[strings.ToLower(t.Name)]; given {
+		return location // even if empty: an unset variable must not mean the declared data
+	}
+	return t.Location
 }
 
 // A Run is some queries that see the same tables: each is opened once, at first use.
@@ -71,7 +73,7 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 		return source, nil
 	}
 	location := r.Location(t)
-	if location == "" {
+	if location == "" && t.Location == "" {
 		return nil, fmt.Errorf("table %s has no LOCATION, and was given none for this run", t.Name)
 	}
 	if t.Format == nil {

@@ -29,6 +29,9 @@ func (f File) Open() (OpenFile, error) { return os.Open(f.Path) }
 // the order of their names. Inside folders it passes over names that begin with
 // "." or "_", which Spark and Hive give to their bookkeeping.
 func List(location string) ([]File, error) {
+	if location == "" {
+		return nil, errors.New("the location is empty")
+	}
 	roots := []string{location}
 	if _, err := os.Stat(location); err != nil && strings.ContainsAny(location, "*?[") {
 		if roots, err = glob(location); err != nil {
