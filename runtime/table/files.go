@@ -29,6 +29,9 @@ func (f File) Open() (OpenFile, error) { return os.Open(f.Path) }
 // the order of their names. Inside folders it passes over names that begin with
 // "." or "_", which Spark and Hive give to their bookkeeping.
 func List(location string) ([]File, error) {
+	if location == "" {
+		return nil, errors.New("the location is empty")
+	}
 	roots := []string{location}
 	if _, err := os.Stat(location); err != nil && strings.ContainsAny(location, "*?[") {
 		if roots, err = glob(location); err != nil {
@@ -55,11 +58,21 @@ func glob(pattern string) ([]string, error) {
 	matches, err := filepath.Glob(pattern)
 	var kept []string
 	for _, path := range matches {
-		if !isBookkeeping(path) || isBookkeeping(pattern) {
+		if !strays(path, pattern) {
 			kept = append(kept, path)
 		}
 	}
 	return kept, err
+}
+
+// strays reports whether a wildcard, at any depth of the pattern, has matched bookkeeping.
+func strays(path, pattern string) bool {
+	for ; path != filepath.Dir(path); path, pattern = filepath.Dir(path), filepath.Dir(pattern) {
+		if isBookkeeping(path) && !isBookkeeping(pattern) {
+			return true
+		}
+	}
+	return false
 }
 
 func isBookkeeping(path string) bool {
