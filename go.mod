@@ -18,6 +18,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
+require golang.org/x/sync v0.25.0 // indirect
+
 require (
 	github.com/andybalholm/brotli v1.3.0
 	github.com/coreos/go-semver v0.3.1 // indirect
