@@ -124,7 +124,7 @@ func (o *Order[R]) byRange(input *dag.RDD) *dag.RDD {
 		Name: "scatter " + input.Name,
 		Wide: []*dag.RDD{input},
 		Partitions: func(job *dag.Job) (int, error) {
-			bounds = o.bounds(chunksOf[R](job.Outputs(input)...))
+			bounds = o.Bounds(chunksOf[R](job.Outputs(input)...))
 			return job.Partitions(input), nil
 		},
 		Compute: func(t *dag.Task, partition int) (any, error) {
@@ -133,7 +133,7 @@ func (o *Order[R]) byRange(input *dag.RDD) *dag.RDD {
 				return nil, err
 			}
 			chunks, n := chunksOf[R](rows)
-			return o.scatter(chunks, n, bounds), nil
+			return o.Scatter(chunks, n, bounds), nil
 		},
 	}
 	return &dag.RDD{
@@ -149,8 +149,9 @@ func (o *Order[R]) byRange(input *dag.RDD) *dag.RDD {
 	}
 }
 
-// bounds returns the first row of each range but the lowest.
-func (o *Order[R]) bounds(chunks [][]R, n int) (bounds []R) {
+// Bounds cuts n rows into ranges that one task each can sort. It returns the first
+// row of each range but the lowest.
+func (o *Order[R]) Bounds(chunks [][]R, n int) (bounds []R) {
 	ranges := min(n/rangeRows, maxRanges)
 	if ranges < 2 {
 		return nil
@@ -170,8 +171,8 @@ func (o *Order[R]) bounds(chunks [][]R, n int) (bounds []R) {
 	return bounds
 }
 
-// scatter returns the chunks of each range.
-func (o *Order[R]) scatter(chunks [][]R, n int, bounds []R) [][][]R {
+// Scatter returns the chunks of each range, with their rows in the order they had.
+func (o *Order[R]) Scatter(chunks [][]R, n int, bounds []R) [][][]R {
 	if len(bounds) == 0 {
 		return [][][]R{chunks}
 	}
@@ -183,9 +184,13 @@ func (o *Order[R]) scatter(chunks [][]R, n int, bounds []R) [][][]R {
 	for _, chunk := range chunks {
 		for i := range chunk {
 			rank := o.Rank(&chunk[i])
-			target := sort.Search(len(ranks), func(b int) bool {
-				return rank < ranks[b] || rank == ranks[b] && o.Compare(&chunk[i], &bounds[b]) < 0
-			})
+			target := countBelow(ranks, rank)
+			if target < len(ranks) && ranks[target] == rank {
+				tied := target
+				target += sort.Search(len(ranks)-tied, func(b int) bool {
+					return rank < ranks[tied+b] || o.Compare(&chunk[i], &bounds[tied+b]) < 0
+				})
+			}
 			targets = append(targets, uint16(target))
 			sizes[target]++
 		}
@@ -202,6 +207,18 @@ func (o *Order[R]) scatter(chunks [][]R, n int, bounds []R) [][][]R {
 		targets = targets[len(chunk):]
 	}
 	return ranges
+}
+
+// countBelow is a binary search by arithmetic, since its branches would be mispredicted.
+func countBelow(ranks []int64, rank int64) (count int) {
+	for n := len(ranks); n > 0; n /= 2 {
+		var below int
+		if ranks[count+n/2] < rank {
+			below = 1
+		}
+		count += (n + 1) / 2 & -below
+	}
+	return count
 }
 
 // A Top collects the rows of a task that may be among the first of an Order. The

@@ -30,8 +30,13 @@ type Flags struct {
 func (f *Flags) Register(set *flag.FlagSet) {
 	set.StringVar(&f.Query, "query", "", "run only the query of this `NAME`")
 	set.Var(&f.Params, "p", "give a parameter, as `NAME=VALUE`; may be repeated")
-	set.Var(&f.Tables, "table", "read a table from elsewhere, as `NAME=LOCATION`; may be repeated")
 	set.Var(&f.Format, "format", "print results as `table|csv|jsonl`")
+	f.registerEngine(set)
+}
+
+// registerEngine declares the flags that mean something without a script.
+func (f *Flags) registerEngine(set *flag.FlagSet) {
+	set.Var(&f.Tables, "table", "read a table from elsewhere, as `NAME=LOCATION`; may be repeated")
 	set.Var(&f.Workers, "workers", "run `N` tasks at once (default: one for each core)")
 	set.Var(&f.MemoryLimit, "memory-limit", "stop a query that holds more than this `SIZE`, such as 512MiB")
 	set.StringVar(&f.CacheDir, "cache-dir", "", "keep cached tables in this `DIR` (default: the user's cache directory)")

@@ -54,11 +54,52 @@ func (s Script) Main() {
 		fmt.Fprintf(os.Stderr, "unexpected argument %q; see --help\n", set.Arg(0))
 		os.Exit(2)
 	}
-	tuneCollector(flags.MemoryLimit)
-	if err := s.Run(interruptible(), &flags, os.Stdout); err != nil {
+	flags.process(func(ctx context.Context) error { return s.Run(ctx, &flags, os.Stdout) })
+}
+
+// Drive is Main for a Go program. It parses the job flags with the program's own, which
+// win if they have the same name, and calls driver. It exits if that fails.
+func Drive(driver func(context.Context, *exec.Engine) error) {
+	var flags Flags
+	var own flag.FlagSet
+	flags.registerEngine(&own)
+	own.VisitAll(func(f *flag.Flag) {
+		if flag.Lookup(f.Name) == nil {
+			flag.Var(f.Value, f.Name, f.Usage)
+		}
+	})
+	flag.Parse()
+	flags.process(func(ctx context.Context) error {
+		return flags.measure(func(engine *exec.Engine, report *metrics) error {
+			defer report.beginQuery(Query{Origin: "main"})(0)
+			return driver(ctx, engine)
+		})
+	})
+}
+
+// process runs a job that has the process to itself.
+func (f *Flags) process(run func(context.Context) error) {
+	tuneCollector(f.MemoryLimit)
+	if err := run(interruptible()); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+// measure calls run with a new engine, whose memory is limited and whose metrics are
+// written as the flags ask.
+func (f *Flags) measure(run func(*exec.Engine, *metrics) error) error {
+	engine := f.Engine()
+	report := &metrics{Workers: engine.Scheduler.Workers()}
+	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
+		report.observe(attempt)
+		return checkMemory(f.MemoryLimit)
+	}
+	err := run(engine, report)
+	if f.Metrics != "" {
+		err = errors.Join(err, report.write(f.Metrics))
+	}
+	return err
 }
 
 // interruptible returns a context that the first signal ends, so that a table being
@@ -83,34 +124,27 @@ func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err er
 		}
 	}
 
-	engine := flags.Engine()
-	report := &metrics{Workers: engine.Scheduler.Workers()}
-	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
-		report.observe(attempt)
-		return checkMemory(flags.MemoryLimit)
-	}
-	if flags.Metrics != "" {
-		defer func() { err = errors.Join(err, report.write(flags.Metrics)) }()
-	}
-	run := engine.NewRun(ctx)
-	defer func() { err = errors.Join(err, run.Close()) }()
+	return flags.measure(func(engine *exec.Engine, report *metrics) (err error) {
+		run := engine.NewRun(ctx)
+		defer func() { err = errors.Join(err, run.Close()) }()
 
-	endOpen := report.begin(&report.Open)
-	for _, t := range tables {
-		if _, err := run.Open(t); err != nil {
-			return err
+		endOpen := report.begin(&report.Open)
+		for _, t := range tables {
+			if _, err := run.Open(t); err != nil {
+				return err
+			}
 		}
-	}
-	endOpen()
-	for i, q := range queries {
-		endQuery := report.beginQuery(q)
-		out := &Output{run: run, to: stdout, format: flags.Format, columns: q.Columns, follows: i > 0}
-		err := q.Run(out, params[i])
-		if endQuery(out.rows); err != nil {
-			return exec.Blame(q.Origin, err)
+		endOpen()
+		for i, q := range queries {
+			endQuery := report.beginQuery(q)
+			out := &Output{run: run, to: stdout, format: flags.Format, columns: q.Columns, follows: i > 0}
+			err := q.Run(out, params[i])
+			if endQuery(out.rows); err != nil {
+				return exec.Blame(q.Origin, err)
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // choose returns the queries that the flags ask for, and the tables to open for them.

@@ -18,8 +18,7 @@ func (d Dataset[T]) chunks(name string, yield func([]T) bool) error {
 	if err != nil {
 		return err
 	}
-	r := whole(over(name+" "+parent.Name, parent), func(t *Task) [][]T { return gather(read[T](t, parent, t.partition)) })
-	return d.Ctx().run.Scheduler.Stream(d.Ctx().ctx, r, func(partition any) bool {
+	return d.Ctx().run.Scheduler.Stream(d.Ctx().ctx, gathered[T](name, parent), func(partition any) bool {
 		for _, chunk := range partition.([][]T) {
 			if !yield(chunk) {
 				return false
@@ -32,11 +31,11 @@ func (d Dataset[T]) chunks(name string, yield func([]T) bool) error {
 // Collect returns all rows, in order. They are the caller's to change.
 func (d Dataset[T]) Collect() ([]T, error) {
 	var chunks [][]T
-	n := 0
 	err := d.chunks("Collect", func(chunk []T) bool {
-		chunks, n = append(chunks, chunk), n+len(chunk)
+		chunks = append(chunks, chunk)
 		return true
 	})
+	n := countRows(chunks)
 	if err != nil || n == 0 {
 		return nil, err
 	}

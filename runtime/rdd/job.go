@@ -3,7 +3,6 @@ package rdd
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
@@ -20,7 +19,7 @@ type Job[P, R any] struct {
 func NewJob[P, R any](f func(*Ctx, P) (R, error)) *Job[P, R] { return new(Job[P, R]) }
 
 // Bind is for generated code, which calls it from init. The twin is the compiled
-// driver, and stale, which may be nil, reports whether the source has changed since.
+// driver. Stale, which may be nil, gives the error for Run if the source has changed since.
 func (j *Job[P, R]) Bind(twin func(*Ctx, P) (R, error), stale func() error) {
 	j.twin, j.stale = twin, stale
 }
@@ -35,7 +34,7 @@ func (j *Job[P, R]) Run(ctx context.Context, session *Session, params P) (result
 	}
 	if j.stale != nil {
 		if err := j.stale(); err != nil {
-			return result, fmt.Errorf("%w; run go generate", err)
+			return result, err
 		}
 	}
 	ctx, cancel := context.WithCancelCause(ctx)

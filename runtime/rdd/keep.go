@@ -58,6 +58,18 @@ func inMemory[T any](name string, parent *dag.RDD) *dag.RDD {
 	})
 }
 
+// gathered returns an RDD whose partitions are chunks of rows, [][]T.
+func gathered[T any](name string, parent *dag.RDD) *dag.RDD {
+	return whole(over(name+" "+parent.Name, parent), func(t *Task) [][]T { return gather(read[T](t, parent, t.partition)) })
+}
+
+func countRows[T any](chunks [][]T) (n int) {
+	for _, chunk := range chunks {
+		n += len(chunk)
+	}
+	return n
+}
+
 // Rows are gathered in chunks, so that none has to move as a partition grows.
 const chunkRows = 32 * batchRows
 

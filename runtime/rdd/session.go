@@ -1,5 +1,9 @@
-// Package rdd is what Go programs use to run rddc's generated functions: sessions,
-// their options, and the Go types of SQL values.
+// Package rdd is what Go programs import from rddc: jobs over resilient distributed
+// datasets, the sessions on which jobs and generated queries run, and the Go types of
+// SQL values.
+//
+// The functions given to operators run on many goroutines at once, and may run again
+// for the same rows. They may change their arguments.
 package rdd
 
 import (
