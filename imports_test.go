@@ -14,6 +14,7 @@ import (
 	"github.com/rddc/rddc"
 	"github.com/rddc/rddc/compiler"
 	"github.com/rddc/rddc/compiler/catalog"
+	"github.com/rddc/rddc/compiler/dsl"
 )
 
 // importsOf returns what a file imports, with the module's own packages as "./folder".
@@ -50,6 +51,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"./ir":             {},
 		"./compiler/diag":  {},
 		"./compiler/sql":   {"./ir", "./compiler/diag"},
+		"./compiler/dsl":   {"./ir", "./compiler/diag"},
 		"./compiler/opt":   {"./ir"},
 		"./compiler/lower": {"./ir"},
 		"./codegen":        {"./ir"},
@@ -58,7 +60,8 @@ func TestImportsRunOneWay(t *testing.T) {
 	soleImporters := map[string]string{
 		"github.com/dave/jennifer": "./codegen/internal/emit",
 		"github.com/pingcap":       "./compiler/sql",
-		"github.com/parquet-go":    "./runtime/format/parquet",
+		"github.com/parquet-go":    "./runtime/format/parquet ./runtime/rdd/parquetio",
+		"golang.org/x/tools":       "./compiler/dsl",
 		"github.com/spf13":         "./cmd",
 		"hash/maphash":             "nothing",
 		"C":                        "nothing",
@@ -71,7 +74,7 @@ func TestImportsRunOneWay(t *testing.T) {
 				}
 			}
 			for library, importer := range soleImporters {
-				assert.False(t, within(imported, library) && !within(pkg, importer), "%s imports %s", pkg, imported)
+				assert.False(t, within(imported, library) && !within(pkg, strings.Fields(importer)...), "%s imports %s", pkg, imported)
 			}
 		}
 	}
@@ -86,11 +89,11 @@ func TestJobLinksOnlyItsFormats(t *testing.T) {
 		require.NoError(t, err)
 		job, err := unit.Job()
 		require.NoError(t, err)
-		functions, err := unit.Package("p", nil)
+		functions, err := compiler.CompilePackage("p", new(dsl.Package), []compiler.File{{Text: script}}, new(catalog.Recorded))
 		require.NoError(t, err)
 
 		linked := map[string]bool{}
-		for pending := slices.Concat(importsOf(t, job[compiler.JobFile]), importsOf(t, functions)); len(pending) > 0; pending = pending[1:] {
+		for pending := slices.Concat(importsOf(t, job[compiler.JobFile]), importsOf(t, functions.Source)); len(pending) > 0; pending = pending[1:] {
 			if !linked[pending[0]] {
 				linked[pending[0]], pending = true, append(pending, graph[pending[0]]...)
 			}

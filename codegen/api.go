@@ -20,8 +20,9 @@ func FuncName(q *ir.Query) string {
 
 // A Package is what is generated in a user's package.
 type Package struct {
-	Name  string
-	Taken []string // names that must not be declared, except as FuncName says
+	Name        string
+	Taken       []string // names that must not be declared, except as FuncName says
+	Identifiers []string // all that the code in Dataflow may use or declare, sorted
 
 	Tables   []*ir.Table
 	Programs []*ir.Program   // of the named queries that give rows
@@ -35,7 +36,7 @@ func (p Package) Generate() ([]byte, error) {
 	sources := slices.Concat(
 		mapped(p.Programs, func(p *ir.Program) *ir.Query { return p.Query }),
 		mapped(p.Datasets, func(call *ir.QueryCall) *ir.Query { return call.Query }))
-	f := newFile(p.Name, p.Tables, append(mapped(sources, FuncName), p.Taken...))
+	f := newFile(p.Name, p.Tables, append(mapped(sources, FuncName), p.Taken...), p.Identifiers)
 	if p.Dataflow != nil {
 		for _, path := range slices.Sorted(maps.Keys(p.Dataflow.Imports)) {
 			f.Import(path, p.Dataflow.Imports[path])

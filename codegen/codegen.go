@@ -72,7 +72,7 @@ type file struct {
 	decls        map[*ir.Decl]string
 }
 
-func newFile(name string, tables []*ir.Table, taken []string) *file {
+func newFile(name string, tables []*ir.Table, taken, shunned []string) *file {
 	var imports []string
 	for _, p := range importable {
 		imports = append(imports, string(p))
@@ -82,7 +82,7 @@ func newFile(name string, tables []*ir.Table, taken []string) *file {
 			imports = append(imports, string(formatPkg(t.Format)))
 		}
 	}
-	f := &file{File: emit.NewFile(name, Header, imports, taken), tables: map[*ir.Table]*emit.Expr{}}
+	f := &file{File: emit.NewFile(name, Header, imports, taken, shunned), tables: map[*ir.Table]*emit.Expr{}}
 	f.records, f.decls = map[*ir.Table]*apiStruct{}, map[*ir.Decl]string{}
 	f.rows, f.params = map[*ir.Query]*apiStruct{}, map[*ir.Query]*apiStruct{}
 	f.receiver = f.Local("q")

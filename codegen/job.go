@@ -11,7 +11,7 @@ import (
 // Job returns a file of package main that declares the variable script, a job.Script
 // that prints the results of the programs.
 func Job(tables []*ir.Table, programs []*ir.Program) ([]byte, error) {
-	f := newFile("main", tables, []string{"script"})
+	f := newFile("main", tables, []string{"script"}, nil)
 	for _, t := range tables {
 		f.table(t)
 	}

@@ -59,7 +59,11 @@ func (s splicer) local(local *ir.Local) *emit.Expr {
 		case local.PerTask:
 			value = fusedPkg.name("TaskArg").Index(s.splice(local.Type)).Call(s.boundTo, s.args, emit.Int(local.Index))
 		}
-		s.locals[local] = s.setUp.Let(local.Name+" copy", value)
+		name := emit.NewNames().Local(local.Name + " copy")
+		for s.in.Shuns(name) {
+			name += "Copy"
+		}
+		s.locals[local] = s.setUp.Let(name, value)
 	}
 	return s.locals[local]
 }

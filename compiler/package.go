@@ -67,7 +67,7 @@ func CompilePackage(name string, source *dsl.Package, files []File, catalog Cata
 			kernel.Query.Program = lower.Call(kernel.Query)
 		}
 	}
-	target.Dataflow, target.Taken = p.dataflow, append(target.Taken, source.Identifiers()...)
+	target.Dataflow, target.Identifiers = p.dataflow, source.Identifiers()
 	p.Source, err = generate(target)
 	return p, err
 }

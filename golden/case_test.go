@@ -19,6 +19,7 @@ import (
 type goldenCase struct {
 	archive  *txtar.Archive
 	script   []compiler.File
+	source   map[string][]byte // of a main package
 	data     map[string][]byte
 	flags    []string
 	expected []*txtar.File // within archive
@@ -27,7 +28,7 @@ type goldenCase struct {
 var dataExtensions = []string{".csv", ".tsv", ".jsonl", ".json", ".txt"}
 
 func parseCase(text []byte) (*goldenCase, error) {
-	c := &goldenCase{archive: txtar.Parse(text), data: map[string][]byte{}}
+	c := &goldenCase{archive: txtar.Parse(text), source: map[string][]byte{}, data: map[string][]byte{}}
 	seen := map[string]bool{}
 	for i, section := range c.archive.Files {
 		name := section.Name
@@ -40,6 +41,8 @@ func parseCase(text []byte) (*goldenCase, error) {
 			c.expected = append(c.expected, &c.archive.Files[i])
 		case name == "flags":
 			c.flags = strings.Fields(string(section.Data))
+		case filepath.Ext(name) == ".go":
+			c.source[name] = section.Data
 		case filepath.Ext(name) == ".sql":
 			c.script = append(c.script, compiler.File{Name: name, Text: string(section.Data)})
 		case slices.Contains(dataExtensions, filepath.Ext(name)):
@@ -48,7 +51,7 @@ func parseCase(text []byte) (*goldenCase, error) {
 			return nil, fmt.Errorf("unknown section %q", name)
 		}
 	}
-	if len(c.script) == 0 || len(c.expected) == 0 {
+	if len(c.script)+len(c.source) == 0 || len(c.expected) == 0 {
 		return nil, fmt.Errorf("a case needs a .sql section and an expectation")
 	}
 	return c, nil

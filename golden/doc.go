@@ -4,10 +4,11 @@
 // The text before the first section says what the case is for. The sections are:
 //
 //	NAME.sql      the script; several are read in order
+//	NAME.go       a main package of jobs, which the script is then part of
 //	NAME.csv      data, which may also be .tsv, .jsonl, .json or .txt
 //	flags         job flags for every run, split at white space
 //	plan          the optimised plan of each query
-//	stages        the stages of each query
+//	stages        the stages of each query, and the kernels of each job
 //	go            the generated source
 //	diagnostics   the errors of a script that must not compile
 //	rows [FLAGS]  what the job prints, with more flags; there may be several

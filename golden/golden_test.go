@@ -70,6 +70,10 @@ func (s *suite) check(t *testing.T, path string) {
 		require.NoError(t, os.CopyFS(dir, os.DirFS(beside)))
 	}
 	c.flags = append(c.flags, "--cache-dir", t.TempDir())
+	if len(c.source) > 0 {
+		s.checkPackage(t, c, path, dir)
+		return
+	}
 
 	unit, err := s.compile(t, c, dir)
 	if c.expects("diagnostics") {
@@ -109,11 +113,18 @@ func (s *suite) compile(t *testing.T, c *goldenCase, dir string) (*compiler.Unit
 	flags.Register(set)
 	require.NoError(t, set.Parse(c.flags))
 
-	s.workingDir.Lock()
-	defer s.workingDir.Unlock()
-	require.NoError(t, os.Chdir(dir))
-	defer func() { require.NoError(t, os.Chdir(s.home)) }()
+	defer s.enter(t, dir)()
 	return compiler.Compile(c.script, catalog.NewLive(t.Context(), flags.Engine()), flags.Query)
+}
+
+// enter makes dir the working directory, for this case alone, until leave is called.
+func (s *suite) enter(t *testing.T, dir string) (leave func()) {
+	s.workingDir.Lock()
+	require.NoError(t, os.Chdir(dir))
+	return func() {
+		defer s.workingDir.Unlock()
+		require.NoError(t, os.Chdir(s.home))
+	}
 }
 
 // eachQuery joins a text for each query, under the query's name or place.

@@ -14,8 +14,7 @@ import (
 type replacer func(ast.Node) ir.Code
 
 // splice copies the source text of root, byte for byte, apart from the nodes that are
-// replaced and the names of other packages. Each function body in it is marked with
-// its line, and so is what follows a replacement that spans lines.
+// replaced and the names of other packages. Statements are marked with their lines.
 func (c *compiler) splice(root ast.Node, replace replacer) (code ir.Code) {
 	file := c.position(root.Pos()).Filename
 	c.copied[file] = true
@@ -24,17 +23,17 @@ func (c *compiler) splice(root ast.Node, replace replacer) (code ir.Code) {
 		end := c.position(pos).Offset
 		code, copied = ir.Concat(code, strings.ReplaceAll(c.texts[file][copied:end], "\r\n", "\n")), end
 	}
-	marks := map[ast.Node]bool{}
+	firstStatements := map[ast.Node]bool{}
 	ast.Inspect(root, func(node ast.Node) bool {
 		if node == nil {
 			return false
 		}
-		if _, isStatement := node.(ast.Stmt); marks[node] || isStatement && marks[nil] && c.startsLine(node) {
+		if firstStatements[node] || node != root && c.startsLine(node) {
 			copyTo(node.Pos())
-			code, marks[nil] = append(code, ir.Fragment{Line: c.origin(node)}), false
+			code = append(code, ir.Fragment{Line: c.origin(node)})
 		}
 		if body := bodyOf(node); body != nil && len(body.List) > 0 {
-			marks[body.List[0]] = true
+			firstStatements[body.List[0]] = true
 		}
 		replacement := replace(node)
 		if replacement == nil {
@@ -43,7 +42,6 @@ func (c *compiler) splice(root ast.Node, replace replacer) (code ir.Code) {
 		if replacement != nil {
 			copyTo(node.Pos())
 			code, copied = append(code, replacement...), c.position(node.End()).Offset
-			marks[nil] = marks[nil] || c.position(node.Pos()).Line != c.position(node.End()).Line
 		}
 		return replacement == nil
 	})
@@ -51,7 +49,15 @@ func (c *compiler) splice(root ast.Node, replace replacer) (code ir.Code) {
 	return code
 }
 
+// startsLine reports whether a node is a statement with nothing before it on its line.
 func (c *compiler) startsLine(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt: // gofmt would move a comment before these
+		return false
+	case ast.Stmt:
+	default:
+		return false
+	}
 	at := c.position(node.Pos())
 	return strings.TrimSpace(c.texts[at.Filename][at.Offset-at.Column+1:at.Offset]) == ""
 }

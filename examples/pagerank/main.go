@@ -39,6 +39,7 @@ var PageRank = rdd.NewJob(func(c *rdd.Ctx, p Params) ([]rank, error) {
 	}
 	n := float64(vertices)
 	ranks := rdd.MapValues(links, func([]string) float64 { return 1 / n })
+	previous := ranks.Uncache
 	for range p.Rounds {
 		joined := rdd.Join(links, ranks).Cache()
 		sinks := rdd.Filter(joined, func(v ranked) bool { return len(v.Value.Left) == 0 })
@@ -46,6 +47,8 @@ var PageRank = rdd.NewJob(func(c *rdd.Ctx, p Params) ([]rank, error) {
 		if err != nil {
 			return nil, err
 		}
+		previous() // this round's ranks are cached now
+		previous = joined.Uncache
 		received := rdd.ReduceByKey(rdd.FlatMap(joined, shares), add)
 		ranks = rdd.MapValues(received, func(sum float64) float64 { return (1-damping)/n + damping*(sum+lost/n) })
 	}

@@ -20,7 +20,7 @@ func init() { _ = flag.Set("rapid.seed", "1") } // the command line can give ano
 
 // compile type-checks a file, and returns its source.
 func compile(t require.TestingT, f *File) string {
-	source, err := f.Render()
+	source, err := f.Render("p.go")
 	require.NoError(t, err)
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, "", source, 0)
@@ -37,7 +37,7 @@ var hostileText = rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
 
 func TestAnyTextIsSafe(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f := NewFile("p", "// header", nil, []string{"a"})
+		f := NewFile("p", "// header", nil, []string{"a"}, nil)
 		for _, text := range rapid.SliceOf(hostileText).Draw(t, "texts") {
 			local, exported := f.Local(text), f.Exported(text)
 			require.False(t, token.IsExported(local) || local == "a" || types.Universe.Lookup(local) != nil, local)
@@ -92,7 +92,7 @@ func TestLogicIsFolded(t *testing.T) {
 }
 
 func TestWhatNothingReadsIsLeftOut(t *testing.T) {
-	f, integer := NewFile("p", "// header", nil, nil), Name("int")
+	f, integer := NewFile("p", "// header", nil, nil, nil), Name("int")
 	f.Func("", "f", Takes(Param{Name: "n", Type: integer}, Param{Name: "unused", Type: integer}).Gives(integer), func(b *Block, args []*Expr) {
 		dead, total := b.Let("dead", b.Let("feeds dead", args[1])), b.Var("total", integer)
 		b.Set(dead, dead.Op("+", Int(1)))

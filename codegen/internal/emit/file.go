@@ -19,8 +19,9 @@ type File struct {
 
 // NewFile starts a generated file. It may import the given paths, and its own names
 // keep clear of those that the package has taken.
-func NewFile(pkg string, header string, imports, taken []string) *File {
+func NewFile(pkg string, header string, imports, taken, shunned []string) *File {
 	f := &File{Names: newNames(taken), file: jen.NewFile(pkg), imported: map[string]bool{}}
+	f.Shun(shunned)
 	f.file.HeaderComment(header)
 	for _, importPath := range imports {
 		f.Import(importPath, path.Base(importPath))
@@ -31,8 +32,10 @@ func NewFile(pkg string, header string, imports, taken []string) *File {
 // Render returns the formatted source of the file, which will have the given name.
 func (f *File) Render(name string) ([]byte, error) {
 	var source bytes.Buffer
-	err := f.file.Render(&source)
-	return resolveBackMarks(source.Bytes(), name), err
+	if err := f.file.Render(&source); err != nil {
+		return nil, err
+	}
+	return resolveMarks(source.Bytes(), name)
 }
 
 func (f *File) declare(doc string, code jen.Code) {

@@ -3,6 +3,7 @@ package emit
 import (
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,9 +12,10 @@ import (
 // Names makes Go identifiers of any text. None equals another of its scope or of one
 // around it, a keyword, or a predeclared name.
 type Names struct {
-	outer *Names
-	taken map[string]bool
-	last  map[string]int // the number last tried after each stem
+	outer   *Names
+	taken   map[string]bool
+	shunned []string       // free for inner scopes, but not for this one
+	last    map[string]int // the number last tried after each stem
 }
 
 // NewNames returns an empty scope, such as the fields of a struct.
@@ -52,6 +54,16 @@ func (n *Names) Exported(text string) string {
 	return n.unique(name)
 }
 
+// Shun keeps this scope from making the names, which must be sorted. Code that is
+// spliced in may declare them, and would then hide whatever had them here.
+func (n *Names) Shun(names []string) { n.shunned = names }
+
+// Shuns reports whether Shun was given the name.
+func (n *Names) Shuns(name string) bool {
+	_, found := slices.BinarySearch(n.shunned, name)
+	return found
+}
+
 // Claim takes exactly the given name, and reports whether it was free.
 func (n *Names) Claim(name string) bool {
 	for scope := n; scope != nil; scope = scope.outer {
@@ -65,7 +77,7 @@ func (n *Names) Claim(name string) bool {
 
 func (n *Names) unique(stem string) string {
 	name := stem
-	for !n.Claim(name) {
+	for n.Shuns(name) || !n.Claim(name) {
 		n.last[stem] = max(n.last[stem]+1, 2)
 		name = stem + strconv.Itoa(n.last[stem])
 	}

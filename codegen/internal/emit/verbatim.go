@@ -1,17 +1,14 @@
 package emit
 
 import (
-	"bytes"
-	"fmt"
 	"path"
 	"strconv"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 )
 
 // Verbatim returns Go source that is known to be valid, as a piece for Splice.
-func Verbatim(text string) *Expr { return &Expr{code: jen.Id(text), binds: primary} }
+func Verbatim(text string) *Expr { return compose(jen.Id(text), primary, strconv.Quote(text)) }
 
 // Splice returns the pieces one after another.
 func Splice(pieces ...*Expr) *Expr {
@@ -19,31 +16,7 @@ func Splice(pieces ...*Expr) *Expr {
 	for _, piece := range pieces {
 		code.Add(piece.code)
 	}
-	return compose(code, primary, pieces...)
-}
-
-// At returns a piece for Splice that makes the Go compiler place what follows at a
-// line of another file in the same folder.
-func At(file string, line int) *Expr {
-	if strings.ContainsAny(file, "*:\n") {
-		return Verbatim("")
-	}
-	return Verbatim(fmt.Sprintf("/*line %s:%d*/", file, line))
-}
-
-// Back returns the piece that undoes At.
-func Back() *Expr { return Verbatim(backMark) }
-
-// backMark stands for the directive until the file has been formatted, and its lines are known.
-const backMark = "/*line rddc:back*/"
-
-func resolveBackMarks(source []byte, file string) (resolved []byte) {
-	number := 0
-	for line := range bytes.Lines(source) {
-		number++
-		resolved = append(resolved, bytes.ReplaceAll(line, []byte(backMark), []byte("/*line "+file+":"+strconv.Itoa(number)+"*/"))...)
-	}
-	return resolved
+	return compose(code, primary, "splice", pieces...)
 }
 
 // Import lets the file use a package of the given name.
@@ -82,7 +55,7 @@ func (s Signature) Type() *Expr {
 	for i, p := range s.Params {
 		params[i] = p.Type
 	}
-	return compose(jen.Func().Params(inferredAll(params)...).Params(inferredAll(s.Results)...), primary)
+	return compose(jen.Func().Params(inferredAll(params)...).Params(inferredAll(s.Results)...), primary, "func", append(params, s.Results...)...)
 }
 
 // Drain runs body for each value of an iter.Seq.
