@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,18 +25,6 @@ func Open(path string) (*sql.DB, error) {
 
 // Quote returns s as a SQL string.
 func Quote(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
-
-// BuildCompiler builds the rddc command of this checkout.
-func BuildCompiler(output string) error {
-	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}/..").Output()
-	if err != nil {
-		return fmt.Errorf("finding the checkout: %w", err)
-	}
-	if out, err := exec.Command("go", "build", "-C", strings.TrimSpace(string(root)), "-o", output, "./cmd/rddc").CombinedOutput(); err != nil {
-		return fmt.Errorf("building rddc: %w\n%s", err, out)
-	}
-	return nil
-}
 
 // Null stands for NULL among the texts of a row.
 const Null = "\x00NULL"
@@ -135,7 +122,7 @@ func (a *Answer) Check(rows [][]string) error {
 func (a *Answer) sortKey(row []string) []string {
 	key := slices.Clone(row)
 	for i := range min(len(key), len(a.Types)) {
-		if f, err := strconv.ParseFloat(key[i], 64); err == nil && a.Types[i] != "VARCHAR" {
+		if f, err := parseFloat(key[i]); err == nil && a.Types[i] != "VARCHAR" {
 			key[i] = strconv.FormatFloat(f+0, 'e', 5, 64)
 			if a.tolerance(i) == 0 {
 				key = append(key, normalDecimal(row[i]))
@@ -168,12 +155,16 @@ func (a *Answer) Same(column int, got, want string) bool {
 	if strings.HasPrefix(a.Types[column], "DECIMAL") {
 		return got == normalDecimal(want)
 	}
-	x, errX := strconv.ParseFloat(got, 64)
-	y, errY := strconv.ParseFloat(strings.Replace(want, "-nan", "nan", 1), 64)
+	x, errX := parseFloat(got)
+	y, errY := parseFloat(want)
 	if tolerance := a.tolerance(column); tolerance > 0 && errX == nil && errY == nil {
 		return x == y || math.IsNaN(x) && math.IsNaN(y) || !math.IsInf(y, 0) && math.Abs(x-y) <= tolerance*max(math.Abs(y), 1e-3)
 	}
 	return got == want
+}
+
+func parseFloat(text string) (float64, error) {
+	return strconv.ParseFloat(strings.Replace(text, "-nan", "nan", 1), 64)
 }
 
 func (a *Answer) tolerance(column int) float64 {

@@ -1,0 +1,118 @@
+package oracle
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Workshop compiles queries over one set of tables, many to a job.
+type Workshop struct {
+	Compiler string // the rddc command
+	Dir      string // for scripts, jobs and cached tables
+	Schema   string // the statements that declare the tables
+	Vet      bool   // whether the generated Go must pass go vet
+
+	jobs int
+}
+
+// A Program is one query of a job, or the reason why it did not compile.
+type Program struct {
+	Err error
+
+	job, name, dir string
+}
+
+// Compile returns a program for each query. One that fails does not stop the others.
+func (w *Workshop) Compile(queries []string) []Program {
+	job, err := w.build(queries)
+	if half := len(queries) / 2; err != nil && half > 0 {
+		return append(w.Compile(queries[:half]), w.Compile(queries[half:])...)
+	}
+	programs := make([]Program, len(queries))
+	for i := range programs {
+		programs[i] = Program{Err: err, job: job, name: queryName(i), dir: w.Dir}
+	}
+	return programs
+}
+
+func queryName(i int) string { return "Q" + strconv.Itoa(i) }
+
+func (w *Workshop) build(queries []string) (job string, err error) {
+	w.jobs++
+	job = filepath.Join(w.Dir, "job"+strconv.Itoa(w.jobs))
+	script := bytes.NewBufferString(w.Schema)
+	for i, query := range queries {
+		fmt.Fprintf(script, "\n-- name: %s :many\n%s;", queryName(i), query)
+	}
+	if err := os.WriteFile(job+".sql", script.Bytes(), 0o600); err != nil {
+		return "", err
+	}
+	if w.Vet {
+		if err := w.vet(job); err != nil {
+			return "", err
+		}
+	}
+	_, err = output(w.Compiler, "build", job+".sql", "--cache-dir", w.Dir, "-o", job)
+	return job, err
+}
+
+func (w *Workshop) vet(job string) error {
+	source, err := output(w.Compiler, "explain", "--go", job+".sql", "--cache-dir", w.Dir)
+	if err != nil {
+		return err
+	}
+	root, err := checkout()
+	if err == nil {
+		err = os.WriteFile(job+".go", source, 0o600)
+	}
+	if err == nil {
+		_, err = output("go", "vet", "-C", root, job+".go")
+	}
+	return err
+}
+
+// Run returns what the program prints as JSON Lines.
+func (p Program) Run(workers int, args ...string) ([]byte, error) {
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	return output(p.job, append(args, "--query", p.name, "--format", "jsonl", "--workers", strconv.Itoa(workers),
+		"--cache-dir", p.dir, "--memory-limit", "2GiB")...)
+}
+
+// A command that takes longer than this is taken to hang.
+const patience = 5 * time.Minute
+
+// output runs a command. Its error holds what the command complained of.
+func output(command string, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, command, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%s %s: %w\n%s", filepath.Base(command), args[0], err, exit.Stderr)
+	}
+	return out, err
+}
+
+// checkout returns the folder of rddc's own module.
+func checkout() (string, error) {
+	root, err := output("go", "list", "-m", "-f", "{{.Dir}}/..")
+	return strings.TrimSpace(string(root)), err
+}
+
+// BuildCompiler builds the rddc command of this checkout.
+func BuildCompiler(binary string) error {
+	root, err := checkout()
+	if err == nil {
+		_, err = output("go", "build", "-C", root, "-o", binary, "./cmd/rddc")
+	}
+	return err
+}
