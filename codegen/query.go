@@ -152,7 +152,7 @@ func (q *query) source(run *emit.Expr, source ir.Source) *emit.Expr {
 		handle := q.exchanges[source.From].handle
 		switch source.From.Layout.(type) {
 		case *ir.JoinTable:
-			return handle.Method("Read", emit.Bool(source.Matched))
+			return execPkg.call("ReadBack", handle, emit.Bool(source.Matched))
 		case *ir.Buffer:
 			return handle.Method("Share")
 		}

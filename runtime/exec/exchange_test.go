@@ -222,7 +222,7 @@ func TestJoinReadsBackByFlag(t *testing.T) {
 					}
 				}
 			}, join)
-			return NewRows[row](NewStage("read", join.Read(flagged), copyRows, probe))
+			return NewRows[row](NewStage("read", ReadBack(join, flagged), copyRows, probe))
 		})
 		want := slices.DeleteFunc(slices.Clone(stored), func(r row) bool { return probed[r.key] != flagged })
 		slices.SortFunc(want, byBoth)

@@ -95,9 +95,11 @@ func (t *JoinTable[R]) Flag(row uint32) bool {
 // How many rows of a join table one task reads back.
 const readBackRows = 1 << 16
 
-// Read is the source of the rows that were flagged, or of the others. Its stage
+// ReadBack is the source of the rows that were flagged, or of the others. Its stage
 // must depend on all stages that flag them.
-func (j Join[R]) Read(flagged bool) Source {
+//
+// It is not a method, because Go compiles every method for every row type.
+func ReadBack[R any](j Join[R], flagged bool) Source {
 	return Source{&dag.RDD{
 		Name: "read " + j.rdd.Name,
 		Wide: []*dag.RDD{j.rdd},
