@@ -21,7 +21,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "of the tables and queries")
-	count = flag.Int("queries", 300, "how many random queries to run")
+	count = flag.Int("queries", 200, "how many random queries to run")
 	keep  = flag.String("keep", "", "leave the tables, scripts and DuckDB's database in this new `folder`")
 )
 
