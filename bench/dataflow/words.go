@@ -1,0 +1,152 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"log"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rddc/rddc/bench/internal/oracle"
+)
+
+const (
+	fullTextBytes  = 250e6
+	fullVocabulary = 1e6
+)
+
+// DuckDB writes the same lines as the job, since fetching a million rows through its
+// driver would be slower. Of its ways to read text, read_csv alone is parallel.
+const countWords = `COPY (
+	SELECT word, count(*) FROM (
+		SELECT unnest(string_split(line, ' ')) AS word
+		FROM read_csv(%s, columns = {line: 'VARCHAR'}, header = false, auto_detect = false, delim = '\t', quote = '', escape = '')
+	) GROUP BY word
+) TO %s (FORMAT csv, HEADER false, DELIMITER '\t')`
+
+func (b bench) wordCount() (contest, error) {
+	text, counts := b.path("words.txt"), b.path("counts.tsv")
+	want, err := generateText(text)
+	if err != nil {
+		return contest{}, err
+	}
+	job, err := b.build("wordcount")
+	if err != nil {
+		return contest{}, err
+	}
+	db, err := oracle.Open("")
+	if err != nil {
+		return contest{}, err
+	}
+	ours := func() (result, error) {
+		out, err := os.Create(counts)
+		if err != nil {
+			return result{}, err
+		}
+		took, err := timed(out, job, "--input", text)
+		return readCounts(counts, took, errors.Join(err, out.Close()))
+	}
+	theirs := func() (result, error) {
+		start := time.Now()
+		_, err := db.Exec(fmt.Sprintf(countWords, oracle.Quote(text), oracle.Quote(counts)))
+		return readCounts(counts, time.Since(start), err)
+	}
+	_, err = theirs() // to warm it
+	call := fmt.Sprintf("wordCount(sc, %q)", text)
+	return contest{
+		title: fmt.Sprintf("Word count over %.1f MB", float64(scaled(fullTextBytes))/1e6),
+		want:  want,
+		sides: []side{{"rddc", ours}, {"DuckDB", theirs}},
+		spark: &sparkCall{warm: call, timed: call},
+		close: db.Close,
+	}, err
+}
+
+// A tally sums up the counts of words, in any order.
+type tally struct{ words, sum int64 }
+
+func (t *tally) add(word string, count int64) {
+	t.words, t.sum = t.words+1, t.sum+mix(int64(crc32.ChecksumIEEE([]byte(word)))<<31+count)
+}
+
+func (t tally) String() string { return fmt.Sprintf("%d/%d", t.words, t.sum) }
+
+// readCounts returns the result of a run that wrote its counts to path, and removes them.
+func readCounts(path string, took time.Duration, runErr error) (result, error) {
+	if runErr != nil {
+		return result{}, runErr
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return result{}, err
+	}
+	var t tally
+	for line := range strings.Lines(string(text)) {
+		word, digits, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		count, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			return result{}, fmt.Errorf("%q is not a word, a tab and a count", line)
+		}
+		t.add(word, count)
+	}
+	return result{t.String(), took}, os.Remove(path)
+}
+
+// generateText writes the text unless it is there, and returns the tally of its words.
+func generateText(path string) (string, error) {
+	if answer, err := os.ReadFile(path + ".answer"); err == nil {
+		return string(answer), nil
+	}
+	log.Printf("generating %s", path)
+	file, err := os.Create(path)
+	if err != nil {
+		return "", err
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	words := vocabulary(random, scaled(fullVocabulary))
+	ranks, counts := rand.NewZipf(random, 1.01, 2.7, uint64(len(words)-1)), make([]int64, len(words))
+	w := bufio.NewWriter(file)
+	var line []byte
+	for left := scaled(fullTextBytes); left > 0; left -= int64(len(line)) {
+		line = line[:0]
+		for width := 40 + random.IntN(60); len(line) < width; {
+			rank := ranks.Uint64()
+			line = append(append(line, words[rank]...), ' ')
+			counts[rank]++
+		}
+		line[len(line)-1] = '\n'
+		_, _ = w.Write(line) // Flush returns its error
+	}
+	if err := errors.Join(w.Flush(), file.Close()); err != nil {
+		return "", err
+	}
+	var t tally
+	for rank, count := range counts {
+		if count > 0 {
+			t.add(words[rank], count)
+		}
+	}
+	return t.String(), os.WriteFile(path+".answer", []byte(t.String()), 0o666)
+}
+
+// vocabulary returns distinct words, the commonest first. As in English, those have two
+// or three letters, and the rarest about nine, with a tail past sixteen.
+func vocabulary(random *rand.Rand, size int64) (words []string) {
+	const letters = "eeeeeeeeeeeetttttttttaaaaaaaaoooooooiiiiiiinnnnnnnsssssshhhhhhrrrrrrddddllllcccuuummwwffggyyppbvkjxqz"
+	seen := make(map[string]bool, size)
+	for rank := range size {
+		length := (1.5 + 0.55*math.Log(float64(rank+2))) * math.Exp(0.28*random.NormFloat64())
+		var word []byte
+		for len(word) < max(1, int(math.Round(length))) || seen[string(word)] {
+			word = append(word, letters[random.IntN(len(letters))])
+		}
+		seen[string(word)], words = true, append(words, string(word))
+	}
+	return words
+}
