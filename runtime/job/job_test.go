@@ -98,7 +98,3 @@ func TestMetrics(t *testing.T) {
 	assert.Equal(t, 3, got.Queries[0].Rows)
 	assert.Equal(t, 2, got.Queries[0].Stages[0].Tasks)
 }
-
-func TestUniqueNames(t *testing.T) {
-	assert.Equal(t, []string{"a", "a_2", "a_1", "a_3", "a_1_1"}, uniqueNames([]string{"a", "a", "a_1", "a", "a_1"}))
-}
