@@ -7,8 +7,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/rddc/rddc/bench/internal/oracle"
 )
 
 // A bench is a folder for the data and the jobs.
@@ -82,12 +83,12 @@ func (b bench) race(c contest) error {
 
 // build compiles one of the checkout's examples, and returns the job's path.
 func (b bench) build(example string) (string, error) {
-	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}/..").Output()
+	root, err := oracle.Checkout()
 	if err != nil {
 		return "", fmt.Errorf("finding the checkout: %w", err)
 	}
-	cmd := exec.Command(b.path("rddc"), "build", "./examples/"+example, "-o", b.path(example), "--cache-dir", b.path("cache"))
-	cmd.Dir, cmd.Stderr = strings.TrimSpace(string(root)), os.Stderr
+	cmd := exec.Command(b.path("rddc"), "build", "./examples/"+example, "-o", b.path(example))
+	cmd.Dir, cmd.Stderr = root, os.Stderr
 	return b.path(example), cmd.Run()
 }
 

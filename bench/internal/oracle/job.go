@@ -69,7 +69,7 @@ func (w *Workshop) vet(job string) error {
 	if err != nil {
 		return err
 	}
-	root, err := checkout()
+	root, err := Checkout()
 	if err == nil {
 		err = os.WriteFile(job+".go", source, 0o600)
 	}
@@ -102,15 +102,15 @@ func output(command string, args ...string) ([]byte, error) {
 	return out, err
 }
 
-// checkout returns the folder of rddc's own module.
-func checkout() (string, error) {
+// Checkout returns the folder of rddc's own module.
+func Checkout() (string, error) {
 	root, err := output("go", "list", "-m", "-f", "{{.Dir}}/..")
 	return strings.TrimSpace(string(root)), err
 }
 
 // BuildCompiler builds the rddc command of this checkout.
 func BuildCompiler(binary string) error {
-	root, err := checkout()
+	root, err := Checkout()
 	if err == nil {
 		_, err = output("go", "build", "-C", root, "-o", binary, "./cmd/rddc")
 	}
