@@ -110,6 +110,6 @@ func TestPanicBecomesError(t *testing.T) {
 	s := NewScheduler(1)
 	for range 2 { // the worker must have been given back
 		err := s.ForEach(t.Context(), "stage1", 1, func(context.Context, int) error { panic("oops") })
-		assert.EqualError(t, err, "internal error in stage1: oops")
+		assert.ErrorContains(t, err, "panic in stage1, partition 0: oops")
 	}
 }

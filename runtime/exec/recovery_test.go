@@ -68,7 +68,7 @@ func unmatched(*exec.Run) exec.Rows[pair] {
 			}
 		}
 	}, join)
-	return exec.NewRows[pair](exec.NewStage("read", join.Read(false), copying(exchange), probe))
+	return exec.NewRows[pair](exec.NewStage("read", exec.ReadBack(join, false), copying(exchange), probe))
 }
 
 func sums(from exec.Source) exec.Source {

@@ -118,15 +118,15 @@ func TestLimitIgnoresPartitionsThatItDoesNotNeed(t *testing.T) {
 
 func TestBlame(t *testing.T) {
 	for want, fail := range map[string]func(){
-		"q.sql:1: overflow":                       func() { fn.Fail("overflow") },
-		"q.sql:1: internal error in stage1: oops": func() { panic("oops") },
-		"q.sql:1: " + hash.FullError{}.Error():    func() { panic(hash.FullError{}) },
-		"t.csv:2: bad":                            func() { abortIf(fmt.Errorf("t.csv:2: bad")) },
+		"q.sql:1: overflow": func() { fn.Fail("overflow") },
+		"q.sql:1: .*: panic in stage1, partition 0: oops": func() { panic("oops") },
+		"q.sql:1: " + hash.FullError{}.Error():            func() { panic(hash.FullError{}) },
+		"t.csv:2: bad":                                    func() { dag.Abort(fmt.Errorf("t.csv:2: bad")) },
 	} {
 		_, err := collect((&Engine{Scheduler: dag.NewScheduler(1)}).NewRun(t.Context()), func(*Run) Rows[row] {
 			return NewRows[row](NewStage("stage1", Once(), func(*Task) { fail() }))
 		})
-		assert.EqualError(t, Blame("q.sql:1", err), want)
+		assert.Regexp(t, "^"+want+"$", Blame("q.sql:1", err).Error())
 	}
 }
 
