@@ -2,7 +2,10 @@ module github.com/rddc/rddc/bench
 
 go 1.26.0
 
-require github.com/duckdb/duckdb-go/v2 v2.20000.0
+require (
+	github.com/duckdb/duckdb-go/v2 v2.20000.0
+	github.com/stretchr/testify v1.12.1
+)
 
 require (
 	github.com/apache/arrow-go/v18 v18.5.1 // indirect
@@ -14,7 +17,6 @@ require (
 	github.com/klauspost/compress v1.18.3 // indirect
 	github.com/klauspost/cpuid/v2 v2.3.0 // indirect
 	github.com/pierrec/lz4/v4 v4.1.25 // indirect
-	github.com/stretchr/testify v1.12.1 // indirect
 	github.com/zeebo/xxh3 v1.1.0 // indirect
 	go.duckdb.org/libduckdb/darwin-amd64 v0.20000.0 // indirect
 	go.duckdb.org/libduckdb/darwin-arm64 v0.20000.0 // indirect
