@@ -53,7 +53,7 @@ func (p Package) Generate() ([]byte, error) {
 		}
 	}
 	for _, t := range p.Tables {
-		f.table(t)
+		f.table(t, func(described *emit.Expr) *emit.Expr { return typedPkg.call("Declare", described) })
 		f.record(t)
 	}
 	queries := mapped(p.Programs, func(p *ir.Program) *query { return f.newQuery(p, p.Query.Name) })

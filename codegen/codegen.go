@@ -94,8 +94,9 @@ func formatPkg(format table.Format) pkg {
 	return pkg(reflect.Indirect(reflect.ValueOf(format)).Type().PkgPath())
 }
 
-// table declares the variable that describes a table to the runtime.
-func (f *file) table(t *ir.Table) {
+// table declares the variable that describes a table to the runtime. Its value passes
+// through wrap.
+func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) {
 	fields := mapped(t.Fields, func(field table.Field) *emit.Expr {
 		elements := []*emit.Expr{emit.Field("Name", emit.String(field.Name)), emit.Field("Type", sqlType(field.Type))}
 		elements = appendIf(elements, field.NotNull, emit.Field("NotNull", emit.True))
@@ -117,7 +118,7 @@ func (f *file) table(t *ir.Table) {
 
 	name := f.Local("table " + t.Name)
 	f.tables[t] = emit.Name(name)
-	f.Var("", name, func(*emit.Block) *emit.Expr { return address(emit.TallLiteral(tablePkg.name("Table"), elements...)) })
+	f.Var("", name, func(*emit.Block) *emit.Expr { return wrap(address(emit.TallLiteral(tablePkg.name("Table"), elements...))) })
 }
 
 // title returns what the names of the n-th query's declarations are made from.

@@ -13,7 +13,7 @@ import (
 func Job(tables []*ir.Table, programs []*ir.Program) ([]byte, error) {
 	f := newFile("main", tables, []string{"script"}, nil)
 	for _, t := range tables {
-		f.table(t)
+		f.table(t, func(described *emit.Expr) *emit.Expr { return described })
 	}
 	var queries []*query
 	for i, program := range programs {

@@ -56,7 +56,15 @@ func (s *scriptFlags) compile(cmd *cobra.Command, paths []string) (*compiler.Uni
 	if len(files) == 0 {
 		return nil, fmt.Errorf("name a SQL file, or give SQL with -c; see %s --help", cmd.CommandPath())
 	}
-	return compiler.Compile(files, catalog.NewLive(cmd.Context(), s.Engine()), s.Query)
+	unit, err := compiler.Compile(files, catalog.NewLive(cmd.Context(), s.Engine()), s.Query)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, t := range unit.Tables {
+		names = append(names, t.Name)
+	}
+	return unit, s.CheckTables(names)
 }
 
 // job compiles the script to Go, and returns it with the builder to use.

@@ -1,16 +1,19 @@
 package fused
 
 import (
+	"cmp"
+
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/rdd"
+	"github.com/rddc/rddc/runtime/typed"
 )
 
 // Query returns the result of a query as a dataset. The first argument is the job's context.
 func Query[R any](args Args, plan func(*exec.Run) exec.Rows[R]) rdd.Dataset[R] {
 	c := Arg[*rdd.Ctx](args, 0)
 	lineage, err := exec.Lineage(c.Run(), plan)
-	if err != nil {
+	if err = cmp.Or(typed.CheckLocations(c.Run().Engine), err); err != nil {
 		return rdd.Failed[R](c, err)
 	}
 	return rdd.FromRDD[R](c, lineage)

@@ -172,10 +172,15 @@ func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, er
 			err = errors.Join(err, requireKnown("parameter", name, params))
 		}
 	}
-	for name := range flags.Tables {
-		err = errors.Join(err, requireKnown("table", name, tableNames))
+	return queries, tables, errors.Join(err, flags.CheckTables(tableNames))
+}
+
+// CheckTables refuses a --table that is none of the script's.
+func (f *Flags) CheckTables(names []string) (err error) {
+	for name := range f.Tables {
+		err = errors.Join(err, requireKnown("table", name, names))
 	}
-	return queries, tables, err
+	return err
 }
 
 func requireKnown(kind, name string, known []string) error {

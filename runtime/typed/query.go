@@ -19,6 +19,9 @@ type Query[R, T any] struct {
 }
 
 func (q Query[R, T]) each(ctx context.Context, s *rdd.Session, yield func([]T) bool) (err error) {
+	if err := CheckLocations(s.Engine()); err != nil {
+		return err
+	}
 	run := s.Engine().NewRun(ctx)
 	defer func() {
 		if closeErr := run.Close(); err == nil {
