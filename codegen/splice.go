@@ -10,16 +10,15 @@ import (
 
 // A splicer places users' code in one generated function.
 type splicer struct {
-	in       *file
-	setUp    *emit.Block // where captures are unpacked
-	args     *emit.Expr  // a fused.Args
-	boundTo  *emit.Expr  // the *rdd.Task, if the function has one
-	locals   map[*ir.Local]*emit.Expr
-	closures map[*ir.Closure]*emit.Expr
+	in      *file
+	setUp   *emit.Block // where captures are unpacked
+	args    *emit.Expr  // a fused.Args
+	boundTo *emit.Expr  // the *rdd.Task, if the function has one
+	locals  map[*ir.Local]*emit.Expr
 }
 
 func (f *file) newSplicer(setUp *emit.Block, args, task *emit.Expr) splicer {
-	return splicer{in: f, setUp: setUp, args: args, boundTo: task, locals: map[*ir.Local]*emit.Expr{}, closures: map[*ir.Closure]*emit.Expr{}}
+	return splicer{in: f, setUp: setUp, args: args, boundTo: task, locals: map[*ir.Local]*emit.Expr{}}
 }
 
 // code returns code that uses no variable of a driver.
@@ -75,17 +74,14 @@ func (s splicer) arg(arg ir.Arg) *emit.Expr {
 // callee returns a user's function, ready to be called in b. A literal is defined right
 // there, because Go inlines a closure only within the function that makes it.
 func (s splicer) callee(b *emit.Block, f *ir.Func) *emit.Expr {
-	switch closure := f.Closure; {
-	case !closure.Direct:
-		if s.closures[closure] == nil {
-			s.closures[closure] = s.setUp.Let("f", s.splice(closure.Code))
-		}
-		return s.closures[closure]
-	case strings.HasPrefix(closure.Code[0].Text, "func(") || strings.HasPrefix(closure.Code[0].Text, "func "):
-		return b.Let("f", s.splice(closure.Code))
-	default:
-		return s.splice(closure.Code)
+	code := f.Closure.Code
+	if text := strings.TrimLeft(code[0].Text, "("); strings.HasPrefix(text, "func(") || strings.HasPrefix(text, "func ") {
+		return b.Let("f", s.splice(code))
 	}
+	if strings.HasPrefix(code[0].Text, "*") {
+		code = ir.Concat("(", code, ")")
+	}
+	return s.splice(code)
 }
 
 // callGo calls a user's function. It gets strings of its own, and is not called for NULL.

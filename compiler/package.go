@@ -37,6 +37,11 @@ func CompilePackage(name string, source *dsl.Package, files []File, catalog Cata
 	if err != nil {
 		return nil, err
 	}
+	if len(files) > 0 || source.HasJobs() {
+		if err := source.CheckPredeclared(); err != nil {
+			return nil, err
+		}
+	}
 	target := codegen.Package{Name: name, Taken: source.Declared(), Tables: unit.Tables}
 	if err := checkNames(unit.Programs, target); err != nil {
 		return nil, err

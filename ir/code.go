@@ -64,12 +64,11 @@ type Arg struct {
 	Type  Code
 }
 
-// A Closure is a Go expression whose value is a function. The optimiser cannot look
-// into it.
+// A Closure is a Go expression whose value is a function. Evaluating it does nothing,
+// unless it is a kernel's Frozen. The optimiser cannot look into it.
 type Closure struct {
 	Code   Code
 	Locals []*Local // each after those that it uses
-	Direct bool     // evaluating Code does nothing, so it can be called where it stands
 }
 
 // A GoFunc is a function of the user's package that SQL can call.

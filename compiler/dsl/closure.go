@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -15,6 +14,8 @@ import (
 type lifted struct {
 	*ir.Closure
 	captures []*ir.Local // what the driver must pass, in order; their Index is not yet set
+	made     ast.Expr    // if set, the driver evaluates this, and it is the only capture
+	defined  []string    // the driver's functions that it names, and defines again
 }
 
 // perTask reports whether the function has a capture that must be bound to a task.
@@ -22,10 +23,16 @@ func (l lifted) perTask() bool {
 	return slices.ContainsFunc(l.captures, func(local *ir.Local) bool { return local.PerTask })
 }
 
-// arguments returns the driver's code that copies the captures, each after a comma.
-func (l lifted) arguments() (code ir.Code) {
+// arguments returns the driver's code that copies a function's captures, each after a comma.
+func (d *driver) arguments(l lifted) (code ir.Code) {
+	if l.made != nil {
+		return ir.Concat(", ", d.copy(l.made))
+	}
 	for _, local := range l.captures {
 		code = ir.Concat(code, ", ", ir.Qualified(rddPath, "Capture"), "("+local.Name+")")
+	}
+	for _, name := range l.defined {
+		code = ir.Concat(code, ", ", ir.Qualified(fusedPath, "Used"), "("+name+")")
 	}
 	return code
 }
@@ -43,23 +50,28 @@ type lifter struct {
 func (d *driver) lift(function ast.Expr) lifted {
 	l := &lifter{driver: d, lifted: lifted{Closure: &ir.Closure{}}, site: function, locals: map[types.Object]*ir.Local{}}
 	l.Code = l.copy(function)
-	switch e := ast.Unparen(function).(type) {
-	case *ast.FuncLit, *ast.Ident:
-		l.Direct = true
-	case *ast.SelectorExpr:
-		l.Direct = d.root(e) != nil
-	}
 	return l.lifted
 }
 
+// inlined returns a function argument as a loop is to call it. One that takes a call to
+// make is made once, by the driver, or else each task could get a different function.
+func (d *driver) inlined(function ast.Expr) lifted {
+	l := d.frozenOf(function)
+	if !d.callsToEvaluate(function) {
+		return l
+	}
+	local := &ir.Local{Name: "made", Arg: ir.Arg{Type: d.typeCode(d.info.TypeOf(function), function)}, PerTask: true}
+	locals := []*ir.Local{local}
+	return lifted{Closure: &ir.Closure{Code: ir.Code{{Local: local}}, Locals: locals}, captures: locals, made: function}
+}
+
 func (l *lifter) copy(e ast.Expr) ir.Code {
-	l.eachWrite(e, func(target types.Object, at ast.Node) {
-		if _, isVariable := target.(*types.Var); isVariable && !contains(e, target.Pos()) {
-			l.fail(at, fmt.Sprintf("a function that runs on rows writes to %s, which it has captured", target.Name()),
-				"tasks run at once and may run twice: use a Counter, or Aggregate")
-		}
-	})
+	l.requireReadOnly(e)
+	l.requireSteadyCallees(e)
 	return l.splice(e, func(node ast.Node) ir.Code {
+		if node == e && l.instance(e) != nil {
+			return l.instance(e)
+		}
 		id, _ := node.(*ast.Ident)
 		switch object := l.info.Uses[id].(type) {
 		case nil:
@@ -83,6 +95,35 @@ func (l *lifter) copy(e ast.Expr) ir.Code {
 
 func (c *compiler) isLocal(object types.Object) bool {
 	return object.Pkg() == c.pkg && object.Parent() != c.pkg.Scope()
+}
+
+// instance spells out the type arguments that a generic function got from the call
+// that it is being taken out of. It returns nil for any other function.
+func (l *lifter) instance(e ast.Expr) ir.Code {
+	var name *ast.Ident
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return l.instance(e.X)
+	case *ast.IndexListExpr:
+		return l.instance(e.X)
+	case *ast.SelectorExpr:
+		name = e.Sel
+	case *ast.Ident:
+		name = e
+	}
+	args := l.info.Instances[name].TypeArgs
+	if args.Len() == 0 {
+		return nil
+	}
+	code := l.imported(name)
+	if code == nil {
+		code = ir.Text("%s", name.Name)
+	}
+	code = ir.Concat(code, "[")
+	for t := range args.Types() {
+		code = ir.Concat(code, l.typeCode(t, name), ",")
+	}
+	return ir.Concat(code, "]")
 }
 
 // constant writes out the value of one of the driver's constants.
@@ -109,10 +150,19 @@ func (l *lifter) local(v *types.Var, at ast.Node) *ir.Local {
 	}
 	local := &ir.Local{Name: v.Name()}
 	l.locals[v] = local
-	if isFunc(v.Type()) && l.values[v] != nil && !l.written[v] {
-		l.redefined[v] = true
-		local.Value = l.copy(l.values[v])
+	value := l.definition(v)
+	if value != nil {
+		l.requireUnchanged(v, value)
+	}
+	if value != nil && !l.callsToEvaluate(value) {
+		if contains(l.site, at.Pos()) {
+			l.defined = append(l.defined, v.Name())
+		}
+		local.Value = l.copy(value)
 	} else {
+		if value != nil {
+			l.frozenOf(value) // where it stands, so that the call is made once
+		}
 		l.requireCapturable(v, at)
 		local.Type = l.typeCode(v.Type(), at)
 		local.PerTask = isFunc(v.Type()) || isCounter(v.Type())
@@ -138,7 +188,7 @@ func (l *lifter) requireCapturable(v *types.Var, at ast.Node) {
 	case belongsToDriver(v.Type()):
 		refuse("which belongs to the driver", "a task cannot use a dataset: Collect it first, or Join")
 	case isFunc(v.Type()):
-		if !l.isFrozenParam(v) {
+		if l.definition(v) == nil && !l.isFrozenParam(v) {
 			refuse("a function whose own captures are not known here", "define it once with :=, or pass it as a parameter beside a dataset")
 		}
 	case uncopyable != nil:
@@ -154,78 +204,4 @@ func pointee(t types.Type) types.Type {
 		return pointer.Elem()
 	}
 	return t
-}
-
-// isFrozenParam reports whether v is a parameter whose arguments callers freeze.
-func (l *lifter) isFrozenParam(v *types.Var) bool {
-	decl, ok := l.node.(*ast.FuncDecl)
-	return ok && contains(decl.Type.Params, v.Pos()) && !l.written[v] && takesDatasets(l.info.Defs[decl.Name].(*types.Func).Signature())
-}
-
-func takesDatasets(signature *types.Signature) bool {
-	return belongsToDriver(signature) || signature.Recv() != nil && belongsToDriver(signature.Recv().Type())
-}
-
-// runsOnRows reports whether e is a function that its context hands to the runtime:
-// an argument beside a dataset, or a field of one of rdd's own structs.
-func (c *compiler) runsOnRows(e ast.Expr) bool {
-	if t := c.info.Types[e]; !t.IsValue() || !isFunc(t.Type) || belongsToDriver(t.Type) {
-		return false
-	}
-	switch context := c.parents[e].(type) {
-	case *ast.KeyValueExpr:
-		literal, _ := types.Unalias(c.info.TypeOf(c.parents[context].(ast.Expr))).(*types.Named)
-		return literal != nil && literal.Obj().Pkg() != nil && literal.Obj().Pkg().Path() == rddPath && e == context.Value
-	case *ast.CallExpr:
-		callee := c.callee(context)
-		i := slices.Index(context.Args, e)
-		if callee == nil || i < 0 || !takesDatasets(callee.Signature()) && (callee.Pkg() == nil || callee.Pkg().Path() != rddPath) {
-			return false
-		}
-		params := callee.Signature().Params()
-		return c.decls[callee] == nil || !c.onlyCalled(params.At(min(i, params.Len()-1)))
-	}
-	return false
-}
-
-// onlyCalled reports whether a helper does nothing with a parameter but call it itself.
-func (c *compiler) onlyCalled(param *types.Var) bool {
-	return !slices.ContainsFunc(c.uses[param], func(use *ast.Ident) bool {
-		call, ok := c.context(use).(*ast.CallExpr)
-		if !ok || ast.Unparen(call.Fun) != use {
-			return true
-		}
-		for node := ast.Node(call); node != nil; node = c.parents[node] {
-			if _, inLiteral := node.(*ast.FuncLit); inLiteral {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// keepUsed returns the statement that follows a definition in a twin, if the
-// variable's uses may all have moved to kernels.
-func (d *driver) keepUsed(statement ast.Node) (text string) {
-	var names []*ast.Ident
-	switch s := statement.(type) {
-	case *ast.AssignStmt:
-		for _, target := range s.Lhs {
-			if id, ok := target.(*ast.Ident); ok && s.Tok == token.DEFINE {
-				names = append(names, id)
-			}
-		}
-	case *ast.DeclStmt:
-		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
-			if values, ok := spec.(*ast.ValueSpec); ok {
-				names = append(names, values.Names...)
-			}
-		}
-	}
-	for _, id := range names {
-		if d.redefined[d.info.Defs[id]] {
-			text += "; _ = " + id.Name
-		}
-	}
-	return text
 }

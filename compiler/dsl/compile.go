@@ -19,8 +19,9 @@ import (
 type compiler struct {
 	*Package
 	*facts
-	pkg     *types.Package
-	queries map[string]*ir.Query
+	pkg      *types.Package
+	queries  map[string]*ir.Query
+	changing map[types.Object]bool // the variables of the package that drivers write to
 
 	result   *ir.Dataflow
 	twins    map[*types.Func]*ir.Decl
@@ -44,6 +45,7 @@ func (p *Package) Compile(api []byte, queries map[string]*ir.Query) (*ir.Dataflo
 		result: &ir.Dataflow{Imports: map[string]string{}, Sources: map[string]string{}},
 		twins:  map[*types.Func]*ir.Decl{}, copied: map[string]bool{},
 	}
+	c.changing = c.changedByDrivers()
 	for _, file := range p.files {
 		for node := range ast.Preorder(file) {
 			if call, ok := node.(*ast.CallExpr); ok && c.operator(call) == "NewJob" {
@@ -93,6 +95,9 @@ func (c *compiler) job(call *ast.CallExpr) {
 		return
 	}
 	function := ast.Unparen(call.Args[0])
+	if signature, ok := c.info.TypeOf(function).Underlying().(*types.Signature); ok && holdsHelper(signature.Params().At(1).Type()) {
+		c.fail(function, "a job's parameter holds a function that handles datasets, which would not be compiled", "choose the function inside the job")
+	}
 	if literal, ok := function.(*ast.FuncLit); ok {
 		decl := &ir.Decl{Title: name + " job"}
 		d := c.newDriver(name, literal, nil)
@@ -113,7 +118,7 @@ func (c *compiler) job(call *ast.CallExpr) {
 // the function has nothing to do with datasets.
 func (c *compiler) twin(f *types.Func) *ir.Decl {
 	decl := c.decls[f]
-	if known, ok := c.twins[f]; ok || decl == nil || decl.Body == nil || !c.handlesDatasets(decl) {
+	if known, ok := c.twins[f]; ok || decl == nil || decl.Body == nil || !c.isDriver(decl) {
 		return known
 	}
 	twin := &ir.Twin{Decl: &ir.Decl{Title: f.Name() + " compiled"}, Origin: *c.origin(decl)}
@@ -125,12 +130,6 @@ func (c *compiler) twin(f *types.Func) *ir.Decl {
 	return twin.Decl
 }
 
-// handlesDatasets is true for a helper of a driver. A function that only runs a job
-// of its own has no dataset in it.
-func (c *compiler) handlesDatasets(decl *ast.FuncDecl) bool {
-	return takesDatasets(c.info.Defs[decl.Name].(*types.Func).Signature())
-}
-
 // A driver is one function that builds lineage, while it is being copied.
 type driver struct {
 	*compiler
@@ -139,25 +138,29 @@ type driver struct {
 	typeParams []*types.TypeParam
 	kernels    int
 
-	renamed   map[*ast.Ident]*ir.Decl
-	links     map[*ast.CallExpr]*link
-	frozen    map[ast.Expr]lifted
-	redefined map[types.Object]bool // the functions that kernels define again
+	renamed map[*ast.Ident]*ir.Decl
+	links   map[*ast.CallExpr]*link
+	frozen  map[ast.Expr]lifted
 }
 
 func (c *compiler) newDriver(title string, node ast.Node, typeParams []*types.TypeParam) *driver {
 	d := &driver{
 		compiler: c, title: title, node: node, typeParams: typeParams, renamed: map[*ast.Ident]*ir.Decl{},
-		links: map[*ast.CallExpr]*link{}, frozen: map[ast.Expr]lifted{}, redefined: map[types.Object]bool{},
+		links: map[*ast.CallExpr]*link{}, frozen: map[ast.Expr]lifted{},
 	}
 	ast.Inspect(node, func(node ast.Node) bool {
 		if call, ok := node.(*ast.CallExpr); ok {
 			d.link(call)
 			d.requireKnownCallee(call)
+		} else if id, ok := node.(*ast.Ident); ok {
+			d.requireNoHelpers(id)
 		}
 		e, ok := node.(ast.Expr)
 		if ok && d.runsOnRows(e) {
 			d.frozenOf(e)
+			if call, ok := d.parents[e].(*ast.CallExpr); ok {
+				d.requireUnchangedBy(call, e)
+			}
 			return false
 		}
 		return true
@@ -173,32 +176,10 @@ func (d *driver) frozenOf(e ast.Expr) lifted {
 	return d.frozen[e]
 }
 
-// requireKnownCallee refuses a call that could reach a helper's original in place of
-// its twin. That would run, but its captures would not be copied.
-func (d *driver) requireKnownCallee(call *ast.CallExpr) {
-	signature, ok := d.info.TypeOf(call.Fun).Underlying().(*types.Signature)
-	if !ok || !d.info.Types[call.Fun].IsValue() || !belongsToDriver(signature) {
-		return
-	}
-	callee, root := d.callee(call), d.root(call.Fun)
-	_, isVariable := root.(*types.Var)
-	switch {
-	case callee != nil && callee.Signature().Recv() != nil && types.IsInterface(callee.Signature().Recv().Type()):
-		d.fail(call.Fun, fmt.Sprintf("%s handles datasets, and is called through an interface", callee.Name()),
-			"call the method on its own type, or pass it as a function")
-	case callee == nil && isVariable && !d.isLocal(root):
-		d.fail(call.Fun, fmt.Sprintf("%s handles datasets, and is a variable of the package", root.Name()), "declare it with func")
-	}
-}
-
 // copy returns driver code as its twin has it.
 func (d *driver) copy(root ast.Node) ir.Code {
 	return d.splice(root, func(node ast.Node) ir.Code {
 		switch node := node.(type) {
-		case *ast.AssignStmt, *ast.DeclStmt:
-			if text := d.keepUsed(node); text != "" && node != root {
-				return ir.Concat(d.copy(node), text)
-			}
 		case *ast.CallExpr:
 			if l := d.links[node]; l != nil {
 				return d.call(l)
@@ -228,7 +209,7 @@ func (d *driver) freeze(e ast.Expr) ir.Code {
 		local.Index = i
 	}
 	kernel := &ir.Kernel{Frozen: function.Closure, Result: d.typeCode(d.info.TypeOf(e), e)}
-	return d.invoke(kernel, "func", e, ir.Concat(ir.Qualified(fusedPath, "Then"), "(", function.arguments()[1:], ")"))
+	return d.invoke(kernel, "func", e, ir.Concat(ir.Qualified(fusedPath, "Then"), "(", d.arguments(function)[1:], ")"))
 }
 
 // invoke declares a kernel, and returns the code that calls it.

@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -36,15 +37,28 @@ func newFacts(files []*ast.File, info *types.Info) *facts {
 	}
 	for _, decl := range f.decls {
 		if decl.Name.Name != "init" && decl.Body != nil {
-			f.eachWrite(decl.Body, func(target types.Object, _ ast.Node) { f.written[target] = true })
+			f.noteWrites(decl.Body)
 		}
 	}
 	for _, value := range f.values {
 		if _, isTopLevel := f.parents[f.parents[f.parents[value]]].(*ast.File); isTopLevel {
-			f.eachWrite(value, func(target types.Object, _ ast.Node) { f.written[target] = true })
+			f.noteWrites(value)
 		}
 	}
 	return f
+}
+
+// noteWrites takes a variable to be written if its address is taken, as in
+// json.Unmarshal(text, &centres), unless it is of a kind that is there to be shared.
+func (f *facts) noteWrites(code ast.Node) {
+	f.eachWrite(code, func(target types.Object, _ ast.Node) { f.written[target] = true })
+	for node := range ast.Preorder(code) {
+		if address, ok := node.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			if v := f.root(address.X); v != nil && (isFunc(v.Type()) || find(v.Type(), cannotBeCopied, isShared) == nil) {
+				f.written[v] = true
+			}
+		}
+	}
 }
 
 func (f *facts) note(node ast.Node) {
@@ -108,7 +122,7 @@ func (f *facts) changedBy(call *ast.CallExpr) (targets []ast.Expr) {
 	callee := typeutil.Callee(f.info, call)
 	function, isFunction := callee.(*types.Func)
 	_, isBuiltin := callee.(*types.Builtin)
-	if isBuiltin && inPlace[callee.Name()] || isFunction && (inPlace[function.FullName()] || function.Pkg() != nil && function.Pkg().Path() == "sync/atomic") {
+	if isBuiltin && inPlace[callee.Name()] || isFunction && (inPlace[function.FullName()] || function.Pkg() != nil && function.Pkg().Path() == "sync/atomic" && function.Signature().Recv() == nil) {
 		return call.Args[:min(1, len(call.Args))]
 	}
 	if !isFunction || f.decls[function.Origin()] == nil {
@@ -168,6 +182,50 @@ func (f *facts) root(e ast.Expr) types.Object {
 		return f.root(e.X)
 	}
 	return nil
+}
+
+// definition returns the value of a local function variable that only ever has one, or nil.
+func (f *facts) definition(v types.Object) ast.Expr {
+	if f.values[v] == nil || !isFunc(v.Type()) || f.written[v] || v.Parent() == v.Pkg().Scope() {
+		return nil
+	}
+	return f.values[v]
+}
+
+// callsToEvaluate reports whether evaluating e calls a function or receives a value.
+func (f *facts) callsToEvaluate(e ast.Expr) (calls bool) {
+	ast.Inspect(e, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.CallExpr:
+			calls = calls || !f.info.Types[node.Fun].IsType()
+		case *ast.UnaryExpr:
+			calls = calls || node.Op == token.ARROW
+		}
+		return !calls
+	})
+	return calls
+}
+
+// eachCallee visits the package's functions that code names, and those that they name
+// in turn, each with the name in code that leads to it.
+func (f *facts) eachCallee(code ast.Node, visit func(decl *ast.FuncDecl, through *ast.Ident)) {
+	seen := map[*ast.FuncDecl]bool{}
+	var walk func(ast.Node, *ast.Ident)
+	walk = func(code ast.Node, through *ast.Ident) {
+		for node := range ast.Preorder(code) {
+			id, _ := node.(*ast.Ident)
+			if function, ok := f.info.Uses[id].(*types.Func); ok {
+				if decl := f.decls[function.Origin()]; decl != nil && !seen[decl] {
+					seen[decl] = true
+					visit(decl, cmp.Or(through, id))
+					walk(decl, cmp.Or(through, id))
+				}
+			}
+		}
+	}
+	walk(code, nil)
 }
 
 // context returns the nearest node around e that is not a pair of parentheses.

@@ -95,7 +95,7 @@ func (d *driver) newLink(call *ast.CallExpr) *link {
 		if !d.runsOnRows(arg) {
 			return nil
 		}
-		l.functions = append(l.functions, d.frozenOf(arg))
+		l.functions = append(l.functions, d.inlined(arg))
 	}
 	return l
 }
@@ -183,7 +183,7 @@ func (d *driver) call(l *link) ir.Code {
 		args = d.copy(l.inputs[0])
 	}
 	for _, function := range l.functions {
-		args = ir.Concat(args, function.arguments())
+		args = ir.Concat(args, d.arguments(function))
 	}
 	if args = ir.Concat(ir.Qualified(fusedPath, "Then"), "(", args, ")"); l.fused {
 		return args

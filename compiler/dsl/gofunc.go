@@ -87,7 +87,7 @@ func adapt(f *types.Func) (*ir.GoFunc, error) {
 		call = ir.Concat(ir.Qualified(fusedPath, "Must"), "(", call, ")")
 	}
 	adapted.Result = c.sql
-	adapted.Closure = &ir.Closure{Direct: true, Code: ir.Concat("func(", ir.Concat(params...), ")", c.engine, "{ return ", c.fromUser(call), "}")}
+	adapted.Closure = &ir.Closure{Code: ir.Concat("func(", ir.Concat(params...), ")", c.engine, "{ return ", c.fromUser(call), "}")}
 	return adapted, nil
 }
 

@@ -116,7 +116,7 @@ func (b *builder) function(l *link, i int) *ir.Func {
 }
 
 func library(path, name string) *ir.Func {
-	return &ir.Func{Name: name, Closure: &ir.Closure{Code: ir.Qualified(path, name), Direct: true}}
+	return &ir.Func{Name: name, Closure: &ir.Closure{Code: ir.Qualified(path, name)}}
 }
 
 func apply(f *ir.Func, t ir.Type, args ...ir.Expr) *ir.Call {

@@ -161,7 +161,7 @@ func (p *Package) check(api []byte) (*types.Package, *types.Info, diag.List) {
 	}}
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, Instances: map[*ast.Ident]types.Instance{},
 	}
 	checked, _ := config.Check(p.config.Path, p.fset, files, info) // the errors have been collected
 	return checked, info, problems
@@ -218,6 +218,26 @@ func (p *Package) Identifiers() []string {
 
 // Declared returns the names that the package's own files declare at the top level.
 func (p *Package) Declared() (names []string) {
+	for _, id := range p.declarations() {
+		names = append(names, id.Name)
+	}
+	return names
+}
+
+// CheckPredeclared reports the declarations that hide what generated code needs of Go's own.
+func (p *Package) CheckPredeclared() error {
+	var problems diag.List
+	for _, id := range p.declarations() {
+		if slices.Contains(predeclared, id.Name) {
+			problems = append(problems, p.problem(id.Pos(), fmt.Sprintf("this hides Go's own %s, which generated code uses", id.Name), "rename it"))
+		}
+	}
+	return problems.Err()
+}
+
+var predeclared = strings.Fields("append len nil true false error string bool byte float32 float64 int int8 int16 int32 int64 uint8 uint16 uint32 uint64")
+
+func (p *Package) declarations() (names []*ast.Ident) {
 	for _, file := range slices.Concat(p.files, p.others) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			switch node := node.(type) {
@@ -225,14 +245,12 @@ func (p *Package) Declared() (names []string) {
 				return true
 			case *ast.FuncDecl:
 				if node.Recv == nil {
-					names = append(names, node.Name.Name)
+					names = append(names, node.Name)
 				}
 			case *ast.TypeSpec:
-				names = append(names, node.Name.Name)
+				names = append(names, node.Name)
 			case *ast.ValueSpec:
-				for _, name := range node.Names {
-					names = append(names, name.Name)
-				}
+				names = append(names, node.Names...)
 			}
 			return false
 		})

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/rddc/rddc/ir"
@@ -23,17 +24,13 @@ func (c *compiler) splice(root ast.Node, replace replacer) (code ir.Code) {
 		end := c.position(pos).Offset
 		code, copied = ir.Concat(code, strings.ReplaceAll(c.texts[file][copied:end], "\r\n", "\n")), end
 	}
-	firstStatements := map[ast.Node]bool{}
 	ast.Inspect(root, func(node ast.Node) bool {
 		if node == nil {
 			return false
 		}
-		if firstStatements[node] || node != root && c.startsLine(node) {
+		if node != root && c.startsLine(node) {
 			copyTo(node.Pos())
 			code = append(code, ir.Fragment{Line: c.origin(node)})
-		}
-		if body := bodyOf(node); body != nil && len(body.List) > 0 {
-			firstStatements[body.List[0]] = true
 		}
 		replacement := replace(node)
 		if replacement == nil {
@@ -49,27 +46,22 @@ func (c *compiler) splice(root ast.Node, replace replacer) (code ir.Code) {
 	return code
 }
 
-// startsLine reports whether a node is a statement with nothing before it on its line.
+// startsLine reports whether gofmt may put a node on a line of its own: it is a statement
+// in a list, or the first test of a case.
 func (c *compiler) startsLine(node ast.Node) bool {
 	switch node.(type) {
 	case *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt: // gofmt would move a comment before these
 		return false
-	case ast.Stmt:
-	default:
-		return false
 	}
-	at := c.position(node.Pos())
-	return strings.TrimSpace(c.texts[at.Filename][at.Offset-at.Column+1:at.Offset]) == ""
-}
-
-func bodyOf(node ast.Node) *ast.BlockStmt {
-	switch node := node.(type) {
-	case *ast.FuncLit:
-		return node.Body
-	case *ast.FuncDecl:
-		return node.Body
+	switch parent := c.parents[node].(type) {
+	case *ast.BlockStmt, *ast.CommClause:
+		return true
+	case *ast.CaseClause:
+		return !slices.ContainsFunc(parent.List, func(test ast.Expr) bool { return test == node && test != parent.List[0] })
+	case *ast.LabeledStmt:
+		return node == parent.Stmt
 	}
-	return nil
+	return false
 }
 
 // imported returns the code for a name from another package, however its file imports

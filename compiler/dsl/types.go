@@ -92,7 +92,9 @@ func isShared(t types.Type) bool {
 			return true
 		}
 	}
-	return isNamed(t, "time", "Time") || isNamed(t, "time", "Location") || isNamed(t, "regexp", "Regexp")
+	return isNamed(t, "time", "Time") || isNamed(t, "time", "Location") || isNamed(t, "regexp", "Regexp") ||
+		isNamed(t, "strings", "Replacer") || isNamed(t, "log", "Logger") || isNamed(t, "log/slog", "Logger") ||
+		isNamed(t, "context", "Context") || t == types.Universe.Lookup("error").Type()
 }
 
 // cannotBeCopied reports whether a value of the type is a resource, or exists to be
@@ -161,5 +163,13 @@ func (c *compiler) requireVisible(name *types.TypeName, at ast.Node) {
 	case pkg != c.pkg && !name.Exported():
 		c.fail(at, fmt.Sprintf("the type %s.%s is not exported, so compiled loops cannot name it", pkg.Name(), name.Name()),
 			"export it, or convert the value to a type that is")
+	case !mayImport(c.pkg.Path(), pkg.Path()):
+		c.fail(at, fmt.Sprintf("the type %s is internal to %s, so compiled loops cannot name it", name.Name(), pkg.Path()),
+			"convert the value to a type that this package can import")
 	}
+}
+
+func mayImport(from, path string) bool {
+	i := strings.LastIndex(path+"/", "/internal/")
+	return i < 0 || strings.HasPrefix(from+"/", path[:i+1])
 }

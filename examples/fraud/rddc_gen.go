@@ -19,7 +19,7 @@ import (
 	"time"
 )
 
-var tableOrders = &table.Table{
+var tableOrders = typed.Declare(&table.Table{
 	Name:     "orders",
 	Format:   csv.Format,
 	Location: "examples/shop/orders.csv",
@@ -29,9 +29,9 @@ var tableOrders = &table.Table{
 		{Name: "placed", Type: value.Type{Kind: value.Date}, NotNull: true},
 		{Name: "amount", Type: value.DecimalOf(10, 2)},
 	},
-}
+})
 
-var tableCustomers = &table.Table{
+var tableCustomers = typed.Declare(&table.Table{
 	Name:     "customers",
 	Format:   jsonl.Format,
 	Location: "examples/shop/customers.jsonl",
@@ -40,15 +40,15 @@ var tableCustomers = &table.Table{
 		{Name: "name", Type: value.Type{Kind: value.Varchar}, NotNull: true},
 		{Name: "country", Type: value.Type{Kind: value.Varchar}, NotNull: true},
 	},
-}
+})
 
-var tableAlerts = &table.Table{
+var tableAlerts = typed.Declare(&table.Table{
 	Name: "alerts",
 	Fields: []table.Field{
 		{Name: "customer", Type: value.Type{Kind: value.BigInt}, NotNull: true},
 		{Name: "jump", Type: value.Type{Kind: value.Double}, NotNull: true},
 	},
-}
+})
 
 // ScoredOrdersRow is a row of [ScoredOrders].
 type ScoredOrdersRow struct {

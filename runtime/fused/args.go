@@ -22,6 +22,10 @@ func Then(values ...any) (args Args) {
 	return args
 }
 
+// Used adds no argument. It keeps a driver's function in use when only kernels, which
+// have their own copy of its code, call it.
+func Used(any) Args { return nil }
+
 // Arg returns one argument.
 func Arg[T any](args Args, i int) T {
 	v, _ := args[i].(T) // fails only for a nil interface

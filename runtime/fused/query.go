@@ -12,6 +12,13 @@ import (
 // Query returns the result of a query as a dataset. The first argument is the job's context.
 func Query[R any](args Args, plan func(*exec.Run) exec.Rows[R]) rdd.Dataset[R] {
 	c := Arg[*rdd.Ctx](args, 0)
+	for _, arg := range args {
+		if input, ok := arg.(interface{ RDD() (*dag.RDD, error) }); ok {
+			if _, err := input.RDD(); err != nil {
+				return rdd.Failed[R](c, err)
+			}
+		}
+	}
 	lineage, err := exec.Lineage(c.Run(), plan)
 	if err = cmp.Or(typed.CheckLocations(c.Run().Engine), err); err != nil {
 		return rdd.Failed[R](c, err)
@@ -21,10 +28,7 @@ func Query[R any](args Args, plan func(*exec.Run) exec.Rows[R]) rdd.Dataset[R] {
 
 // Feed returns a dataset as the source of a query's stage.
 func Feed[R any](d rdd.Dataset[R]) exec.Source {
-	lineage, err := d.RDD()
-	if err != nil {
-		dag.Abort(err)
-	}
+	lineage, _ := d.RDD() // Query has seen to the error
 	return exec.FromRDD[R](lineage)
 }
 
