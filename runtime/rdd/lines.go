@@ -42,11 +42,13 @@ const (
 	// Large splits keep the partial results of a ReduceByKey few, and small ones spread
 	// a small input over the workers.
 	minSplit = 1 << 20
-	maxSplit = 32 << 20
+	maxSplit = 16 << 20
 
 	readBytes  = 256 << 10
 	batchBytes = 8 << 10 // about a batch of words
 )
+
+const byteOrderMark = "\uFEFF"
 
 func splitFiles(files []table.File) (splits []split) {
 	var total int64
@@ -55,15 +57,20 @@ func splitFiles(files []table.File) (splits []split) {
 	}
 	size := min(max(total/(fewPartitions/2)+1, minSplit), maxSplit)
 	for _, f := range files {
-		s := split{file: stream.File{File: f}}
-		for n := (f.Size + size - 1) / size; n > 1 && s.file.Seekable(); n-- {
-			s.to = s.from + (f.Size-s.from)/n
-			splits, s.from = append(splits, s), s.to
-		}
-		s.to = stream.ToEnd
-		splits = append(splits, s)
+		splits = splitFile(splits, f, size)
 	}
 	return splits
+}
+
+// splitFile appends nearly equal splits of at most the given size, if f can be split.
+func splitFile(splits []split, f table.File, size int64) []split {
+	s := split{file: stream.File{File: f}}
+	for n := (f.Size + size - 1) / size; n > 1 && s.file.Seekable(); n-- {
+		s.to = s.from + (f.Size-s.from)/n
+		splits, s.from = append(splits, s), s.to
+	}
+	s.to = stream.ToEnd
+	return append(splits, s)
 }
 
 func (s split) read(emit func([]string) bool) error {
@@ -85,8 +92,10 @@ func (s split) read(emit func([]string) bool) error {
 		buffer.Consume(len(lines))
 		if first && s.from > 0 {
 			lines = lines[bytes.IndexByte(lines, '\n')+1:]
+		} else if first && s.file.Size == int64(len(byteOrderMark)) && string(lines) == byteOrderMark+"\n" {
+			return nil // the LF is the buffer's own
 		} else if first {
-			lines = bytes.TrimPrefix(lines, []byte("\uFEFF"))
+			lines = bytes.TrimPrefix(lines, []byte(byteOrderMark))
 		}
 		own := append(mem.Make[byte](len(lines))[:0], lines...)
 		for text := unsafe.String(unsafe.SliceData(own), len(own)); text != ""; {

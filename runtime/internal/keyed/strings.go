@@ -30,39 +30,36 @@ type code struct{ lo, hi uint64 }
 const (
 	maxShort = 15
 	longCode = 0xFF << 56
-
-	// A slot has this in place of longCode, so that equal codes mean equal strings.
-	longSlot = longCode + 1
+	longBit  = 1 << 63 // set in no short code
 )
 
 func (c code) hash() uint64 { return fold(c.lo^seed, c.hi^multiplier) }
 
-type stringSlot struct {
-	code
-	number uint32
-}
-
-// A stringTable is open addressing with linear probing, at most half full.
+// A stringTable is open addressing with linear probing, at most half full. A slot
+// is only a key's number. The codes are apart, in the order in which their keys came, so
+// those of frequent keys lie together and stay in the cache.
 type stringTable struct {
-	slots []stringSlot
+	slots []uint32 // a number plus one, or zero
+	known []code   // from 1; no key has the code at 0
 	keys  []string
 	text  arena
 	clone bool
 
 	// One of each for each key of a batch.
-	codes            []code
-	numbers, pending []uint32
+	codes   []code
+	numbers []uint32
+	pending []uint32
 }
 
 func (t *stringTable) Reset(clone bool) {
 	t.resize(2 << bits.Len(uint(max(len(t.keys), 16)))) // the last task's size is the best guess
 	clear(t.keys)
-	t.keys, t.clone = t.keys[:0], clone
+	t.keys, t.known, t.clone = t.keys[:0], append(t.known[:0], code{}), clone
 }
 
 func (t *stringTable) resize(n int) {
 	if n > cap(t.slots) {
-		t.slots = mem.Make[stringSlot](n)
+		t.slots = mem.Make[uint32](n)
 		return
 	}
 	t.slots = t.slots[:n]
@@ -74,11 +71,11 @@ func (t *stringTable) number(keys Column[string], insert bool) []uint32 {
 	t.numbers = slices.Grow(t.numbers[:0], keys.n)[:keys.n]
 	t.pending = slices.Grow(t.pending[:0], keys.n)[:keys.n]
 	encode(keys, t.codes)
-	for _, i := range findAtHome(t.slots, t.codes, t.numbers, t.pending) {
+	for _, i := range t.findAtHome() {
 		c, s := t.codes[i], *keys.at(int(i))
 		switch slot := t.slot(c, s); {
-		case slot.hi != 0:
-			t.numbers[i] = slot.number
+		case *slot != 0:
+			t.numbers[i] = *slot - 1
 		case insert:
 			t.numbers[i] = uint32(len(t.keys))
 			t.add(slot, c, s)
@@ -91,42 +88,43 @@ func (t *stringTable) number(keys Column[string], insert bool) []uint32 {
 
 // findAtHome numbers the short keys that are in their home slots, which the most
 // frequent ones are since they came early, and returns the indexes of the others.
-// It has no branch that depends on a slot, so its cache misses overlap.
-func findAtHome(slots []stringSlot, codes []code, numbers, pending []uint32) []uint32 {
-	mask, n := uint64(len(slots)-1), uint64(0)
-	numbers = numbers[:len(codes)]
+// Its loops have no branch that depends on the table, so their cache misses overlap.
+func (t *stringTable) findAtHome() []uint32 {
+	codes, slots, known := t.codes, t.slots, t.known
+	numbers, pending := t.numbers[:len(codes)], t.pending[:len(codes)]
 	for i, c := range codes {
-		slot := &slots[c.hash()&mask]
-		numbers[i], pending[n] = slot.number, uint32(i)
-		differ := (slot.lo ^ c.lo) | (slot.hi ^ c.hi)
-		n += (differ | -differ) >> 63
+		numbers[i] = slots[c.hash()&uint64(len(slots)-1)]
+	}
+	for i, c := range codes {
+		found := known[numbers[i]]
+		differ := (found.lo ^ c.lo) | (found.hi ^ c.hi) | c.hi&longBit
+		numbers[i], pending[i] = numbers[i]-1, uint32((differ|-differ)>>63)
+	}
+	n := uint32(0)
+	for i, missed := range pending {
+		pending[n] = uint32(i)
+		n += missed
 	}
 	return pending[:n]
 }
 
 // slot returns the slot that holds s, or the empty one where it belongs.
-func (t *stringTable) slot(c code, s string) *stringSlot {
+func (t *stringTable) slot(c code, s string) *uint32 {
 	for at := c.hash(); ; at++ {
 		slot := &t.slots[at&uint64(len(t.slots)-1)]
-		if slot.hi == 0 || slot.lo == c.lo && (slot.hi == c.hi || slot.hi == longSlot && t.keys[slot.number] == s) {
+		if *slot == 0 || t.known[*slot] == c && (c.hi != longCode || t.keys[*slot-1] == s) {
 			return slot
 		}
 	}
 }
 
-func (slot *stringSlot) set(c code, number int) {
-	if c.hi == longCode {
-		c.hi = longSlot
-	}
-	*slot = stringSlot{c, uint32(number)}
-}
-
-func (t *stringTable) add(slot *stringSlot, c code, s string) {
+func (t *stringTable) add(slot *uint32, c code, s string) {
 	if t.clone {
 		s = t.text.clone(s)
 	}
-	slot.set(c, len(t.keys))
-	if t.keys = append(mem.Grow(t.keys, 1), s); 2*len(t.keys) > len(t.slots) {
+	*slot = uint32(len(t.known))
+	t.known, t.keys = append(mem.Grow(t.known, 1), c), append(mem.Grow(t.keys, 1), s)
+	if 2*len(t.keys) > len(t.slots) {
 		t.grow()
 	}
 }
@@ -136,14 +134,14 @@ func (t *stringTable) grow() {
 	if len(t.keys) >= hash.MaxRows {
 		panic(hash.FullError{})
 	}
-	t.resize(4 * len(t.slots))
-	var codes [256]code
-	for first := 0; first < len(t.keys); first += len(codes) {
-		keys := t.keys[first:min(first+len(codes), len(t.keys))]
-		encode(ColumnOf[string](keys), codes[:len(keys)])
-		for i, s := range keys {
-			t.slot(codes[i], s).set(codes[i], first+i)
+	t.resize(2 * len(t.slots))
+	mask := uint64(len(t.slots) - 1)
+	for number := 1; number < len(t.known); number++ {
+		at := t.known[number].hash()
+		for t.slots[at&mask] != 0 {
+			at++
 		}
+		t.slots[at&mask] = uint32(number)
 	}
 }
 
@@ -169,7 +167,7 @@ func encode(keys Column[string], codes []code) {
 			codes[i] = encodeCarefully(s)
 			continue
 		}
-		b, mask := *(*[16]byte)(start), &shortMasks[n&maxShort]
+		b, mask := (*[16]byte)(start), &shortMasks[n&maxShort]
 		codes[i] = code{binary.LittleEndian.Uint64(b[:8]) & mask.lo, binary.LittleEndian.Uint64(b[8:])&mask.hi | (n+1)<<56}
 	}
 }
