@@ -118,7 +118,9 @@ func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) {
 
 	name := f.Local("table " + t.Name)
 	f.tables[t] = emit.Name(name)
-	f.Var("", name, func(*emit.Block) *emit.Expr { return wrap(address(emit.TallLiteral(tablePkg.name("Table"), elements...))) })
+	f.Var("", name, func(*emit.Block) *emit.Expr {
+		return wrap(address(emit.TallLiteral(tablePkg.name("Table"), elements...)))
+	})
 }
 
 // title returns what the names of the n-th query's declarations are made from.

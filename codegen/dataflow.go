@@ -50,27 +50,43 @@ func (f *file) kernel(k *ir.Kernel) {
 	default:
 		declare(func(b *emit.Block, args *emit.Expr) *emit.Expr {
 			batch := emit.Takes(param("in", sliceOf(f.code(k.Chain.Element))), param("out", sliceOf(result))).Gives(sliceOf(result))
-			loop := f.loop(b, k.Chain, args, batch, 0, func(b *emit.Block, _ *generator, out *emit.Expr, r row) { b.Append(out, r[k.Chain.Out].code) })
+			loop := f.batchKernel(b, args, batch, func(b *emit.Block, g *generator, params []*emit.Expr) {
+				g.chain(b, params[0], k.Chain, func(b *emit.Block, next *emit.Expr) { b.Append(params[1], next) })
+				b.Return(params[1])
+			})
 			return rddPkg.call("MapBatches", f.newSplicer(b, args, nil).arg(k.Chain.Dataset), kernelName(k), emit.Bool(k.Chain.KeepsKeys), loop)
 		}, datasetOf(result))
 	}
 }
 
-func kernelName(k *ir.Kernel) *emit.Expr { return emit.String("the stage at " + k.Origin.String()) }
+func kernelName(k *ir.Kernel) *emit.Expr { return emit.String("stage@" + k.Origin.String()) }
 
-// loop returns a batch kernel. For each task it makes a function with two parameters,
-// which takes the batch at the given one through the chain, and returns the other.
-func (f *file) loop(b *emit.Block, chain *ir.Chain, args *emit.Expr, batch emit.Signature, in int,
-	sink func(b *emit.Block, g *generator, state *emit.Expr, r row),
-) *emit.Expr {
+// batchKernel returns a function that makes, for each task, a function of a batch.
+func (f *file) batchKernel(b *emit.Block, args *emit.Expr, batch emit.Signature, body func(b *emit.Block, g *generator, params []*emit.Expr)) *emit.Expr {
 	return b.Closure(takesTask.Gives(batch.Type()), func(b *emit.Block, task []*emit.Expr) {
 		g := &generator{evaluator: &evaluator{prologue: b, splicer: f.newSplicer(b, args, task[0])}}
-		b.Return(b.Closure(batch, func(b *emit.Block, params []*emit.Expr) {
-			state := params[1-in]
-			eachElement(b, params[in], chain.In, g.fuse(chain.Steps, func(b *emit.Block, r row) { sink(b, g, state, r) }))
-			b.Return(state)
-		}))
+		b.Return(b.Closure(batch, func(b *emit.Block, params []*emit.Expr) { body(b, g, params) }))
 	})
+}
+
+// chain takes each row of a batch through a chain.
+func (g *generator) chain(b *emit.Block, batch *emit.Expr, chain *ir.Chain, consume func(b *emit.Block, out *emit.Expr)) {
+	eachElement(b, batch, chain.In, g.fuse(chain.Steps, func(b *emit.Block, r row) { consume(b, r[chain.Out].code) }))
+}
+
+// reduce takes rows one by one until the total has a value. The main loop then need
+// not ask, which lets Go make a filter in it branch-free.
+func (g *generator) reduce(b *emit.Block, k *ir.Kernel, total, in *emit.Expr) {
+	add := func(b *emit.Block, next *emit.Expr) {
+		b.Set(total.Dot("V"), g.callee(b, k.Fold.Add).Call(total.Dot("V"), next))
+	}
+	b.While(emit.And(emit.Not(total.Dot("Valid")), length(in).Op(">", emit.Int(0))), func(b *emit.Block) {
+		g.chain(b, in.To(emit.Int(1)), k.Chain, func(b *emit.Block, next *emit.Expr) {
+			b.IfElse(total.Dot("Valid"), func(b *emit.Block) { add(b, next) }, func(b *emit.Block) { b.Set(total, fusedPkg.call("Start", next)) })
+		})
+		b.Set(in, in.From(emit.Int(1)))
+	})
+	g.chain(b, in, k.Chain, add)
 }
 
 func eachElement(b *emit.Block, batch *emit.Expr, element *ir.Column, consume consumer) {
@@ -85,17 +101,16 @@ func (f *file) fold(b *emit.Block, k *ir.Kernel, args *emit.Expr) *emit.Expr {
 		state = rddPkg.name("Null").Index(result)
 	}
 	batch := emit.Takes(param("total", state), param("in", sliceOf(f.code(k.Chain.Element)))).Gives(state)
-	loop := f.loop(b, k.Chain, args, batch, 1, func(b *emit.Block, g *generator, total *emit.Expr, r row) {
-		switch next := r[k.Chain.Out].code; fold.Kind {
+	loop := f.batchKernel(b, args, batch, func(b *emit.Block, g *generator, params []*emit.Expr) {
+		switch total, in := params[0], params[1]; fold.Kind {
 		case ir.Counting:
-			b.Increment(total)
+			g.chain(b, in, k.Chain, func(b *emit.Block, _ *emit.Expr) { b.Increment(total) })
 		case ir.Aggregating:
-			b.Set(total, g.callee(b, fold.Add).Call(total, next))
+			g.chain(b, in, k.Chain, func(b *emit.Block, next *emit.Expr) { b.Set(total, g.callee(b, fold.Add).Call(total, next)) })
 		case ir.Reducing:
-			b.IfElse(total.Dot("Valid"),
-				func(b *emit.Block) { b.Set(total.Dot("V"), g.callee(b, fold.Add).Call(total.Dot("V"), next)) },
-				func(b *emit.Block) { b.Set(total, fusedPkg.call("Start", next)) })
+			g.reduce(b, k, total, in)
 		}
+		b.Return(params[0])
 	})
 	driver := f.newSplicer(b, args, nil)
 	if fold.Kind == ir.Counting {

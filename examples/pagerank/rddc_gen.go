@@ -53,7 +53,7 @@ func pageRankJob(c *rdd.Ctx, p Params) ([]rank, error) {
 //	unnest item := parse(row)
 //	fusion stops: ReduceByKey at main.go:35 takes the rows
 func pageRankStage1(args fused.Args) rdd.Dataset[link] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[string]](args, 0), "the stage at main.go:35", false, func(_ *rdd.Task) func([]string, []link) []link {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[string]](args, 0), "stage@main.go:35", false, func(_ *rdd.Task) func([]string, []link) []link {
 		return func(in []string, out []link) []link {
 			for _, row := range in {
 				for item := range parse(row) {
@@ -71,7 +71,7 @@ func pageRankStage1(args fused.Args) rdd.Dataset[link] {
 //	project pair := KV(Key(row), MapValues@main.go:41(Value(row)))
 //	fusion stops: ranks is assigned again
 func pageRankStage2(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, []string]]](args, 0), "the stage at main.go:41", true, func(_ *rdd.Task) func([]rdd.Pair[string, []string], []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, []string]]](args, 0), "stage@main.go:41", true, func(_ *rdd.Task) func([]rdd.Pair[string, []string], []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
 		nCopy := fused.Arg[float64](args, 1)
 		return func(in []rdd.Pair[string, []string], out []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
 			for _, row := range in {
@@ -90,7 +90,7 @@ func pageRankStage2(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
 //	filter Filter@main.go:45(row)
 //	aggregate row
 func pageRankStage3(args fused.Args) (float64, error) {
-	return rdd.AggregateBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0), "the stage at main.go:46", fused.Arg[float64](args, 1), func(_ *rdd.Task) func(float64, []rdd.Pair[string, rdd.Joined[[]string, float64]]) float64 {
+	return rdd.AggregateBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0), "stage@main.go:46", fused.Arg[float64](args, 1), func(_ *rdd.Task) func(float64, []rdd.Pair[string, rdd.Joined[[]string, float64]]) float64 {
 		return func(total float64, in []rdd.Pair[string, rdd.Joined[[]string, float64]]) float64 {
 			for _, row := range in {
 				f := func(v ranked) bool { /*line main.go:45*/ return len(v.Value.Left) == 0 } /*line rddc_gen.go:96*/
@@ -110,7 +110,7 @@ func pageRankStage3(args fused.Args) (float64, error) {
 //	unnest item := shares(row)
 //	fusion stops: ReduceByKey at main.go:52 takes the rows
 func pageRankStage4(args fused.Args) rdd.Dataset[rank] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0), "the stage at main.go:52", false, func(_ *rdd.Task) func([]rdd.Pair[string, rdd.Joined[[]string, float64]], []rank) []rank {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0), "stage@main.go:52", false, func(_ *rdd.Task) func([]rdd.Pair[string, rdd.Joined[[]string, float64]], []rank) []rank {
 		return func(in []rdd.Pair[string, rdd.Joined[[]string, float64]], out []rank) []rank {
 			for _, row := range in {
 				for item := range shares(row) {
@@ -128,7 +128,7 @@ func pageRankStage4(args fused.Args) rdd.Dataset[rank] {
 //	project pair := KV(Key(row), MapValues@main.go:53(Value(row)))
 //	fusion stops: the dataset is stored or returned at main.go:53
 func pageRankStage5(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, float64]]](args, 0), "the stage at main.go:53", true, func(_ *rdd.Task) func([]rdd.Pair[string, float64], []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, float64]]](args, 0), "stage@main.go:53", true, func(_ *rdd.Task) func([]rdd.Pair[string, float64], []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
 		nCopy := fused.Arg[float64](args, 1)
 		lostCopy := fused.Arg[float64](args, 2)
 		return func(in []rdd.Pair[string, float64], out []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {

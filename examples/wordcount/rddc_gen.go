@@ -34,7 +34,7 @@ func wordCountJob(c *rdd.Ctx, path string) ([]rdd.Pair[string, int], error) {
 //	project mapped := Map@main.go:22(item)
 //	fusion stops: ReduceByKey at main.go:23 takes the rows
 func wordCountStage1(args fused.Args) rdd.Dataset[rdd.Pair[string, int]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[string]](args, 0), "the stage at main.go:22", false, func(_ *rdd.Task) func([]string, []rdd.Pair[string, int]) []rdd.Pair[string, int] {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[string]](args, 0), "stage@main.go:22", false, func(_ *rdd.Task) func([]string, []rdd.Pair[string, int]) []rdd.Pair[string, int] {
 		var fields []string
 		return func(in []string, out []rdd.Pair[string, int]) []rdd.Pair[string, int] {
 			for _, row := range in {

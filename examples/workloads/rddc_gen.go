@@ -53,24 +53,36 @@ func joinJob(c *rdd.Ctx, rows int64) (int64, error) {
 //	filter Filter@main.go:25(mapped)
 //	reduce mapped
 func chainStage1(args fused.Args) (int64, error) {
-	return fused.Reduce(fused.Arg[rdd.Dataset[int64]](args, 0), "the stage at main.go:26", func(_ *rdd.Task) func(rdd.Null[int64], []int64) rdd.Null[int64] {
+	return fused.Reduce(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:26", func(_ *rdd.Task) func(rdd.Null[int64], []int64) rdd.Null[int64] {
 		return func(total rdd.Null[int64], in []int64) rdd.Null[int64] {
-			for _, row := range in {
-				f := func(i int64) int64 { /*line main.go:24*/ return i*i ^ i>>3 } /*line rddc_gen.go:59*/
-				mapped := f(row)
-				f2 := func(n int64) bool { /*line main.go:25*/ return n%3 != 0 } /*line rddc_gen.go:61*/
-				if f2(mapped) {
-					if total.Valid {
-						f3 := func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:64*/
-						total.V = f3(total.V, mapped)
-					} else {
-						total = fused.Start(mapped)
+			for !total.Valid && len(in) > 0 {
+				for _, row := range in[:1] {
+					f := func(i int64) int64 { /*line main.go:24*/ return i*i ^ i>>3 } /*line rddc_gen.go:60*/
+					mapped := f(row)
+					f2 := func(n int64) bool { /*line main.go:25*/ return n%3 != 0 } /*line rddc_gen.go:62*/
+					if f2(mapped) {
+						if total.Valid {
+							f3 := func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:65*/
+							total.V = f3(total.V, mapped)
+						} else {
+							total = fused.Start(mapped)
+						}
 					}
+				}
+				in = in[1:]
+			}
+			for _, row := range in {
+				f4 := func(i int64) int64 { /*line main.go:24*/ return i*i ^ i>>3 } /*line rddc_gen.go:75*/
+				mapped2 := f4(row)
+				f5 := func(n int64) bool { /*line main.go:25*/ return n%3 != 0 } /*line rddc_gen.go:77*/
+				if f5(mapped2) {
+					f6 := func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:79*/
+					total.V = f6(total.V, mapped2)
 				}
 			}
 			return total
 		}
-	}, func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:73*/)
+	}, func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:85*/)
 }
 
 // sortStage1 is the call at main.go:46:
@@ -79,10 +91,10 @@ func chainStage1(args fused.Args) (int64, error) {
 //	project mapped := Map@main.go:46(row)
 //	fusion stops: SortBy at main.go:47 takes the rows
 func sortStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "the stage at main.go:46", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:46", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
 		return func(in []int64, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
 			for _, row := range in {
-				f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:46*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:85*/
+				f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:46*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:97*/
 				mapped := f(row)
 				out = append(out, mapped)
 			}
@@ -96,17 +108,17 @@ func sortStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
 //	read dataset as row
 //	aggregate row
 func sortStage2(args fused.Args) (digest, error) {
-	return rdd.AggregateBatches(fused.Arg[rdd.Dataset[rdd.Pair[int64, int64]]](args, 0), "the stage at main.go:48", fused.Arg[digest](args, 1), func(_ *rdd.Task) func(digest, []rdd.Pair[int64, int64]) digest {
+	return rdd.AggregateBatches(fused.Arg[rdd.Dataset[rdd.Pair[int64, int64]]](args, 0), "stage@main.go:48", fused.Arg[digest](args, 1), func(_ *rdd.Task) func(digest, []rdd.Pair[int64, int64]) digest {
 		return func(total digest, in []rdd.Pair[int64, int64]) digest {
 			for _, row := range in {
 				f := func(d digest, p rdd.Pair[int64, int64]) digest { /*line main.go:48*/
 					return d.then(digest{p.Value, multiplier})
-				} /*line rddc_gen.go:104*/
+				} /*line rddc_gen.go:116*/
 				total = f(total, row)
 			}
 			return total
 		}
-	}, func(a, b digest) digest { /*line main.go:50*/ return a.then(b) } /*line rddc_gen.go:109*/)
+	}, func(a, b digest) digest { /*line main.go:50*/ return a.then(b) } /*line rddc_gen.go:121*/)
 }
 
 // joinStage1 is the call at main.go:57:
@@ -115,10 +127,10 @@ func sortStage2(args fused.Args) (digest, error) {
 //	project mapped := Map@main.go:57(row)
 //	fusion stops: Join at main.go:61 takes the rows
 func joinStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "the stage at main.go:57", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:57", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
 		return func(in []int64, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
 			for _, row := range in {
-				f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:57*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:121*/
+				f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:57*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:133*/
 				mapped := f(row)
 				out = append(out, mapped)
 			}
@@ -133,13 +145,13 @@ func joinStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
 //	project mapped := Map@main.go:58(row)
 //	fusion stops: Join at main.go:61 takes the rows
 func joinStage2(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "the stage at main.go:58", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:58", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
 		nCopy := fused.Arg[int64](args, 1)
 		return func(in []int64, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
 			for _, row := range in {
 				f := func(i int64) rdd.Pair[int64, int64] {
 					/*line main.go:59*/ return rdd.KV(mix(int64(uint64(mix(i))>>1)%nCopy), i)
-				} /*line rddc_gen.go:142*/
+				} /*line rddc_gen.go:154*/
 				mapped := f(row)
 				out = append(out, mapped)
 			}
@@ -154,21 +166,32 @@ func joinStage2(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
 //	project mapped := Map@main.go:61(row)
 //	reduce mapped
 func joinStage3(args fused.Args) (int64, error) {
-	return fused.Reduce(fused.Arg[rdd.Dataset[rdd.Pair[int64, rdd.Joined[int64, int64]]]](args, 0), "the stage at main.go:64", func(_ *rdd.Task) func(rdd.Null[int64], []rdd.Pair[int64, rdd.Joined[int64, int64]]) rdd.Null[int64] {
+	return fused.Reduce(fused.Arg[rdd.Dataset[rdd.Pair[int64, rdd.Joined[int64, int64]]]](args, 0), "stage@main.go:64", func(_ *rdd.Task) func(rdd.Null[int64], []rdd.Pair[int64, rdd.Joined[int64, int64]]) rdd.Null[int64] {
 		return func(total rdd.Null[int64], in []rdd.Pair[int64, rdd.Joined[int64, int64]]) rdd.Null[int64] {
-			for _, row := range in {
-				f := func(p rdd.Pair[int64, rdd.Joined[int64, int64]]) int64 {
-					/*line main.go:62*/ return mix(p.Value.Left*multiplier + p.Value.Right)
-				} /*line rddc_gen.go:162*/
-				mapped := f(row)
-				if total.Valid {
-					f2 := func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:165*/
-					total.V = f2(total.V, mapped)
-				} else {
-					total = fused.Start(mapped)
+			for !total.Valid && len(in) > 0 {
+				for _, row := range in[:1] {
+					f := func(p rdd.Pair[int64, rdd.Joined[int64, int64]]) int64 {
+						/*line main.go:62*/ return mix(p.Value.Left*multiplier + p.Value.Right)
+					} /*line rddc_gen.go:175*/
+					mapped := f(row)
+					if total.Valid {
+						f2 := func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:178*/
+						total.V = f2(total.V, mapped)
+					} else {
+						total = fused.Start(mapped)
+					}
 				}
+				in = in[1:]
+			}
+			for _, row := range in {
+				f3 := func(p rdd.Pair[int64, rdd.Joined[int64, int64]]) int64 {
+					/*line main.go:62*/ return mix(p.Value.Left*multiplier + p.Value.Right)
+				} /*line rddc_gen.go:189*/
+				mapped2 := f3(row)
+				f4 := func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:191*/
+				total.V = f4(total.V, mapped2)
 			}
 			return total
 		}
-	}, func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:173*/)
+	}, func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:196*/)
 }

@@ -141,6 +141,7 @@ func Shuffle[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) *Shuf
 // MapPartitions. A row that is elsewhere makes its task fail.
 func AssumePartitioned[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) Dataset[Pair[K, V]] {
 	parent, err := d.RDD()
+	p = ownCopy(p)
 	var newRouter func(*Task) router[Pair[K, V]]
 	if err == nil && p == nil {
 		err = errors.New("AssumePartitioned needs a Partitioner")

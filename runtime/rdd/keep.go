@@ -98,8 +98,10 @@ func lend[T any](chunks iter.Seq[[]T]) iter.Seq[[]T] {
 		copier := deepcopy.For[T]()
 		var copies []T
 		for chunk := range chunks {
-			for batch := range slices.Chunk(chunk, batchRows) {
-				if copier != nil {
+			for len(chunk) > 0 { // a nested iterator would allocate for each chunk
+				n := min(len(chunk), batchRows)
+				batch := chunk[:n:n]
+				if chunk = chunk[n:]; copier != nil {
 					copies = append(copies[:0], batch...)
 					copier.DetachAll(copies)
 					batch = copies

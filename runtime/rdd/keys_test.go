@@ -198,3 +198,18 @@ func TestSortIsStable(t *testing.T) {
 		return []float64{math.NaN(), math.Inf(-1), -1, math.Copysign(0, -1), 0, 1e-320, 2, math.Inf(1)}[uint64(n)>>61]
 	})
 }
+
+type pinned struct{ to *int }
+
+func (pinned) Partitions() int       { return 2 }
+func (p pinned) Partition(int64) int { return *p.to }
+
+func TestChangingAPartitionerMovesNoRows(t *testing.T) {
+	drive(t, nil, func(c *rdd.Ctx) {
+		p := pinned{new(0)}
+		placed := rdd.PartitionBy(pairs(c, "rows", 10, 1), p).Cache()
+		require.EqualValues(t, 10, ok(placed.Count()))
+		*p.to = 1
+		require.Len(t, ok(rdd.Lookup(placed, 0)), 10)
+	})
+}

@@ -142,7 +142,7 @@ func conclude[T any](c *Ctx, m *meeting, compute func(t *Task, emit func([]T) bo
 // partitioned already. With a nil p it goes by hash, into as many partitions as suit the
 // number of rows. Rows with the same key keep their order.
 func PartitionBy[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) Dataset[Pair[K, V]] {
-	m := newMeeting("PartitionBy", placementOf(p))
+	m := newMeeting("PartitionBy", placementOf(ownCopy(p)))
 	if m.placement.same(d.placement()) {
 		return d
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // A Partitioner says which partition holds each key. It must always give the same
-// answers, and be safe for concurrent use. Two that are equal by reflect.DeepEqual
-// are taken to agree.
+// answers, and be safe for concurrent use. A transformation takes a deep copy of it, and
+// two copies that are equal by reflect.DeepEqual are taken to agree.
 type Partitioner[K any] interface {
 	// Partitions returns a number from 1 to MaxPartitions.
 	Partitions() int
@@ -64,6 +64,14 @@ func (p rangePartitioner[K]) Partition(key K) int {
 		i++
 	}
 	return i
+}
+
+// ownCopy returns a partitioner that later changes to a user's p do not reach.
+func ownCopy[K comparable](p Partitioner[K]) Partitioner[K] {
+	if _, immutable := p.(hashPartitioner[K]); immutable {
+		return p
+	}
+	return Capture(p)
 }
 
 // A placement is what is known of where a dataset's keys are.

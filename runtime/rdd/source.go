@@ -3,9 +3,11 @@ package rdd
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
@@ -52,19 +54,18 @@ func Range(c *Ctx, lo, hi int64) Dataset[int64] {
 		batch := make([]int64, min(to-from, batchRows))
 		for ; from < to; from += uint64(len(batch)) {
 			batch = batch[:min(to-from, batchRows)]
-			if countFrom(lo+int64(from), batch); !emit(batch) {
+			if kernel.Widen(batch, offsets()[:len(batch)], lo+int64(from)); !emit(batch) {
 				return
 			}
 		}
 	}))
 }
 
-// countFrom is unrolled because it is often all that stands before a user's loop.
-func countFrom(n int64, out []int64) {
-	for ; len(out) >= 4; n, out = n+4, out[4:] {
-		out[0], out[1], out[2], out[3] = n, n+1, n+2, n+3
+// offsets are the numbers below batchRows. Range is often all that stands before a user's
+// loop, so it adds its base to these with vectors.
+var offsets = sync.OnceValue(func() (numbers []uint32) {
+	for i := range uint32(batchRows) {
+		numbers = append(numbers, i)
 	}
-	for i := range out {
-		out[i] = n + int64(i)
-	}
-}
+	return numbers
+})

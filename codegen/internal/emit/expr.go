@@ -169,6 +169,11 @@ func (e *Expr) To(end *Expr) *Expr {
 	return compose(e.operand(primary).Index(jen.Empty(), end.code), primary, "[:]", e, end)
 }
 
+// From returns e[start:].
+func (e *Expr) From(start *Expr) *Expr {
+	return compose(e.operand(primary).Index(start.code, jen.Empty()), primary, "[from:]", e, start)
+}
+
 // Assert returns e.(t).
 func (e *Expr) Assert(t *Expr) *Expr {
 	return compose(e.operand(primary).Assert(t.code), primary, ".()", e, t)

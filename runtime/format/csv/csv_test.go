@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/format/internal/texttest"
+	"github.com/rddc/rddc/runtime/internal/texttest"
 	"github.com/rddc/rddc/runtime/table"
 )
 

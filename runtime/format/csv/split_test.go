@@ -14,8 +14,8 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/format/internal/texttest"
 	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/texttest"
 	"github.com/rddc/rddc/runtime/table"
 )
 

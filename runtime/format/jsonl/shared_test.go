@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/rddc/rddc/runtime/format/internal/texttest"
+	"github.com/rddc/rddc/runtime/internal/texttest"
 )
 
 func TestEarthquakes(t *testing.T) {

@@ -50,10 +50,10 @@ func TestMake(t *testing.T) {
 
 func TestHasPointers(t *testing.T) {
 	for _, v := range []any{"", []int{}, new(int), [2]struct{ s string }{}, struct{ v any }{}} {
-		assert.True(t, hasPointers(reflect.TypeOf(v)), "%T", v)
+		assert.True(t, HasPointers(reflect.TypeOf(v)), "%T", v)
 	}
 	for _, v := range []any{true, 1.5, [2]struct{ n [2]int8 }{}} {
-		assert.False(t, hasPointers(reflect.TypeOf(v)), "%T", v)
+		assert.False(t, HasPointers(reflect.TypeOf(v)), "%T", v)
 	}
 }
 

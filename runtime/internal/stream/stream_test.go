@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rddc/rddc/runtime/format/internal/texttest"
+	"github.com/rddc/rddc/runtime/internal/texttest"
 )
 
 // readAll consumes a file's lines from an offset, growing only when it must.
