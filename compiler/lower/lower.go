@@ -25,7 +25,7 @@ type lowerer struct {
 	program *ir.Program
 	nulls   ir.Nullability
 	shared  map[*ir.Shared]*ir.Exchange
-	feeds map[*ir.Table]*ir.Chain // the tables that are datasets
+	feeds   map[*ir.Table]*ir.Chain // the tables that are datasets
 }
 
 // A pipeline is a stage that has no sink yet.

@@ -127,7 +127,7 @@ func (outOfRange) Partition(int64) int { return 2 }
 
 func TestMisuseIsAnError(t *testing.T) {
 	drive(t, nil, func(c *rdd.Ctx) {
-		type key struct{ name *string }
+		type key struct{ Name *string }
 		d := pairs(c, "rows", 100, 10)
 		pointers := rdd.Parallelize(c, []rdd.Pair[key, int64]{{}})
 		first := func(a, _ iter.Seq[pair]) iter.Seq[pair] { return a }

@@ -29,7 +29,7 @@ const (
 type writer struct {
 	out     *bufio.Writer
 	gate    gate
-	file    *parquet.Writer
+	file    *parquet.GenericWriter[any]
 	columns []record.Column
 	kinds   []parquet.Kind
 
@@ -58,7 +58,7 @@ func (g *gate) Write(b []byte) (int, error) {
 func newWriter(to io.Writer, schema *parquet.Schema, columns []record.Column) *writer {
 	w := &writer{out: bufio.NewWriter(to), columns: columns, withNaN: map[chunk]bool{}, scratch: make([]byte, column.Window*wideBytes)}
 	w.gate.Writer = w.out
-	w.file = parquet.NewWriter(&w.gate, schema, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
+	w.file = parquet.NewGenericWriter[any](&w.gate, schema, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
 		parquet.DataPageStatistics(false), parquet.DictionaryMaxBytes(dictionaryBytes), parquet.WriteBufferSize(0))
 	for _, field := range schema.Fields() {
 		w.kinds = append(w.kinds, field.Type().Kind())
