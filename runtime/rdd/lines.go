@@ -7,6 +7,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/internal/stream"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -19,14 +20,18 @@ import (
 // input without holding on to the rest, use strings.Clone.
 func ReadLines(c *Ctx, location string) Dataset[string] {
 	var splits []split
+	var version *publish.Version
 	return Define(c, Definition[string]{
 		Name: "ReadLines",
 		Partitions: func() (int, error) {
 			files, err := table.List(location)
-			splits = splitFiles(files)
+			splits, version = splitFiles(files), publish.VersionOf(files)
 			return len(splits), err
 		},
 		Compute: func(t *Task, emit func([]string) bool) error {
+			if err := version.Check(); err != nil {
+				return err
+			}
 			return exec.Classify(splits[t.partition].read(emit))
 		},
 	})

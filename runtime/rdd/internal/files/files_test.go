@@ -106,6 +106,22 @@ func TestSaveOverTheInput(t *testing.T) {
 	})
 }
 
+func TestSaveOverTheInputOfReadLines(t *testing.T) {
+	for _, name := range []string{"lines.txt", "lines"} {
+		path := filepath.Join(t.TempDir(), name)
+		require.NoError(t, run(func(c *rdd.Ctx) error {
+			require.NoError(t, textio.Save(rdd.Parallelize(c, []string{"one", "two"}), path))
+			input := rdd.ReadLines(c, path)
+			require.NoError(t, textio.Save(rdd.Map(input, func(line string) string { return line + " more" }), path))
+			_, err := input.Count()
+			assert.ErrorContains(t, err, "was replaced after this dataset first read it")
+			lines, err := rdd.ReadLines(c, path).Collect()
+			assert.Equal(t, []string{"one more", "two more"}, lines)
+			return err
+		}))
+	}
+}
+
 func TestNoRows(t *testing.T) {
 	everyOutput(t, func(t *testing.T, f format[number], path string) {
 		require.NoError(t, f.write(path, four...))

@@ -11,6 +11,7 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/rdd/internal/record"
 	"github.com/rddc/rddc/runtime/table"
@@ -63,7 +64,7 @@ type scan struct {
 	columns []record.Column
 
 	files   []table.File
-	version *version
+	version *publish.Version
 	source  table.Source
 }
 
@@ -71,7 +72,7 @@ func (s *scan) open() (partitions int, err error) {
 	if s.files, err = table.List(s.Location); err != nil {
 		return 0, err
 	}
-	s.version = versionOf(s.files)
+	s.version = publish.VersionOf(s.files)
 	each := func(n int, f func(int) error) error {
 		return s.c.Run().Scheduler.ForEach(s.c.Context(), "open "+s.Location, n, func(_ context.Context, i int) error {
 			return exec.Classify(f(i))
@@ -123,7 +124,7 @@ func (s *scan) table() *table.Table {
 
 // windows shows each window of the task's partition to visit, until that returns false.
 func (s *scan) windows(t *rdd.Task, source table.Source, visit func(*column.Cursor) bool) error {
-	if err := s.version.check(); err != nil {
+	if err := s.version.Check(); err != nil {
 		return err
 	}
 	fields := make([]int, len(s.columns))

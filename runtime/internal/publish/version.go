@@ -1,26 +1,26 @@
-package files
+package publish
 
 import (
 	"fmt"
 	"os"
 	"sync/atomic"
 
-	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/table"
 )
 
-// A version is what some files were when a dataset divided them into partitions. A job
+// A Version is what some files were when a dataset divided them into partitions. A job
 // that saves over its input and then reads the same dataset again would otherwise cut
 // the new files at the places of the old.
-type version struct {
+type Version struct {
 	files      []table.File
 	identities []string
-	checked    atomic.Uint64 // publish.Commits when they were last seen unchanged
+	checked    atomic.Uint64 // Commits when they were last seen unchanged
 }
 
-func versionOf(files []table.File) *version {
-	v := &version{files: files}
-	v.checked.Store(publish.Commits())
+// VersionOf returns the files as they are now.
+func VersionOf(files []table.File) *Version {
+	v := &Version{files: files}
+	v.checked.Store(Commits())
 	for _, file := range files {
 		v.identities = append(v.identities, identity(file))
 	}
@@ -35,16 +35,17 @@ func identity(file table.File) string {
 	return table.Identity(info)
 }
 
-// check looks at the files only if something has been saved since it last did.
-func (v *version) check() error {
-	commits := publish.Commits()
+// Check fails if a file has been replaced. It looks at the files only if something has
+// been saved since it last did.
+func (v *Version) Check() error {
+	commits := Commits()
 	if commits == v.checked.Load() {
 		return nil
 	}
 	for i, file := range v.files {
 		if identity(file) != v.identities[i] {
 			return fmt.Errorf("%s was replaced after this dataset first read it; "+
-				"call Read again for the new rows, or Checkpoint before saving to keep the old", file.Path)
+				"read it again for the new rows, or Checkpoint before saving to keep the old", file.Path)
 		}
 	}
 	v.checked.Store(commits)
