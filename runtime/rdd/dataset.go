@@ -97,6 +97,7 @@ func streamed[T any](r *dag.RDD, compute func(t *Task, emit func([]T) bool)) *da
 				}
 				return wanted
 			})
+			t.poll() // a cancelled compute may have stopped short in silence
 			if wanted {
 				emitted = complete
 			}

@@ -66,6 +66,33 @@ func TestCountersCountEachPartitionOnce(t *testing.T) {
 	})
 }
 
+func TestCountersIgnoreATaskThatWasCancelled(t *testing.T) {
+	drive(t, rdd.NewSession(rdd.WithWorkers(2)), func(c *rdd.Ctx) {
+		seen, waiting := rdd.NewCounter(c), make(chan struct{})
+		var waited atomic.Bool
+		d := rdd.Define(c, rdd.Definition[int]{
+			Partitions: func() (int, error) { return 2, nil },
+			Compute: func(t *rdd.Task, emit func([]int) bool) error {
+				if seen.In(t).Add(1); t.Partition() == 1 && !waited.Swap(true) {
+					close(waiting)
+					<-t.Context().Done()
+					return nil
+				}
+				<-waiting
+				seen.In(t).Add(1)
+				emit([]int{0})
+				return nil
+			},
+		})
+		for _, err := range d.All() {
+			require.NoError(t, err)
+			break
+		}
+		require.EqualValues(t, 2, ok(d.Count()))
+		require.EqualValues(t, 4, seen.Value())
+	})
+}
+
 func TestCache(t *testing.T) {
 	drive(t, nil, func(c *rdd.Ctx) {
 		var calls atomic.Int64
