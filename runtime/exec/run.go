@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -87,7 +88,12 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return Classify(f(i)) })
 	}
 	if !t.Cached {
-		return t.Format.Open(r.ctx, t, files, each)
+		version := publish.VersionOf(files)
+		source, err := t.Format.Open(r.ctx, t, files, each)
+		if err != nil {
+			return nil, err
+		}
+		return unreplaced{source, t.Name, version}, nil
 	}
 	cached, err := store.Open(r.ctx, r.CacheDir, t, location, files, each)
 	if err != nil {
@@ -97,4 +103,18 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 	defer r.mu.Unlock()
 	r.closers = append(r.closers, cached)
 	return cached, nil
+}
+
+// An unreplaced source fails once a save has replaced the files that it divided.
+type unreplaced struct {
+	table.Source
+	name    string
+	version *publish.Version
+}
+
+func (u unreplaced) Read(partition int, fields []int) (table.Reader, error) {
+	if path, replaced := u.version.Replaced(); replaced {
+		return nil, fmt.Errorf("%s was replaced after table %s was opened; query the new rows in another job", path, u.name)
+	}
+	return u.Source.Read(partition, fields)
 }

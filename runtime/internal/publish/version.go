@@ -35,19 +35,27 @@ func identity(file table.File) string {
 	return table.Identity(info)
 }
 
-// Check fails if a file has been replaced. It looks at the files only if something has
-// been saved since it last did.
-func (v *Version) Check() error {
+// Replaced returns the path of a file that is not what it was. It looks at the files
+// only if something has been saved since it last did.
+func (v *Version) Replaced() (path string, found bool) {
 	commits := Commits()
 	if commits == v.checked.Load() {
-		return nil
+		return "", false
 	}
 	for i, file := range v.files {
 		if identity(file) != v.identities[i] {
-			return fmt.Errorf("%s was replaced after this dataset first read it; "+
-				"read it again for the new rows, or Checkpoint before saving to keep the old", file.Path)
+			return file.Path, true
 		}
 	}
 	v.checked.Store(commits)
+	return "", false
+}
+
+// Check returns the error of a dataset whose files have been replaced, or nil.
+func (v *Version) Check() error {
+	if path, replaced := v.Replaced(); replaced {
+		return fmt.Errorf("%s was replaced after this dataset first read it; "+
+			"read it again for the new rows, or Checkpoint before saving to keep the old", path)
+	}
 	return nil
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/rddc/rddc/runtime/rdd/parquetio"
 	"github.com/rddc/rddc/runtime/rdd/textio"
 	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 func runIn(ctx context.Context, session *rdd.Session, f func(*rdd.Ctx) error) error {
@@ -120,6 +121,20 @@ func TestSaveOverTheInputOfReadLines(t *testing.T) {
 			return err
 		}))
 	}
+}
+
+func TestSaveOverATable(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "numbers.csv")
+	require.NoError(t, csvOf[number]().write(path, number{1}))
+	numbers := &table.Table{Name: "numbers", Format: csv.Format, Location: path, Fields: []table.Field{{Name: "N", Type: value.Type{Kind: value.BigInt}}}}
+	require.NoError(t, run(func(c *rdd.Ctx) error {
+		source, err := c.Run().Open(numbers)
+		require.NoError(t, err)
+		require.NoError(t, csvio.Save(rdd.Parallelize(c, []number{{23456}, {7}}), path))
+		_, err = source.Read(0, []int{0})
+		assert.ErrorContains(t, err, "was replaced after table numbers was opened")
+		return nil
+	}))
 }
 
 func TestNoRows(t *testing.T) {
