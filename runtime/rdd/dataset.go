@@ -93,11 +93,11 @@ func streamed[T any](r *dag.RDD, compute func(t *Task, emit func([]T) bool)) *da
 			compute(t, func(batch []T) bool {
 				if t.poll(); wanted && len(batch) > 0 {
 					emitted += len(batch)
-					wanted = yield(batch)
+					t.watch(func() { wanted = yield(batch) })
 				}
 				return wanted
 			})
-			t.poll() // a cancelled compute may have stopped short in silence
+			t.finish()
 			if wanted {
 				emitted = complete
 			}
@@ -113,6 +113,7 @@ func whole[V any](r *dag.RDD, compute func(t *Task) V) *dag.RDD {
 	r.Compute = func(attempt *dag.Task, partition int) (any, error) {
 		t := newTask(attempt, partition)
 		v := compute(t)
+		t.finish()
 		counts.record(t, complete)
 		return v, nil
 	}

@@ -210,3 +210,19 @@ func TestLongLoopsDoNotGrow(t *testing.T) {
 		})
 	}
 }
+
+func TestRecoveringDoesNotLoseRows(t *testing.T) {
+	swallow := func(rows iter.Seq[int64]) iter.Seq[int64] {
+		return func(yield func(int64) bool) {
+			defer func() { _ = recover() }()
+			rows(yield)
+		}
+	}
+	fail := func(int64) int64 { panic("bad row") }
+	drive(t, nil, func(c *rdd.Ctx) {
+		numbers := rdd.Range(c, 0, 100_000)
+		require.Error(t, errorOf(rdd.MapPartitions(rdd.Map(numbers, fail), swallow).Collect()))
+		require.Error(t, errorOf(rdd.Map(rdd.MapPartitions(numbers, swallow), fail).Collect()))
+		require.EqualValues(t, 100_000, ok(rdd.MapPartitions(numbers, swallow).Count()))
+	})
+}

@@ -2,8 +2,10 @@ package rdd
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
@@ -18,6 +20,8 @@ type Task struct {
 	partition int
 
 	dependencies []*dependency // those that a Definition may read
+
+	unwound atomic.Bool // a panic has cut its input or its output short
 
 	mu       sync.Mutex
 	counters []*Counter // the task's own views
@@ -43,6 +47,27 @@ func (t *Task) poll() {
 	}
 }
 
+// watch calls f, which reads or emits rows, and notes if it panics. Failures travel as
+// panics, and a user's function further up may recover from one.
+func (t *Task) watch(f func()) {
+	returned := false
+	defer func() {
+		if !returned {
+			t.unwound.Store(true)
+		}
+	}()
+	f()
+	returned = true
+}
+
+// finish fails a task whose function has returned without all its rows.
+func (t *Task) finish() {
+	t.poll()
+	if t.unwound.Load() {
+		dag.Abort(errors.New("a function recovered from a panic in the middle of a partition, which would lose rows; recover only around the work on one row"))
+	}
+}
+
 // get returns a partition of a parent.
 func get[V any](t *Task, parent *dag.RDD, partition int) V {
 	v, err := t.attempt.Get(parent, partition)
@@ -63,13 +88,15 @@ func read[T any](t *Task, parent *dag.RDD, partition int) iter.Seq[[]T] {
 // readRun reads the partitions from first up to end as one.
 func readRun[T any](t *Task, parent *dag.RDD, first, end int) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
-		for partition := first; partition < end; partition++ {
-			for rows := range get[iter.Seq[[]T]](t, parent, partition) {
-				if !inBatches(t, rows, yield) {
-					return
+		t.watch(func() {
+			for partition := first; partition < end; partition++ {
+				for rows := range get[iter.Seq[[]T]](t, parent, partition) {
+					if !inBatches(t, rows, yield) {
+						return
+					}
 				}
 			}
-		}
+		})
 	}
 }
 
