@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
@@ -33,7 +32,7 @@ func datasetOf(element *emit.Expr) *emit.Expr { return rddPkg.name("Dataset").In
 
 func (f *file) kernel(k *ir.Kernel) {
 	name, result := f.nameOf(k.Decl), f.code(k.Result)
-	doc := fmt.Sprintf("%s is the call at %s:\n\n%s", name, k.Origin, strings.ReplaceAll("\n"+ir.FormatKernel(k), "\n  ", "\n\t")[1:])
+	doc := fmt.Sprintf("%s is the call at %s:\n\n%s", name, k.Origin, asCodeBlock(ir.FormatKernel(k)))
 	declare := func(body func(b *emit.Block, args *emit.Expr) *emit.Expr, gives ...*emit.Expr) {
 		f.GenericFunc(doc, name, f.code(k.TypeParams), emit.Takes(param("args", fusedPkg.name("Args"))).Gives(gives...),
 			func(b *emit.Block, args []*emit.Expr) { b.Return(body(b, args[0])) })

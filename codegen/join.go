@@ -59,7 +59,7 @@ func (x *exchange) joinKeys(b *emit.Block, table *ir.JoinTable) *emit.Expr {
 	parts := mapped(sievedParts(table), func(key int) *emit.Expr {
 		return b.Closure(takesRow.Gives(int64Type), func(b *emit.Block, args []*emit.Expr) { b.Return(keysOf(args[0])[key].stored()) })
 	})
-	partsType := sliceOf(emit.FuncType(pointerTo(x.goType()), int64Type))
+	partsType := sliceOf(takesRow.Gives(int64Type).Type())
 	fields = appendIf(fields, len(parts) > 0, emit.Field("Parts", emit.TallLiteral(partsType, parts...)))
 	return emit.Literal(execPkg.name("JoinKeys").Index(x.goType()), fields...)
 }

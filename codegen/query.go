@@ -88,12 +88,15 @@ func (q *query) declare() {
 	q.method("", "plan", q.planSignature(), q.plan)
 	for i, text := range ir.FormatStages(q.program) {
 		heading, steps, _ := strings.Cut(text, "\n")
-		q.stage(heading+"\n\n"+strings.ReplaceAll("\n"+steps, "\n  ", "\n\t")[1:], q.program.Stages[i])
+		q.stage(heading+"\n\n"+asCodeBlock(steps), q.program.Stages[i])
 		if x := q.completedBy(i); x != nil {
 			q.declareMerge(x)
 		}
 	}
 }
+
+// asCodeBlock indents the lines of a printed plan as a doc comment needs them.
+func asCodeBlock(lines string) string { return strings.ReplaceAll("\n"+lines, "\n  ", "\n\t")[1:] }
 
 func (q *query) planSignature() emit.Signature {
 	return emit.Takes(param("run", pointerTo(execPkg.name("Run")))).Gives(execPkg.name("Rows").Index(q.result().goType()))

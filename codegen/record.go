@@ -91,10 +91,11 @@ func (rec *record) literal(task *emit.Expr, r row) *emit.Expr {
 	if rec.element != nil {
 		return r[rec.columns[0].Column].code
 	}
-	if elements := rec.elements(task, r); len(elements) > 2 {
+	elements := rec.elements(task, r)
+	if len(elements) > 2 {
 		return emit.TallLiteral(rec.goType(), elements...)
 	}
-	return emit.Literal(rec.goType(), rec.elements(task, r)...)
+	return emit.Literal(rec.goType(), elements...)
 }
 
 // kept returns v in a form that outlives the batch.

@@ -20,9 +20,6 @@ func (c *Const) Int64() (int64, bool) {
 	return 0, false
 }
 
-// ConstOfInt64 undoes [Const.Int64]. The value must fit t.
-func ConstOfInt64(n int64, t Type) *Const { return &Const{T: t, Value: value.FromLayoutInt(n, t)} }
-
 // CompareConsts returns -1, 0 or 1 as a sorts before, with or after b, which has
 // the same type. NaN comes after all other numbers, and NULL last of all.
 func CompareConsts(a, b *Const) int {

@@ -190,11 +190,6 @@ func Prefix(op string, e *Expr) *Expr {
 // ArrayOf returns the type [n]t.
 func ArrayOf(n, t *Expr) *Expr { return compose(jen.Index(n.code).Add(t.code), primary, "[n]", n, t) }
 
-// FuncType returns the type func(param) result.
-func FuncType(param, result *Expr) *Expr {
-	return compose(jen.Func().Params(param.code).Add(result.code), primary, "func", param, result)
-}
-
 var precedence = func() map[string]int {
 	byText := map[string]int{}
 	for t := token.ADD; t <= token.GEQ; t++ {
