@@ -40,36 +40,6 @@ type TableSource struct {
 	Sieves []Sieve
 }
 
-// A Sieve is a filter inside a scan: *NotNullSieve, *RangeSieve, *TextSieve,
-// *KeySieve or *ExprSieve. All but the last also drop rows where Column is NULL.
-type Sieve interface{ sieve() }
-
-// A NotNullSieve drops the NULLs of a column, and is free where there are none.
-type NotNullSieve struct{ Column *Column }
-
-// A RangeSieve compares encoded integers with bounds that hold for all rows.
-type RangeSieve struct {
-	Column *Column
-	Bounds []*Compare // Column on the left; never Ne or Same
-}
-
-// A TextSieve tests one string column, once for each entry of a dictionary.
-type TextSieve struct {
-	Column    *Column
-	Predicate Expr
-}
-
-// A KeySieve drops rows that will find no partner in a join further on. It may
-// let such rows through.
-type KeySieve struct {
-	Column *Column
-	Table  *Exchange
-	Key    int // the one of the join table's keys that Column must equal
-}
-
-// An ExprSieve evaluates any predicate in a loop of its own.
-type ExprSieve struct{ Predicate Expr }
-
 // A Read takes the rows of an exchange.
 type Read struct {
 	From    *Exchange
@@ -173,12 +143,6 @@ func (s *Stage) JoinTables() []*Exchange {
 	}
 	return tables
 }
-
-func (*NotNullSieve) sieve() {}
-func (*RangeSieve) sieve()   {}
-func (*TextSieve) sieve()    {}
-func (*KeySieve) sieve()     {}
-func (*ExprSieve) sieve()    {}
 
 func (*Select) step()    {}
 func (*Compute) step()   {}

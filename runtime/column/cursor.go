@@ -14,7 +14,14 @@ const Window = 1024
 // A Cursor steps through batches a window at a time. In each, sieves first narrow
 // a selection of rows, on encoded values where they can. The fetches then give the
 // selected rows of a column as a plain slice, valid until the selection changes.
+//
+// A batch that can Load starts with a window of no rows, so that every sieve sees
+// its summaries, and may skip it, before any of them loads a column.
 type Cursor struct {
+	// Fail is called when a column cannot be loaded, and must not return.
+	Fail   func(error)
+	Counts Counts
+
 	next       func() *Batch
 	batch      *Batch
 	start, end int // the window, in the batch
@@ -33,19 +40,36 @@ type Cursor struct {
 	memo    memo
 }
 
+// Counts say how much a cursor was given, and how much of that its sieves dropped
+// without a look at the rows.
+type Counts struct {
+	Rows          int64 `json:"rows"`
+	RowsSkipped   int64 `json:"rows_skipped"`
+	Blocks        int64 `json:"blocks"`
+	BlocksSkipped int64 `json:"blocks_skipped"`
+}
+
+// Add adds the other counts to c.
+func (c *Counts) Add(other Counts) {
+	c.Rows += other.Rows
+	c.RowsSkipped += other.RowsSkipped
+	c.Blocks += other.Blocks
+	c.BlocksSkipped += other.BlocksSkipped
+}
+
 var cursors = sync.Pool{New: func() any { return new(Cursor) }}
 
 // NewCursor returns a cursor over the batches that next gives, until it gives nil.
 func NewCursor(columns int, next func() *Batch) *Cursor {
 	c := cursors.Get().(*Cursor)
-	c.next, c.sets = next, c.sets[:0]
+	c.next, c.sets, c.Counts = next, c.sets[:0], Counts{}
 	c.buffers = append(c.buffers, make([]buffers, max(0, columns-len(c.buffers)))...)
 	return c
 }
 
 // Close gives up the cursor and all that it has returned.
 func (c *Cursor) Close() {
-	c.next, c.batch, c.memo.batch = nil, nil, nil
+	c.next, c.Fail, c.batch, c.memo.batch = nil, nil, nil, nil
 	clear(c.sets)
 	cursors.Put(c)
 }
@@ -55,6 +79,11 @@ func (c *Cursor) Next() bool {
 	for c.batch == nil || c.end == c.batch.Rows {
 		if c.batch, c.end, c.memo.batch = c.next(), 0, nil; c.batch == nil {
 			return false
+		}
+		c.Counts.Add(Counts{Rows: int64(c.batch.Rows), Blocks: 1})
+		if c.batch.Load != nil {
+			c.start, c.count, c.hasMask, c.hasList = 0, 0, false, false
+			return true
 		}
 	}
 	c.start, c.end = c.end, min(c.end+Window, c.batch.Rows)
@@ -69,8 +98,26 @@ func (c *Cursor) all() bool { return c.count == c.end-c.start }
 
 // skipBatch drops the rest of the batch.
 func (c *Cursor) skipBatch() {
+	if c.start == 0 {
+		c.Counts.Add(Counts{RowsSkipped: int64(c.batch.Rows), BlocksSkipped: 1})
+	}
 	c.start, c.end = c.batch.Rows, c.batch.Rows
 	c.count, c.hasMask, c.hasList = 0, false, false
+}
+
+// vector returns a column, which is loaded unless no row is selected.
+func (c *Cursor) vector(column int) *Vector {
+	v := &c.batch.Columns[column]
+	if v.Pending && c.count > 0 {
+		c.load(column)
+	}
+	return v
+}
+
+func (c *Cursor) load(column int) {
+	if err := c.batch.load(column); err != nil {
+		c.Fail(err)
+	}
 }
 
 // canMask reports whether the selection can still be narrowed as a mask.

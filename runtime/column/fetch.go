@@ -25,29 +25,37 @@ var noNulls [Window]bool
 
 // Nulls fetches whether each selected row of a column is NULL.
 func (c *Cursor) Nulls(column int) []bool {
-	nulls := c.batch.Columns[column].Nulls
+	nulls := c.nulls(column)
 	if nulls == nil {
 		return noNulls[:c.count]
 	}
 	return pick(c, window(&c.buffers[column].nulls), nulls)
 }
 
+// nulls returns a column's Nulls, and loads it only if it may have some.
+func (c *Cursor) nulls(column int) []bool {
+	if v := &c.batch.Columns[column]; v.Pending && v.NoNulls {
+		return nil
+	}
+	return c.vector(column).Nulls
+}
+
 // Ints fetches a column of the Ints layout.
 func (c *Cursor) Ints(column int) []int64 {
-	v := &c.batch.Columns[column]
+	v := c.vector(column)
 	return c.words(window(&c.buffers[column].words), v, v.Ints)
 }
 
 // Floats fetches a column of the Floats layout.
 func (c *Cursor) Floats(column int) []float64 {
-	v := &c.batch.Columns[column]
+	v := c.vector(column)
 	words := c.words(window(&c.buffers[column].words), v, mem.View[int64](mem.Bytes(v.Floats)))
 	return mem.View[float64](mem.Bytes(words))
 }
 
 // Wides fetches a column of the Wides layout.
 func (c *Cursor) Wides(column int) []value.Int128 {
-	v, out := &c.batch.Columns[column], window(&c.buffers[column].wides)
+	v, out := c.vector(column), window(&c.buffers[column].wides)
 	if v.Encoding == Plain {
 		return pick(c, out, v.Wides)
 	}
@@ -55,12 +63,12 @@ func (c *Cursor) Wides(column int) []value.Int128 {
 }
 
 // Strings returns the strings of a column, for StringIndex to point into.
-func (c *Cursor) Strings(column int) *Strings { return &c.batch.Columns[column].Strings }
+func (c *Cursor) Strings(column int) *Strings { return &c.vector(column).Strings }
 
 // StringIndex fetches a column of strings without touching their bytes, as the place
 // of each among its Strings.
 func (c *Cursor) StringIndex(column int) []int64 {
-	return c.stringIndex(window(&c.buffers[column].words), &c.batch.Columns[column])
+	return c.stringIndex(window(&c.buffers[column].words), c.vector(column))
 }
 
 func (c *Cursor) stringIndex(out []int64, v *Vector) []int64 {
@@ -74,6 +82,8 @@ func (c *Cursor) stringIndex(out []int64, v *Vector) []int64 {
 // words fetches a column whose values are one word each.
 func (c *Cursor) words(out []int64, v *Vector, values []int64) []int64 {
 	switch {
+	case c.count == 0:
+		return nil
 	case v.Encoding == Offset:
 		return c.codes(out, v, v.Min)
 	case v.Encoding == Dictionary:
@@ -89,6 +99,8 @@ func unsigned(values []int64) []uint64 { return mem.View[uint64](mem.Bytes(value
 // codes fetches base plus the code of each selected row.
 func (c *Cursor) codes(out []int64, v *Vector, base int64) []int64 {
 	switch {
+	case c.count == 0:
+		return nil
 	case v.Codes.U8 != nil:
 		return widen(c, out, v.Codes.U8, base)
 	case v.Codes.U16 != nil:
@@ -110,6 +122,9 @@ func widen[T kernel.Lane](c *Cursor, out []int64, values []T, base int64) []int6
 }
 
 func pick[T any](c *Cursor, out, values []T) []T {
+	if c.count == 0 {
+		return nil
+	}
 	if values = values[c.start:c.end]; c.all() {
 		return values
 	}

@@ -11,7 +11,10 @@ import (
 
 // NotNull drops the rows in which a column is NULL.
 func (c *Cursor) NotNull(column int) {
-	nulls := c.batch.Columns[column].Nulls
+	if c.batch.Columns[column].AllNull {
+		c.skipBatch()
+	}
+	nulls := c.nulls(column)
 	switch {
 	case nulls == nil || c.count == 0:
 	case c.canMask():
@@ -56,18 +59,14 @@ func (b Bounds) Below(n int64) Bounds {
 	return b.AtMost(n - 1)
 }
 
-func (v *Vector) bounds() Bounds {
-	if v.Bounded {
-		return Bounds{v.Min, v.Max}
-	}
-	return Any()
-}
-
 // Range keeps the rows in which a column of the Ints layout is within the bounds.
 func (c *Cursor) Range(column int, b Bounds) {
 	c.NotNull(column)
 	v := &c.batch.Columns[column]
 	has := v.bounds()
+	if within := b.AtLeast(has.Min).AtMost(has.Max); within.Min <= within.Max && within != has {
+		has = c.vector(column).bounds()
+	}
 	b = b.AtLeast(has.Min).AtMost(has.Max)
 	lo, span := uint64(b.Min-v.Min), uint64(b.Max-b.Min)
 	switch {
@@ -107,7 +106,12 @@ const restingWindows = 32
 
 // InSet drops the rows in which a column of the Ints layout is NULL, and most of
 // those in which it is not in the set. The join that the set came from does the rest.
+// A nil set holds every integer.
 func (c *Cursor) InSet(column int, set *hash.KeySet) {
+	if set == nil {
+		c.NotNull(column)
+		return
+	}
 	has := c.batch.Columns[column].bounds()
 	if set.Complete() || has.Max < set.Min || set.Max < has.Min {
 		c.Range(column, Bounds{set.Min, set.Max})
@@ -125,7 +129,7 @@ func (c *Cursor) InSet(column int, set *hash.KeySet) {
 		c.sets[i].rest--
 		return
 	}
-	v, flags := &c.batch.Columns[column], c.Flags()
+	v, flags := c.vector(column), c.Flags()
 	set.Test(c.words(c.keys[:], v, v.Ints), flags)
 	c.Keep(flags)
 	if len(flags) >= Window/8 && c.count > len(flags)*15/16 {

@@ -23,7 +23,7 @@ func (c *Cursor) Match(column int, t *TextTest) {
 	if c.count == 0 {
 		return
 	}
-	v, flags := &c.batch.Columns[column], c.Flags()
+	v, flags := c.vector(column), c.Flags()
 	switch {
 	case v.Encoding == Dictionary && v.Strings.Len() <= MaxBatchRows:
 		results := t.entries(v)

@@ -16,6 +16,30 @@ const MaxBatchRows = 1 << 16
 type Batch struct {
 	Rows    int
 	Columns []Vector
+
+	// Load, which only a batch with Pending columns needs, fills in one of them. It
+	// may tighten the column's Summary. A cursor calls it at a column's first real
+	// use, so in any order, at most once, and not at all for a batch that it skips.
+	Load func(column int) error
+}
+
+// LoadAll fills in the columns that are Pending.
+func (b *Batch) LoadAll() error {
+	for column := range b.Columns {
+		if err := b.load(column); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Batch) load(column int) error {
+	if !b.Columns[column].Pending {
+		return nil
+	}
+	err := b.Load(column)
+	b.Columns[column].Pending = err != nil
+	return err
 }
 
 // Encoding says how a Vector maps a row to its value.
@@ -34,6 +58,13 @@ const (
 // A NULL row takes up a position like any other. Its value is arbitrary but
 // safe to read: a code is inside the dictionary, a string inside its buffer.
 type Vector struct {
+	// An Offset vector is always Bounded, its NULL rows included.
+	Summary
+
+	// Pending says that only the Summary is set, until Batch.Load. The DictionaryID
+	// may be set too, if it is certain that all rows will be codes of that dictionary.
+	Pending bool
+
 	Encoding Encoding
 	Nulls    []bool // nil when no row is NULL
 	Codes    Codes
@@ -42,11 +73,6 @@ type Vector struct {
 	Floats  []float64
 	Wides   []value.Int128
 	Strings Strings
-
-	// Bounded says that all Ints values which are not NULL lie in [Min, Max].
-	// An Offset vector is always bounded, its NULL rows included.
-	Bounded  bool
-	Min, Max int64
 
 	// DictionaryID comes from NewDictionaryID. It is the same for batches that
 	// share a dictionary, so that work done for each entry is done once.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/store"
@@ -20,6 +21,9 @@ import (
 type Engine struct {
 	Scheduler *dag.Scheduler
 	CacheDir  string // empty for the user's cache directory
+
+	// ObserveScan, unless nil, is told what each task read of a table, from many goroutines.
+	ObserveScan func(table string, counts column.Counts)
 
 	// These take the place of a table's declared location.
 	Locations map[string]string // by the table's name in lower case

@@ -82,7 +82,11 @@ func (r *Run) Scan(t *table.Table, fields ...int) Source {
 				dag.Abort(Classify(err))
 				return batch
 			})
+			cursor.Fail = func(err error) { dag.Abort(Classify(err)) }
 			attempt.Defer(func() {
+				if r.ObserveScan != nil {
+					r.ObserveScan(t.Name, cursor.Counts)
+				}
 				cursor.Close()
 				_ = reader.Close() // nothing was written, so nothing is lost
 			})

@@ -93,6 +93,7 @@ func (f *Flags) measure(run func(*exec.Engine, *metrics) error) error {
 	report := &metrics{Workers: engine.Scheduler.Workers()}
 	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
 		report.observe(attempt)
+		engine.ObserveScan = report.observeScan
 		return checkMemory(f.MemoryLimit)
 	}
 	err := run(engine, report)

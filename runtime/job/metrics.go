@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 )
 
@@ -31,7 +32,13 @@ type queryMetrics struct {
 type phase struct {
 	Seconds float64         `json:"seconds"`
 	Stages  []*stageMetrics `json:"stages,omitempty"`
+	Scans   []*scanMetrics  `json:"scans,omitempty"`
 	start   time.Time
+}
+
+type scanMetrics struct {
+	Table string `json:"table"`
+	column.Counts
 }
 
 type stageMetrics struct {
@@ -73,6 +80,17 @@ func (m *metrics) observe(attempt dag.Attempt) {
 	}
 	stage.TaskSeconds += attempt.Duration.Seconds()
 	stage.EndSeconds = time.Since(p.start).Seconds()
+}
+
+func (m *metrics) observeScan(table string, counts column.Counts) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	p := m.current
+	i := slices.IndexFunc(p.Scans, func(s *scanMetrics) bool { return s.Table == table })
+	if i < 0 {
+		i, p.Scans = len(p.Scans), append(p.Scans, &scanMetrics{Table: table})
+	}
+	p.Scans[i].Add(counts)
 }
 
 func (m *metrics) write(path string) error {

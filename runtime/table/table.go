@@ -69,7 +69,7 @@ type Source interface {
 // A Reader yields the batches of one partition.
 type Reader interface {
 	// Next returns the next batch, or nil after the last. The batch and its
-	// strings are valid until the next call to Next or Close.
+	// strings are valid until the next call to Next or Close. Its columns may be Pending.
 	Next() (*column.Batch, error)
 	Close() error
 }

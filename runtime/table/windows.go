@@ -23,13 +23,22 @@ func Windows(source Source, partition int, fields []int, visit func(*column.Curs
 		return err
 	}
 	cursor := column.NewCursor(len(fields), func() (batch *column.Batch) {
-		if batch, err = reader.Next(); err != nil {
+		if batch, err = NextLoaded(reader); err != nil {
 			return nil
 		}
 		return batch
 	})
 	defer cursor.Close()
-	for cursor.Next() && visit(cursor) {
+	for cursor.Next() && (cursor.Len() == 0 || visit(cursor)) {
 	}
 	return errors.Join(err, reader.Close())
+}
+
+// NextLoaded returns a reader's next batch with no column Pending, or nil after the last.
+func NextLoaded(reader Reader) (*column.Batch, error) {
+	batch, err := reader.Next()
+	if batch == nil || err != nil {
+		return nil, err
+	}
+	return batch, batch.LoadAll()
 }

@@ -137,12 +137,12 @@ func (s *scan) windows(t *rdd.Task, source table.Source, visit func(*column.Curs
 	}
 	defer func() { _ = reader.Close() }() // only read
 	cursor := column.NewCursor(len(fields), func() *column.Batch {
-		batch, err := reader.Next()
+		batch, err := table.NextLoaded(reader)
 		dag.Abort(exec.Classify(err))
 		return batch
 	})
 	defer cursor.Close()
-	for cursor.Next() && visit(cursor) {
+	for cursor.Next() && (cursor.Len() == 0 || visit(cursor)) {
 	}
 	return nil
 }
