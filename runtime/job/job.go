@@ -91,9 +91,9 @@ func (f *Flags) process(run func(context.Context) error) {
 func (f *Flags) measure(run func(*exec.Engine, *metrics) error) error {
 	engine := f.Engine()
 	report := &metrics{Workers: engine.Scheduler.Workers()}
+	engine.ObserveScan = report.observeScan
 	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
 		report.observe(attempt)
-		engine.ObserveScan = report.observeScan
 		return checkMemory(f.MemoryLimit)
 	}
 	err := run(engine, report)
