@@ -114,6 +114,8 @@ func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) {
 	elements = appendIf(elements, len(options) > 0, emit.Field("Options", emit.Literal(tablePkg.name("Options"), options...)))
 	elements = appendIf(elements, t.Inferred, emit.Field("Inferred", emit.True))
 	elements = appendIf(elements, t.Cached, emit.Field("Cached", emit.True))
+	elements = appendIf(elements, t.DistributeBy != nil, emit.Field("DistributeBy", emit.Literal(sliceOf(intType), mapped(t.DistributeBy, emit.Int)...)))
+	elements = appendIf(elements, t.SortBy != nil, emit.Field("SortBy", emit.Literal(sliceOf(tablePkg.name("SortKey")), mapped(t.SortBy, describeSortKey)...)))
 	elements = append(elements, emit.Field("Fields", emit.TallLiteral(sliceOf(tablePkg.name("Field")), fields...)))
 
 	name := f.Local("table " + t.Name)
@@ -121,6 +123,12 @@ func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) {
 	f.Var("", name, func(*emit.Block) *emit.Expr {
 		return wrap(address(emit.TallLiteral(tablePkg.name("Table"), elements...)))
 	})
+}
+
+func describeSortKey(key table.SortKey) *emit.Expr {
+	elements := []*emit.Expr{emit.Field("Field", emit.Int(key.Field))}
+	elements = appendIf(elements, key.Descending, emit.Field("Descending", emit.True))
+	return emit.Literal(nil, appendIf(elements, key.NullsFirst, emit.Field("NullsFirst", emit.True))...)
 }
 
 // title returns what the names of the n-th query's declarations are made from.

@@ -22,7 +22,7 @@ const (
 
 // sample profiles a table. It reads the files themselves, so that it loads no cache.
 func sample(ctx context.Context, engine *exec.Engine, t table.Table) (*profile, error) {
-	t.Cached = false
+	t.Cached, t.DistributeBy, t.SortBy = false, nil, nil
 	source, err := engine.NewRun(ctx).Open(&t)
 	if err != nil {
 		return nil, err

@@ -89,17 +89,6 @@ func (s *script) createView(st *shell.CreateView) {
 	s.declare(st.Name, declaration{view: v})
 }
 
-func (s *script) cacheTable(st *shell.CacheTable) {
-	switch d := s.lookup(st.Name, s.declarations); {
-	case d == nil:
-		panic(s.noSuchTable(st.Name, nil))
-	case d.view != nil:
-		panic(st.Name.Errorf("%s is a view, and only tables can be cached", d.name).WithHint("cache the tables that it reads"))
-	case d.table != nil:
-		d.table.Cached = true
-	}
-}
-
 func (s *script) createTable(st *shell.CreateTable) {
 	s.checkFree(st.Name, false)
 	t := &ir.Table{Table: table.Table{Name: st.Name.Text, Fields: st.Fields}}

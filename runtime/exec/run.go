@@ -74,7 +74,12 @@ func (r *Run) Open(t *table.Table) (table.Source, error) {
 }
 
 func (r *Run) open(t *table.Table) (table.Source, error) {
-	if source, ok := r.Bound[t]; ok {
+	each := func(n int, f func(int) error) error {
+		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return Classify(f(i)) })
+	}
+	if source, ok := r.Bound[t]; ok && t.Arranged() {
+		return store.InMemory(r.ctx, t, source, each)
+	} else if ok {
 		return source, nil
 	}
 	location := r.Location(t)
@@ -87,9 +92,6 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 	files, err := table.List(location)
 	if err != nil {
 		return nil, fmt.Errorf("table %s: %w", t.Name, err)
-	}
-	each := func(n int, f func(int) error) error {
-		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return Classify(f(i)) })
 	}
 	if !t.Cached {
 		version := publish.VersionOf(files)

@@ -15,6 +15,7 @@ import (
 // A trailer ends the file.
 type trailer struct {
 	directory extent
+	buckets   extent // of a distributed table: the first block of each, then the number of blocks
 	rows      int64
 }
 

@@ -20,37 +20,72 @@ const (
 	maxBlockText = 256 << 20
 )
 
-// load encodes all of a source into the file.
-func load(ctx context.Context, file io.Writer, t *table.Table, source table.Source, each table.ForEach) error {
-	fields := t.Readable()
-	partitions := source.Partitions()
-	tasks := min(partitions, max(4, int(source.EstimateRows()/taskRows)))
-	out, segments := &fileWriter{file: file}, make([][]segment, tasks)
+// load encodes all of a source into the file. It asks for scratch space if the rows
+// must change places.
+func load(ctx context.Context, file io.Writer, scratch func() (medium, error), t *table.Table, source table.Source, each table.ForEach) error {
+	l := &loading{ctx: ctx, table: t, fields: t.Readable(), source: source, each: each, out: &fileWriter{file: file}}
+	if t.Arranged() {
+		return l.arranged(scratch)
+	}
+	tasks := l.tasks()
+	segments := make([][]segment, tasks)
 	err := each(tasks, func(task int) error {
-		l := &loader{out: out, table: t, fields: fields, columns: make([]encoder, len(fields))}
-		for partition := task * partitions / tasks; partition < (task+1)*partitions/tasks; partition++ {
-			err := table.Windows(source, partition, fields, func(c *column.Cursor) bool {
-				l.add(c)
-				return ctx.Err() == nil
-			})
-			if err = cmp.Or(err, context.Cause(ctx), out.failure()); err != nil {
-				return err
-			}
+		blocks := l.newLoader()
+		if err := l.read(task, tasks, l.fields, l.out, blocks.add); err != nil {
+			return err
 		}
-		l.endBlock()
-		segments[task] = l.segments
+		blocks.endBlock()
+		segments[task] = blocks.segments
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	directory := slices.Concat(segments...)
-	end := trailer{directory: out.write(mem.Bytes(directory))}
-	for block := range slices.Chunk(directory, len(t.Fields)) {
+	return l.finish(slices.Concat(segments...), nil)
+}
+
+// A loading is what the tasks of one load share.
+type loading struct {
+	ctx    context.Context
+	table  *table.Table
+	fields []int // the readable ones
+	source table.Source
+	each   table.ForEach
+	out    *fileWriter
+}
+
+// tasks returns how many tasks read the source.
+func (l *loading) tasks() int {
+	return min(l.source.Partitions(), max(4, int(l.source.EstimateRows()/taskRows)))
+}
+
+// read shows a task's share of the source to visit, which writes to out.
+func (l *loading) read(task, tasks int, fields []int, out *fileWriter, visit func(*column.Cursor)) error {
+	partitions := l.source.Partitions()
+	for partition := task * partitions / tasks; partition < (task+1)*partitions/tasks; partition++ {
+		err := table.Windows(l.source, partition, fields, func(c *column.Cursor) bool {
+			visit(c)
+			return l.ctx.Err() == nil
+		})
+		if err = cmp.Or(err, context.Cause(l.ctx), out.failure()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish ends the file. Buckets, if any, are as in the trailer.
+func (l *loading) finish(directory []segment, buckets []int64) error {
+	end := trailer{directory: l.out.write(mem.Bytes(directory)), buckets: l.out.write(mem.Bytes(buckets))}
+	for block := range slices.Chunk(directory, len(l.table.Fields)) {
 		end.rows += int64(block[0].rows)
 	}
-	out.write(mem.Bytes([]trailer{end}))
-	return out.flush()
+	l.out.write(mem.Bytes([]trailer{end}))
+	return l.out.flush()
+}
+
+func (l *loading) newLoader() *loader {
+	return &loader{out: l.out, table: l.table, fields: l.fields, columns: make([]encoder, len(l.fields))}
 }
 
 // A loader turns the batches of one task into blocks.

@@ -108,7 +108,7 @@ func TestLoadKeepsEveryValue(t *testing.T) {
 
 			file, err := os.Create(filepath.Join(t.TempDir(), "table"))
 			require.NoError(t, err)
-			require.NoError(t, load(t.Context(), file, everyLayout, source, inTurn))
+			require.NoError(t, load(t.Context(), file, nil, everyLayout, source, inTurn))
 			cached, err := mapTable(file, everyLayout)
 			require.NoError(t, err)
 			require.EqualValues(t, len(want), cached.EstimateRows())
@@ -123,5 +123,5 @@ func TestLoadReportsAFailedWrite(t *testing.T) {
 	file, err := os.Create(filepath.Join(t.TempDir(), "table"))
 	require.NoError(t, err)
 	require.NoError(t, file.Close())
-	require.ErrorIs(t, load(t.Context(), file, everyLayout, batches{batchOf([]row{{}})}, inTurn), os.ErrClosed)
+	require.ErrorIs(t, load(t.Context(), file, nil, everyLayout, batches{batchOf([]row{{}})}, inTurn), os.ErrClosed)
 }

@@ -22,7 +22,7 @@ import (
 
 // formatVersion changes with the layout of the file, and with any change to the
 // values that a reader gives for the same input.
-const formatVersion = 1
+const formatVersion = 2
 
 // Dir returns the cache directory: dir itself, or if it is empty the user's own.
 func Dir(dir string) (string, error) {
@@ -53,6 +53,15 @@ func Open(ctx context.Context, dir string, t *table.Table, location string, file
 	return create(ctx, path, t, files, each)
 }
 
+// InMemory returns the rows of a source in the form of a cached table, and keeps no file.
+func InMemory(ctx context.Context, t *table.Table, source table.Source, each table.ForEach) (*Table, error) {
+	var file memory
+	if err := load(ctx, &file, func() (medium, error) { return new(memory), nil }, t, source, each); err != nil {
+		return nil, err
+	}
+	return newTable(file.Bytes(), t, file.Close), nil
+}
+
 // Path returns the file, in a section of the cache directory, that stands for a
 // table's declaration at a location.
 func Path(dir, section string, t *table.Table, location string) (string, error) {
@@ -61,7 +70,7 @@ func Path(dir, section string, t *table.Table, location string) (string, error) 
 		return "", err
 	}
 	location, err = filepath.Abs(location)
-	declaration := fmt.Sprintf("%d %q %s %q %#v %t", formatVersion, location, t.Format.Name(), t.Options, t.Fields, t.Inferred)
+	declaration := fmt.Sprintf("%d %q %s %q %#v %t %v %v", formatVersion, location, t.Format.Name(), t.Options, t.Fields, t.Inferred, t.DistributeBy, t.SortBy)
 	return filepath.Join(dir, section, fmt.Sprintf("%x", xxh3.HashString128(declaration).Bytes())), err
 }
 
@@ -104,7 +113,7 @@ func create(ctx context.Context, path string, t *table.Table, files []table.File
 		return nil, err
 	}
 	defer func() { _ = os.Remove(data.Name()) }() // gone already, if all went well
-	if err := load(ctx, data, t, source, each); err != nil {
+	if err := load(ctx, data, func() (medium, error) { return newScratchFile(path) }, t, source, each); err != nil {
 		return nil, errors.Join(err, data.Close())
 	}
 	if err := data.Sync(); err != nil {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"os"
 
 	"github.com/rddc/rddc/runtime/column"
@@ -15,24 +14,33 @@ type Table struct {
 	fields    []table.Field
 	file      []byte
 	directory []segment
+	buckets   []int64
 	rows      int64
+	release   func() error
+}
+
+// newTable returns the table in a file's contents.
+func newTable(file []byte, t *table.Table, release func() error) *Table {
+	end := mem.View[trailer](file[len(file)-trailerSize:])[0]
+	return &Table{
+		fields: t.Fields, file: file, rows: end.rows, release: release,
+		directory: view[segment](file, end.directory), buckets: view[int64](file, end.buckets),
+	}
 }
 
 func mapTable(data *os.File, t *table.Table) (*Table, error) {
-	info, err := data.Stat()
+	file, err := mapAll(data)
 	if err != nil {
 		return nil, err
 	}
-	file, err := mapFile(data, int(info.Size()))
-	if err != nil {
-		return nil, fmt.Errorf("mapping %s: %w", data.Name(), err)
-	}
-	end := mem.View[trailer](file[len(file)-trailerSize:])[0]
-	return &Table{fields: t.Fields, file: file, directory: view[segment](file, end.directory), rows: end.rows}, nil
+	return newTable(file, t, func() error { return unmapFile(file) }), nil
 }
 
 // Close unmaps the table.
-func (t *Table) Close() error { return unmapFile(t.file) }
+func (t *Table) Close() error { return t.release() }
+
+// Bucketed implements table.Bucketed.
+func (t *Table) Bucketed() bool { return t.buckets != nil }
 
 func (t *Table) blocks() int { return len(t.directory) / len(t.fields) }
 
@@ -42,6 +50,9 @@ func (t *Table) blocksPerPartition() int { return min(max(t.blocks()/24, 1), 8) 
 
 // Partitions implements table.Source.
 func (t *Table) Partitions() int {
+	if t.Bucketed() {
+		return len(t.buckets) - 1
+	}
 	return (t.blocks() + t.blocksPerPartition() - 1) / t.blocksPerPartition()
 }
 
@@ -52,6 +63,9 @@ func (t *Table) EstimateRows() int64 { return t.rows }
 func (t *Table) Read(partition int, fields []int) (table.Reader, error) {
 	first := partition * t.blocksPerPartition()
 	r := &reader{table: t, fields: fields, next: first, end: min(first+t.blocksPerPartition(), t.blocks())}
+	if t.Bucketed() {
+		r.next, r.end = int(t.buckets[partition]), int(t.buckets[partition+1])
+	}
 	r.batch.Columns = make([]column.Vector, len(fields))
 	return r, nil
 }

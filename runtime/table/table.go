@@ -21,7 +21,22 @@ type Table struct {
 	// Cached tables are read through the column store. Their strings, from whatever
 	// source, stay valid after their batch, so generated code does not copy them.
 	Cached bool
+
+	// DistributeBy lists the fields whose hash puts each row of a cached table in a
+	// bucket. If it has any, the table's source is Bucketed.
+	DistributeBy []int
+	// SortBy orders each bucket, or else the whole table. Ties keep their order.
+	SortBy []SortKey
 }
+
+// A SortKey is one item of SORT BY.
+type SortKey struct {
+	Field                  int
+	Descending, NullsFirst bool
+}
+
+// Arranged reports whether the cache holds the rows in an order of its own.
+func (t *Table) Arranged() bool { return len(t.DistributeBy)+len(t.SortBy) > 0 }
 
 // A Field is a column of a table.
 type Field struct {
@@ -64,6 +79,18 @@ type Source interface {
 	// Read reads the given fields, by their index in the table, of one
 	// partition. With no fields, the batches only count rows.
 	Read(partition int, fields []int) (Reader, error)
+}
+
+// A Bucketed source has, if it says so, a power of two of partitions, and partition i
+// holds just the rows whose DistributeBy fields have a hash with i as its top bits. So
+// buckets 2i and 2i+1 together match bucket i of a table with half as many.
+//
+// The hash depends on the values as their layout stores them, and on nothing else: an
+// INTEGER agrees with a BIGINT, but not with a DOUBLE or a DECIMAL of another scale.
+// It is independent of the bits by which hash tables place keys.
+type Bucketed interface {
+	Source
+	Bucketed() bool
 }
 
 // A Reader yields the batches of one partition.

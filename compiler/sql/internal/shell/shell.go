@@ -20,9 +20,6 @@ type CreateView struct {
 	Query   *lex.Cursor
 }
 
-// CacheTable is CACHE TABLE name.
-type CacheTable struct{ Name lex.Token }
-
 // A Query is a statement that gives rows.
 type Query struct{ Tokens *lex.Cursor }
 
@@ -86,19 +83,6 @@ func create(c *lex.Cursor) Statement {
 		panic(t.Unsupported("CREATE " + strings.ToUpper(t.Text)))
 	}
 	panic(c.Expected("TABLE or VIEW"))
-}
-
-func cache(c *lex.Cursor) Statement {
-	c.Expect("table")
-	st := &CacheTable{Name: name(c)}
-	switch t := c.Peek(0); {
-	case c.At("as", "select"):
-		panic(t.Unsupported("CACHE TABLE ... AS").WithHint("cache the tables that the query reads"))
-	case c.At("distribute by", "sort by"):
-		panic(t.Unsupported(strings.ToUpper(t.Text) + " BY"))
-	}
-	c.Finish()
-	return st
 }
 
 func name(c *lex.Cursor) lex.Token {
