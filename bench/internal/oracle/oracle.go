@@ -15,8 +15,13 @@ import (
 )
 
 // Open opens a database file, or one in memory if the path is empty.
-func Open(path string) (*sql.DB, error) {
-	db, err := sql.Open("duckdb", path+"?autoinstall_known_extensions=false")
+func Open(path string) (*sql.DB, error) { return open(path, "automatic") }
+
+// OpenReadOnly opens a database file that other processes may read too.
+func OpenReadOnly(path string) (*sql.DB, error) { return open(path, "read_only") }
+
+func open(path, mode string) (*sql.DB, error) {
+	db, err := sql.Open("duckdb", path+"?autoinstall_known_extensions=false&access_mode="+mode)
 	if err == nil {
 		db.SetMaxOpenConns(1)
 	}
