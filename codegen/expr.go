@@ -16,6 +16,9 @@ type evaluator struct {
 	prologue *emit.Block // runs once, before any row
 	task     *emit.Expr  // the *exec.Task, in a stage
 	splicer
+
+	buffer   *emit.Expr  // the *fn.Buffer, once a call has needed it
+	newBatch *emit.Block // for a loop to run where no borrowed string is in use
 }
 
 // expr returns the staged value of e. It emits statements only where a Go expression
@@ -75,44 +78,6 @@ func strict(t ir.Type, operands []val, code *emit.Expr) val {
 	}
 	borrowed := t == ir.Varchar && slices.ContainsFunc(operands, func(v val) bool { return v.borrowed })
 	return val{code: code, t: t, nulls: nulls, borrowed: borrowed}
-}
-
-// call is the one place that handles NULL for functions. One that cannot fail runs
-// on a NULL's arbitrary value, which is cheaper than a branch.
-func (g *evaluator) call(b *emit.Block, r row, e *ir.Call) val {
-	args := g.exprs(b, r, e.Args...)
-	codes := slices.Concat(mapped(args, func(v val) *emit.Expr { return v.code }), mapped(e.Static, constant))
-	if e.Func.Closure != nil {
-		return g.callGo(b, e, args)
-	}
-	if last := len(args) - 1; e.Func.Prepare != nil {
-		prepared := emit.FuncOf(e.Func.Prepare).Call(codes[last:]...)
-		switch e.Args[last].(type) {
-		case *ir.Const, *ir.Param:
-			prepared = g.prologue.Let("prepared", prepared)
-		}
-		codes = append(codes[:last], prepared)
-	}
-	code := emit.FuncOf(e.Func.Impl).Call(codes...)
-	if e.Func.Infix != "" {
-		code = codes[0].Op(e.Func.Infix, codes[1])
-		if e.T.IsFloat() && e.Func.Infix == "*" {
-			code = goType(e.T).Call(code) // forbids fused multiply-add, which only some machines have
-		}
-	}
-	result := strict(e.T, args, code)
-	if e.Func.Total && e.T != ir.Varchar {
-		return result
-	}
-	return result.onlyIfPresent(b)
-}
-
-// onlyIfPresent returns v such that its code runs only if it is not NULL.
-func (v val) onlyIfPresent(b *emit.Block) val {
-	if len(v.nulls) == 0 || v.isNull() == emit.True {
-		return v
-	}
-	return v.zeroIfNull(b, "v")
 }
 
 // A list longer than this becomes a switch, which Go turns into a search.

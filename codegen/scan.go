@@ -29,6 +29,7 @@ func (g *generator) scan(b *emit.Block, source *ir.TableSource, consume consumer
 	w := &window{source: source, cursor: b.Let("scan", g.task.Method("Scan")), notNull: ir.Nullability{}.NotNull(source.Scan)}
 	g.window = w
 	b.While(w.cursor.Method("Next"), func(b *emit.Block) {
+		b.Include(g.newBatch)
 		for _, sieve := range source.Sieves {
 			g.sieve(b, w, sieve)
 		}

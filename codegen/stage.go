@@ -107,6 +107,7 @@ func (g *generator) source(b *emit.Block, consume consumer, flush func(*emit.Blo
 	case *ir.Read:
 		from := g.exchanges[source.From]
 		b.Each("rows", execPkg.name("Input").Index(from.goType()).Call(g.task), func(b *emit.Block, rows *emit.Expr) {
+			b.Include(g.newBatch)
 			b.Range(rows, func(b *emit.Block, i *emit.Expr) { consume(b, from.read(b, b.Let("in", address(rows.Index(i))))) })
 			flush(b)
 		})

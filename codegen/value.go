@@ -17,7 +17,7 @@ type val struct {
 	// tests for it.
 	nulls []*emit.Expr
 
-	// A borrowed string may point into a buffer that the scan will reuse.
+	// A borrowed string may point into a buffer that the next batch will reuse.
 	borrowed bool
 }
 

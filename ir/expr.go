@@ -21,7 +21,8 @@ type Param struct {
 	T    Type
 }
 
-// A Call applies a function. It is NULL if any argument is, and only then.
+// A Call applies a function. It is NULL if any argument is, and otherwise only if
+// the function is Partial.
 type Call struct {
 	Func   *Func
 	Args   []Expr

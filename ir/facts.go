@@ -52,6 +52,10 @@ func MayBeNull(e Expr, notNull ColumnSet) bool {
 			}
 		}
 		return may(e.Else)
+	case *Call:
+		if e.Func.Partial {
+			return true
+		}
 	case *And, *Or:
 	default:
 		if !strict(e) {

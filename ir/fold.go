@@ -75,7 +75,7 @@ func constant(e Expr) (*Const, bool) {
 
 // evaluate runs Calls and Casts over constants that are not NULL.
 func evaluate(e Expr) (c *Const, err error) {
-	err = attempt(func() { c = &Const{T: e.Type(), Value: valueOf(e).Interface()} })
+	err = attempt(func() { c = &Const{T: e.Type(), Value: valueOf(e)} })
 	return c, err
 }
 
@@ -94,17 +94,22 @@ func attempt(run func()) (err error) {
 	return nil
 }
 
-func valueOf(e Expr) reflect.Value {
+// valueOf returns nil for NULL.
+func valueOf(e Expr) any {
 	switch e := e.(type) {
 	case *Const:
-		return reflect.ValueOf(e.Value)
+		return e.Value
 	case *Cast:
 		return valueOf(e.Expand())
 	}
 	call := e.(*Call)
 	var in []reflect.Value
 	for _, arg := range call.Args {
-		in = append(in, valueOf(arg))
+		v := valueOf(arg)
+		if v == nil {
+			return nil
+		}
+		in = append(in, reflect.ValueOf(v))
 	}
 	for _, static := range call.Static {
 		in = append(in, reflect.ValueOf(static))
@@ -113,5 +118,12 @@ func valueOf(e Expr) reflect.Value {
 		last := len(call.Args) - 1
 		in = append(in[:last], reflect.ValueOf(call.Func.Prepare).Call(in[last:])[0])
 	}
-	return reflect.ValueOf(call.Func.Impl).Call(in)[0]
+	if call.Func.Buffered {
+		in = slices.Insert(in, 0, reflect.ValueOf(new(fn.Buffer)))
+	}
+	out := reflect.ValueOf(call.Func.Impl).Call(in)
+	if call.Func.Partial && !out[1].Bool() {
+		return nil
+	}
+	return out[0].Interface()
 }

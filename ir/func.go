@@ -11,14 +11,19 @@ type Func struct {
 	// reports bad input by panicking with a fn.Error.
 	Impl any
 
+	// These two follow from Impl's signature. If Buffered, it first takes a
+	// *fn.Buffer for the text that it makes. If Partial, it also returns a bool,
+	// which is false for NULL.
+	Buffered, Partial bool
+
 	// Infix, if set, is the Go operator that does just what Impl does.
 	// Generated code uses it in place of the call.
 	Infix string
 
 	// Prepare, if set, is a function like Impl through which the last of a Call's
 	// Args passes first, with the Static values, which Impl then does not take.
-	// Generated code calls it once where that argument is the same for all rows.
-	// LIKE compiles its pattern so.
+	// That argument is a text, such as LIKE's pattern. Generated code prepares it
+	// once for each task if it is the same for all rows, and never shares the result.
 	Prepare any
 
 	// Closure, if set, is user's code that is called in place of Impl.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -110,6 +111,9 @@ func infix(operator string, impl any) overload {
 func direct(f Func) overload {
 	impl := reflect.TypeOf(f.Impl)
 	params := slices.Collect(impl.Ins())
+	if takesBuffer(impl) {
+		params = params[1:]
+	}
 	if f.Prepare != nil {
 		params[len(params)-1] = reflect.TypeOf(f.Prepare).In(0)
 	}
@@ -119,6 +123,10 @@ func direct(f Func) overload {
 	}
 	o.bind = func(s site) (Expr, error) { return s.call(f, o.result), nil }
 	return o
+}
+
+func takesBuffer(impl reflect.Type) bool {
+	return impl.NumIn() > 0 && impl.In(0) == reflect.TypeFor[*fn.Buffer]()
 }
 
 // rule is an overload whose expression depends on its arguments' types or values.
@@ -199,6 +207,8 @@ func intern(f Func) *Func {
 	if row := functions[f.Name]; row != nil {
 		f.Doc = row.doc
 	}
+	impl := reflect.TypeOf(f.Impl)
+	f.Buffered, f.Partial = takesBuffer(impl), impl.NumOut() == 2
 	one, _ := interned.LoadOrStore(key{f.Name, reflect.ValueOf(f.Impl).Pointer(), f.Total}, &f)
 	return one.(*Func)
 }

@@ -46,8 +46,8 @@ var operators = []*function{
 	define(">>", "Shifts right, keeping the sign. A count that is negative or past the type's width gives 0.", shift(Func{Impl: fn.ShiftRight, Total: true})...),
 	define("||", "Joins its operands as text; NULL if either is.", rule(concatenate, Varchar, anyType, anyType)),
 	define("like", "`text LIKE pattern [ESCAPE character]`. In the pattern, `%` is any text and `_` any one character.",
-		like(fn.CompileLike)),
-	define("ilike", "LIKE without regard to case.", like(fn.CompileILike)),
+		like(fn.Like, fn.CompileLike)),
+	define("ilike", "LIKE without regard to case.", like(fn.ILike, fn.CompileILike)),
 }
 
 var integerTypes = []Type{TinyInt, SmallInt, Integer, BigInt}

@@ -1,6 +1,9 @@
 package ir
 
-import "github.com/rddc/rddc/runtime/fn"
+import (
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/unitext"
+)
 
 var textFunctions = []*function{
 	define("length len char_length character_length", "The number of characters (code points).", total(fn.Length)),
@@ -18,7 +21,7 @@ var textFunctions = []*function{
 	define("rtrim", "Removes spaces, or any of the given characters, from the end.", total(fn.TrimRight), total(fn.TrimRightChars)),
 	define("replace", "Changes each occurrence of the second text in the first to the third.", checked(fn.Replace)),
 	define("repeat", "So many copies of the text.", checked(fn.Repeat)),
-	define("reverse", "The text backwards, with each letter's accents kept in place.", total(fn.Reverse)),
+	define("reverse", "The text backwards, with each letter's accents kept in place.", total(unitext.Reverse)),
 	define("lpad", "Cuts the text to a length, or brings it there by repeating the padding before it.", checked(fn.PadLeft)),
 	define("rpad", "Cuts the text to a length, or brings it there by repeating the padding after it.", checked(fn.PadRight)),
 	define("strpos instr position", "Where the second text first occurs in the first, counting from 1, or 0.", total(fn.Position)),

@@ -10,7 +10,7 @@ type patternCompiler = func(pattern, escape string) *fn.Pattern
 
 // like is the overload that takes a text, a pattern and an escape, which is a
 // constant of one character or none.
-func like(compile patternCompiler) overload {
+func like(match any, compile patternCompiler) overload {
 	bind := func(s site) (Expr, error) {
 		text, pattern := s.args[0], s.args[1]
 		c, ok := constant(s.args[2])
@@ -21,7 +21,7 @@ func like(compile patternCompiler) overload {
 			return nil, typeErrorf("ESCAPE takes a constant of one character")
 		}
 		escape := c.Value.(string)
-		f := Func{Impl: fn.Like, Prepare: compile, Total: escape == ""}
+		f := Func{Impl: match, Prepare: compile, Total: escape == ""}
 		if c, ok := constant(pattern); ok && c.Value != nil {
 			var compiled *fn.Pattern
 			if err := attempt(func() { compiled = compile(c.Value.(string), escape) }); err != nil {

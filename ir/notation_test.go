@@ -141,7 +141,7 @@ func runConstant(e Expr) *Const {
 	if c, ok := Fold(e).(*Const); ok {
 		return c
 	}
-	return &Const{T: e.Type(), Value: valueOf(e).Interface()}
+	return &Const{T: e.Type(), Value: valueOf(e)}
 }
 
 // outcome describes what becomes of an expression.

@@ -1,9 +1,10 @@
 package fn
 
 import (
+	"bytes"
 	"errors"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -63,30 +64,46 @@ func TextToInterval(s string) value.Span {
 // BoolToText returns "true" or "false".
 func BoolToText(b bool) string { return strconv.FormatBool(b) }
 
+// valueRoom is enough bytes for the text of nearly any value that is not one.
+const valueRoom = 64
+
 // IntToText returns the digits of n.
-func IntToText(n int64) string { return strconv.FormatInt(n, 10) }
+func IntToText(b *Buffer, n int64) string {
+	return b.Finish(strconv.AppendInt(b.Start(valueRoom), n, 10))
+}
 
 // Float32ToText returns the shortest text that reads back as f.
-func Float32ToText(f float32) string { return value.Format(f, float) }
+func Float32ToText(b *Buffer, f float32) string {
+	return b.Finish(value.AppendFloat(b.Start(valueRoom), float64(f), 32))
+}
 
 // Float64ToText returns the shortest text that reads back as f.
-func Float64ToText(f float64) string { return value.Format(f, double) }
+func Float64ToText(b *Buffer, f float64) string {
+	return b.Finish(value.AppendFloat(b.Start(valueRoom), f, 64))
+}
 
 // DecimalToText returns the digits of v. Like DuckDB it writes none before the
 // point if the type t has no room for one.
-func DecimalToText(v value.Int128, t value.Type) string {
-	text := value.Format(v, t)
+func DecimalToText(b *Buffer, v value.Int128, t value.Type) string {
+	text := value.AppendWideDecimal(b.Start(valueRoom), v, int(t.Scale))
 	if t.Precision == t.Scale {
-		return strings.Replace(text, "0.", ".", 1)
+		point := bytes.IndexByte(text, '.')
+		text = slices.Delete(text, point-1, point)
 	}
-	return text
+	return b.Finish(text)
 }
 
 // DateToText returns d as in 2006-01-02.
-func DateToText(d value.Days) string { return value.Format(d, date) }
+func DateToText(b *Buffer, d value.Days) string {
+	return b.Finish(value.AppendDate(b.Start(valueRoom), d))
+}
 
 // TimestampToText returns m as in 2006-01-02 15:04:05.
-func TimestampToText(m value.Micros) string { return value.Format(m, timestamp) }
+func TimestampToText(b *Buffer, m value.Micros) string {
+	return b.Finish(value.AppendTimestamp(b.Start(valueRoom), m))
+}
 
 // IntervalToText returns s as in 1 year 2 days 03:04:05.
-func IntervalToText(s value.Span) string { return value.Format(s, interval) }
+func IntervalToText(b *Buffer, s value.Span) string {
+	return b.Finish(value.AppendInterval(b.Start(valueRoom), s))
+}

@@ -9,19 +9,26 @@ import (
 // continue a UTF-8 sequence. That can be done eight bytes at a time, and cannot
 // go astray on text that is not UTF-8.
 
-// charsInWord counts the characters that start in the first eight bytes of s.
-func charsInWord(s string) int {
+const (
+	eachByte = 0x0101010101010101
+	highBits = 0x80 * eachByte
+)
+
+// Word returns the first eight bytes of s, the first in the lowest bits.
+func Word(s string) uint64 {
 	_ = s[7]
-	word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-	return bits.OnesCount64((^word | word<<1) & 0x8080808080808080)
 }
+
+// charsIn counts the characters that start in a word.
+func charsIn(word uint64) int { return bits.OnesCount64((^word | word<<1) & highBits) }
 
 // Length returns the number of characters in s.
 func Length(s string) int64 {
 	n := 0
 	for ; len(s) >= 8; s = s[8:] {
-		n += charsInWord(s)
+		n += charsIn(Word(s))
 	}
 	for i := range len(s) {
 		if utf8.RuneStart(s[i]) {
@@ -39,7 +46,7 @@ func afterChars(s string, n int64) int {
 	}
 	i := 0
 	for ; n >= 8 && i+8 <= len(s); i += 8 {
-		n -= int64(charsInWord(s[i:]))
+		n -= int64(charsIn(Word(s[i:])))
 	}
 	for ; i < len(s); i++ {
 		if utf8.RuneStart(s[i]) {

@@ -2,10 +2,13 @@
 // aggregates as plain Go. Generated code calls them for each row, and the
 // compiler calls the same ones to fold constants.
 //
-// None of them sees a NULL. One that cannot give an answer panics with an
-// [Error], so that loops carry no error results. Those that must inline panic
-// with a small value that words its message later, because a call would use up
-// the inliner's budget.
+// Its sub-packages hold those with imports that most jobs should not pay for.
+//
+// None of them sees a NULL, and one that can give a NULL says so with a second
+// result. One that makes a text puts it in a [Buffer]. One that cannot give an
+// answer panics with an [Error], so that loops carry no error results. Those that
+// must inline panic with a small value that words its message later, because a
+// call would use up the inliner's budget.
 package fn
 
 import (
@@ -27,6 +30,12 @@ func (m message) Error() string { return string(m) }
 
 // Fail panics with an Error that has the given text.
 func Fail(text string) { panic(message(text)) }
+
+// Failf is like [Fail] with a format.
+func Failf(format string, args ...any) { panic(errorf(format, args...)) }
+
+// Quote returns a text as a message shows it, cut short if it is long.
+func Quote(s string) string { return show(s) }
 
 func errorf(format string, args ...any) Error { return message(fmt.Sprintf(format, args...)) }
 

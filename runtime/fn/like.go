@@ -2,9 +2,7 @@ package fn
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
-	"unsafe"
 )
 
 // A Pattern is a compiled LIKE pattern. Goroutines may share one.
@@ -15,6 +13,7 @@ import (
 type Pattern struct {
 	segments   []segment
 	ignoreCase bool
+	infix      string // if the pattern is just this between two % signs
 }
 
 // A segment is one or more pieces in a row.
@@ -65,12 +64,15 @@ func CompileLike(pattern, escape string) *Pattern {
 // CompileILike is like [CompileLike] for a pattern that ignores case.
 func CompileILike(pattern, escape string) *Pattern {
 	p := CompileLike(pattern, escape)
-	p.ignoreCase = true
 	for _, seg := range p.segments {
 		for i := range seg {
-			seg[i].text = Lower(seg[i].text)
+			seg[i].text = strings.ToLower(seg[i].text)
 		}
 	}
+	if texts := p.Literals(); len(texts) == 3 && texts[0] == "" && texts[2] == "" {
+		p.infix = texts[1]
+	}
+	p.ignoreCase = true
 	return p
 }
 
@@ -100,24 +102,14 @@ func (p *Pattern) Literals() []string {
 	return texts
 }
 
-// Like reports whether all of s matches p.
+// ILike is [Like] for a pattern from [CompileILike].
+func ILike(b *Buffer, s string, p *Pattern) bool { return Like(view(lowered(b, s)), p) }
+
+// Like reports whether all of s matches a pattern from [CompileLike].
 func Like(s string, p *Pattern) bool {
-	if p.ignoreCase {
-		return p.matchLowered(s)
+	if p.infix != "" {
+		return strings.Contains(s, p.infix)
 	}
-	return p.match(s)
-}
-
-// matchLowered allocates only for long strings.
-func (p *Pattern) matchLowered(s string) bool {
-	lowered := make([]byte, 0, 256)
-	for _, r := range s {
-		lowered = utf8.AppendRune(lowered, unicode.ToLower(r))
-	}
-	return p.match(unsafe.String(unsafe.SliceData(lowered), len(lowered)))
-}
-
-func (p *Pattern) match(s string) bool {
 	last := len(p.segments) - 1
 	s, ok := p.segments[0].cutPrefix(s)
 	if !ok || last == 0 {

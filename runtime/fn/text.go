@@ -1,38 +1,39 @@
 package fn
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/rivo/uniseg"
 )
 
 // MaxTextBytes is the length of the longest string that a function makes.
 const MaxTextBytes = 1 << 30
 
-// checkSize fails if fixed bytes and count pieces of a size are too many.
-func checkSize(function string, fixed int, count int64, size int) {
-	if fixed > MaxTextBytes || size > 0 && count > int64((MaxTextBytes-fixed)/size) {
-		panic(errorf("%s would make a VARCHAR of more than 1 GiB", function))
+// CheckSize fails if a text of so many bytes is more than the function may make.
+func CheckSize(function string, size int) {
+	if size > MaxTextBytes {
+		panic(tooLong(function))
 	}
 }
 
-// Concat returns a followed by b.
-func Concat(a, b string) string {
-	checkSize("concatenation", len(a)+len(b), 0, 0)
-	return a + b
+// checkCopies is [CheckSize] for fixed bytes and count pieces of a size.
+func checkCopies(function string, fixed int, count int64, size int) {
+	CheckSize(function, int(min(int64(fixed)+min(count, MaxTextBytes+1)*int64(size), MaxTextBytes+1)))
+}
+
+type tooLong string
+
+func (tooLong) fromQuery()      {}
+func (f tooLong) Error() string { return string(f) + " would make a VARCHAR of more than 1 GiB" }
+
+// Concat returns head followed by tail.
+func Concat(b *Buffer, head, tail string) string {
+	CheckSize("concatenation", len(head)+len(tail))
+	return b.Finish(append(append(b.Start(len(head)+len(tail)), head...), tail...))
 }
 
 // DropPrefix returns s without the prefix, if it has it.
 func DropPrefix(s, prefix string) string { return strings.TrimPrefix(s, prefix) }
-
-// Lower returns s in lower case.
-func Lower(s string) string { return strings.ToLower(s) }
-
-// Upper returns s in upper case. As in DuckDB, that of ß is ẞ.
-func Upper(s string) string { return strings.ReplaceAll(strings.ToUpper(s), "ß", "ẞ") }
 
 // isBlank reports whether r is a space of some width. Tabs and line ends are not.
 func isBlank(r rune) bool { return r == ' ' || r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) }
@@ -56,64 +57,65 @@ func TrimLeftChars(s, chars string) string { return strings.TrimLeft(s, chars) }
 func TrimRightChars(s, chars string) string { return strings.TrimRight(s, chars) }
 
 // Replace returns s with each occurrence of from, unless that is empty, changed to to.
-func Replace(s, from, to string) string {
-	if from == "" {
+func Replace(b *Buffer, s, from, to string) string {
+	at := strings.Index(s, from)
+	if at < 0 || from == "" {
 		return s
 	}
-	if growth := len(to) - len(from); growth > 0 {
-		checkSize("replace", len(s), int64(strings.Count(s, from)), growth)
+	if growth := len(to) - len(from); int64(len(s))*int64(growth+1) > MaxTextBytes {
+		checkCopies("replace", len(s), int64(strings.Count(s, from)), growth)
 	}
-	return strings.ReplaceAll(s, from, to)
+	text := b.Start(len(s) + len(to))
+	for ; at >= 0; at = strings.Index(s, from) {
+		text, s = append(append(text, s[:at]...), to...), s[at+len(from):]
+	}
+	return b.Finish(append(text, s...))
 }
 
 // Repeat returns n copies of s.
-func Repeat(s string, n int64) string {
+func Repeat(b *Buffer, s string, n int64) string {
 	if n <= 0 || s == "" {
 		return ""
 	}
-	checkSize("repeat", 0, n, len(s))
-	return strings.Repeat(s, int(n))
+	checkCopies("repeat", 0, n, len(s))
+	size := int(n) * len(s)
+	return b.Finish(appendCycled(b.Start(size), s, size))
 }
 
-// Reverse returns s backwards. It keeps each grapheme cluster, such as a letter
-// with its accents or a flag, in one piece.
-func Reverse(s string) string {
-	reversed := []byte(s)
-	if Length(s) == int64(len(s)) {
-		slices.Reverse(reversed)
-		return string(reversed)
+// appendCycled appends so many bytes of s repeated without end.
+func appendCycled(text []byte, s string, size int) []byte {
+	start := len(text)
+	text = append(text, s[:min(size, len(s))]...)
+	for done := len(s); done < size; done *= 2 {
+		text = append(text, text[start:start+min(done, size-done)]...)
 	}
-	for state := -1; s != ""; {
-		var cluster string
-		cluster, s, _, state = uniseg.FirstGraphemeClusterInString(s, state)
-		copy(reversed[len(s):], cluster)
-	}
-	return string(reversed)
+	return text
 }
 
 // PadLeft returns s cut to a length, or brought to it by repeating fill before it.
-func PadLeft(s string, length int32, fill string) string {
+func PadLeft(b *Buffer, s string, length int32, fill string) string {
 	s, padding := pad("lpad", s, length, fill)
-	return padding + s
+	return b.Finish(append(appendCycled(b.Start(len(s)+padding), fill, padding), s...))
 }
 
 // PadRight returns s cut to a length, or brought to it by repeating fill after it.
-func PadRight(s string, length int32, fill string) string {
+func PadRight(b *Buffer, s string, length int32, fill string) string {
 	s, padding := pad("rpad", s, length, fill)
-	return s + padding
+	return b.Finish(appendCycled(append(b.Start(len(s)+padding), s...), fill, padding))
 }
 
-func pad(function, s string, length int32, fill string) (kept, padding string) {
+// pad returns what is kept of s, and how many bytes of padding it needs.
+func pad(function, s string, length int32, fill string) (kept string, padding int) {
 	missing, fillLength := int64(length)-Length(s), Length(fill)
 	if missing <= 0 {
-		return Left(s, max(int64(length), 0)), ""
+		return Left(s, max(int64(length), 0)), 0
 	}
 	if fillLength == 0 {
 		panic(errorf("%s cannot bring %s to %d characters with empty padding", function, show(s), length))
 	}
-	copies, rest := missing/fillLength, Left(fill, missing%fillLength)
-	checkSize(function, len(s)+len(rest), copies, len(fill))
-	return s, strings.Repeat(fill, int(copies)) + rest
+	copies, rest := missing/fillLength, afterChars(fill, missing%fillLength)
+	checkCopies(function, len(s)+rest, copies, len(fill))
+	return s, int(copies)*len(fill) + rest
 }
 
 // Position returns where part first occurs in s, counting characters from 1, or 0.

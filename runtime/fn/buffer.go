@@ -1,0 +1,62 @@
+package fn
+
+import (
+	"strings"
+	"unsafe"
+)
+
+// A Buffer is where functions put the texts that they make, which spares them an
+// allocation for each row. A task has one, and its zero value is ready.
+type Buffer struct{ chunk []byte }
+
+// A full chunk is left to the collector, and the next is larger, up to this size.
+const maxChunk = 256 << 10
+
+// Start returns an empty slice to append a text to, with room for at least so many
+// bytes. Without a call of [Buffer.Finish] it is only scratch space.
+func (b *Buffer) Start(room int) []byte {
+	if room > cap(b.chunk)-len(b.chunk) {
+		b.chunk = make([]byte, 0, max(room, min(2*cap(b.chunk)+256, maxChunk)))
+	}
+	return b.chunk[len(b.chunk):]
+}
+
+// Finish returns the text that was appended to the last [Buffer.Start]. It stays
+// as it is until [Buffer.Reset].
+func (b *Buffer) Finish(text []byte) string {
+	if cap(text) == cap(b.chunk)-len(b.chunk) { // or else append has moved it
+		b.chunk = b.chunk[:len(b.chunk)+len(text)]
+	}
+	return view(text)
+}
+
+// Reset lets new texts overwrite all earlier ones.
+func (b *Buffer) Reset() { b.chunk = b.chunk[:0] }
+
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+// A Memo prepares patterns, formats and paths that may differ from row to row, and
+// remembers the latest.
+type Memo[T any] struct {
+	prepare func(string) T
+	known   map[string]T
+}
+
+const maxMemoized = 64
+
+// NewMemo returns a Memo of what prepare gives.
+func NewMemo[T any](prepare func(string) T) *Memo[T] { return &Memo[T]{prepare, map[string]T{}} }
+
+// Of returns the prepared form of a text.
+func (m *Memo[T]) Of(text string) T {
+	prepared, ok := m.known[text]
+	if !ok {
+		if len(m.known) == maxMemoized {
+			clear(m.known)
+		}
+		text = strings.Clone(text) // it may be borrowed
+		prepared = m.prepare(text)
+		m.known[text] = prepared
+	}
+	return prepared
+}
