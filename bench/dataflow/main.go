@@ -9,20 +9,17 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rddc/rddc/bench/internal/oracle"
+	"github.com/rddc/rddc/bench/internal/race"
 )
 
 var (
 	scale    = flag.Float64("scale", 1, "the size of the data; 1 is 250 MB of text and 20 million rows")
 	runs     = flag.Int("runs", 3, "how often to run each side")
 	only     = flag.String("workloads", "wordcount,chain,sort,join", "the workloads to run")
-	sparkDir = flag.String("spark", "", "a conda environment with pyspark and openjdk (default: skip Spark)")
-	workDir  = flag.String("dir", filepath.Join(os.TempDir(), "rddc-bench"), "where to keep the data and the jobs")
+	sparkDir = race.SparkFlag()
 )
 
 func main() {
@@ -37,17 +34,11 @@ func main() {
 }
 
 func run() error {
-	dir, err := filepath.Abs(filepath.Join(*workDir, fmt.Sprintf("dataflow-%g", *scale)))
+	data, err := race.NewFolder(fmt.Sprintf("dataflow-%g", *scale))
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	b := bench{dir}
-	if err := oracle.BuildCompiler(b.path("rddc")); err != nil {
-		return err
-	}
+	b := bench{data}
 	workloads := map[string]func() (contest, error){"wordcount": b.wordCount, "chain": b.chain, "sort": b.sort, "join": b.join}
 	names := strings.Split(*only, ",")
 	if i := slices.IndexFunc(names, func(name string) bool { return workloads[name] == nil }); i >= 0 {

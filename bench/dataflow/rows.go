@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rddc/rddc/bench/internal/race"
 )
 
 // The rows and checksums here are those of examples/workloads and workloads.scala.
@@ -27,11 +29,11 @@ func mix(i int64) int64 {
 }
 
 // workload returns the side that runs examples/workloads.
-func workload(name, job, which string, rows int64, flags ...string) side {
-	return side{name, func() (result, error) {
+func workload(name, job, which string, rows int64, flags ...string) race.Side {
+	return race.Side{Name: name, Run: func() (race.Result, error) {
 		var out strings.Builder
-		took, err := timed(&out, job, append(flags, "--workload", which, "--rows", strconv.FormatInt(rows, 10))...)
-		return result{strings.TrimSpace(out.String()), took}, err
+		took, err := race.Timed(&out, race.Command(job, append(flags, "--workload", which, "--rows", strconv.FormatInt(rows, 10))...))
+		return race.Result{Answer: strings.TrimSpace(out.String()), Took: took}, err
 	}}
 }
 
@@ -46,7 +48,7 @@ func (b bench) chain() (contest, error) {
 	return contest{
 		title: fmt.Sprintf("Map, Filter and Reduce over %d numbers, on one worker", rows),
 		want:  fmt.Sprint(sum),
-		sides: []side{workload("rddc", job, "chain", rows, "--workers", "1"), workload("plain Go", job, "loop", rows)},
+		sides: []race.Side{workload("rddc", job, "chain", rows, "--workers", "1"), workload("plain Go", job, "loop", rows)},
 	}, err
 }
 
@@ -74,11 +76,11 @@ func (b bench) join() (contest, error) {
 
 func (b bench) againstSpark(which, title string, rows, want int64) (contest, error) {
 	job, err := b.build("workloads")
-	call := func(rows int64) string { return fmt.Sprintf("%s(sc, %dL)", which, rows) }
+	call := func(rows int64) string { return fmt.Sprintf("Workloads.%s(sc, %dL)", which, rows) }
 	return contest{
 		title: title,
 		want:  fmt.Sprint(want),
-		sides: []side{workload("rddc", job, which, rows)},
-		spark: &sparkCall{warm: call(max(rows/20, ordersEach)), timed: call(rows)},
+		sides: []race.Side{workload("rddc", job, which, rows)},
+		spark: &race.SparkCall{Warm: call(max(rows/20, ordersEach)), Timed: call(rows)},
 	}, err
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
+	"github.com/rddc/rddc/bench/internal/race"
 )
 
 const (
@@ -31,7 +32,7 @@ const countWords = `COPY (
 ) TO %s (FORMAT csv, HEADER false, DELIMITER '\t')`
 
 func (b bench) wordCount() (contest, error) {
-	text, counts := b.path("words.txt"), b.path("counts.tsv")
+	text, counts := b.Path("words.txt"), b.Path("counts.tsv")
 	want, err := generateText(text)
 	if err != nil {
 		return contest{}, err
@@ -44,26 +45,26 @@ func (b bench) wordCount() (contest, error) {
 	if err != nil {
 		return contest{}, err
 	}
-	ours := func() (result, error) {
+	ours := func() (race.Result, error) {
 		out, err := os.Create(counts)
 		if err != nil {
-			return result{}, err
+			return race.Result{}, err
 		}
-		took, err := timed(out, job, "--input", text)
+		took, err := race.Timed(out, race.Command(job, "--input", text))
 		return readCounts(counts, took, errors.Join(err, out.Close()))
 	}
-	theirs := func() (result, error) {
+	theirs := func() (race.Result, error) {
 		start := time.Now()
 		_, err := db.Exec(fmt.Sprintf(countWords, oracle.Quote(text), oracle.Quote(counts)))
 		return readCounts(counts, time.Since(start), err)
 	}
 	_, err = theirs() // to warm it
-	call := fmt.Sprintf("wordCount(sc, %q)", text)
+	call := fmt.Sprintf("Workloads.wordCount(sc, %q)", text)
 	return contest{
 		title: fmt.Sprintf("Word count over %.1f MB", float64(scaled(fullTextBytes))/1e6),
 		want:  want,
-		sides: []side{{"rddc", ours}, {"DuckDB", theirs}},
-		spark: &sparkCall{warm: call, timed: call},
+		sides: []race.Side{{Name: "rddc", Run: ours}, {Name: "DuckDB", Run: theirs}},
+		spark: &race.SparkCall{Warm: call, Timed: call},
 		close: db.Close,
 	}, err
 }
@@ -78,24 +79,24 @@ func (t *tally) add(word string, count int64) {
 func (t tally) String() string { return fmt.Sprintf("%d/%d", t.words, t.sum) }
 
 // readCounts returns the result of a run that wrote its counts to path, and removes them.
-func readCounts(path string, took time.Duration, runErr error) (result, error) {
+func readCounts(path string, took time.Duration, runErr error) (race.Result, error) {
 	if runErr != nil {
-		return result{}, runErr
+		return race.Result{}, runErr
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return result{}, err
+		return race.Result{}, err
 	}
 	var t tally
 	for line := range strings.Lines(string(text)) {
 		word, digits, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		count, err := strconv.ParseInt(digits, 10, 64)
 		if err != nil {
-			return result{}, fmt.Errorf("%q is not a word, a tab and a count", line)
+			return race.Result{}, fmt.Errorf("%q is not a word, a tab and a count", line)
 		}
 		t.add(word, count)
 	}
-	return result{t.String(), took}, os.Remove(path)
+	return race.Result{Answer: t.String(), Took: took}, os.Remove(path)
 }
 
 // generateText writes the text unless it is there, and returns the tally of its words.

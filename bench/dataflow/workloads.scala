@@ -1,4 +1,5 @@
 // Spark's side of the benchmark. Its rows and checksums are those of examples/workloads.
+// A workload does the timed work, and returns what turns its result into an answer.
 object Workloads extends Serializable {
   import org.apache.spark.SparkContext
 
@@ -10,15 +11,6 @@ object Workloads extends Serializable {
     z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L
     z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL
     z ^ (z >>> 31)
-  }
-
-  // A workload does the timed work, and returns what turns its result into an answer.
-  def report(workload: => () => String): Unit = {
-    System.gc()
-    val start = System.nanoTime()
-    val answer = workload
-    val took = System.nanoTime() - start
-    println(s"\nRESULT $took ${answer()}")
   }
 
   // Several partitions for each core keep the memory of a task small.

@@ -4,39 +4,19 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"log"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
+	"github.com/rddc/rddc/bench/internal/race"
 )
+
+const database = "tpch.duckdb"
 
 var tables = []string{"customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier"}
 
 // A dataset is a folder with the tables as a DuckDB database, as Parquet and as CSV.
-type dataset struct{ dir string }
-
-func (d dataset) path(name string) string { return filepath.Join(d.dir, name) }
-
-func (d dataset) generate() error {
-	if _, err := os.Stat(d.path("complete")); err == nil {
-		return nil
-	}
-	log.Printf("generating %s", d.dir)
-	if err := errors.Join(os.RemoveAll(d.dir), os.MkdirAll(d.dir, 0o777)); err != nil {
-		return err
-	}
-	db, err := oracle.Open(d.path("tpch.duckdb"))
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(d.fill(db), db.Close()); err != nil {
-		return err
-	}
-	return os.WriteFile(d.path("complete"), nil, 0o666)
-}
+type dataset struct{ race.Folder }
 
 func (d dataset) fill(db *sql.DB) error {
 	if _, err := db.Exec(fmt.Sprintf("CALL dbgen(sf = %g)", *scale)); err != nil {
@@ -49,7 +29,7 @@ func (d dataset) fill(db *sql.DB) error {
 			}
 		}
 		for _, format := range []string{"parquet", "csv"} {
-			if _, err := db.Exec(fmt.Sprintf("COPY %s TO %s", table, oracle.Quote(d.path(table+"."+format)))); err != nil {
+			if err := d.Export(db, table, table+"."+format); err != nil {
 				return err
 			}
 		}
@@ -79,41 +59,54 @@ func disorder(db *sql.DB, table string) error {
 	return err
 }
 
-// open returns DuckDB over the given source, and the script that declares the same
-// tables for rddc.
-func (d dataset) open(source string) (db *sql.DB, script string, err error) {
-	if db, err = oracle.Open(d.path("tpch.duckdb")); err != nil {
-		return nil, "", err
-	}
+// A source is one way to read the tables.
+type source struct {
+	name         string
+	declarations string // for rddc
+	views        string // for DuckDB, in which a temporary view hides the table of its name
+}
+
+func (d dataset) source(db *sql.DB, name string) (source, error) {
+	s := source{name: name}
 	for _, table := range tables {
-		columns, err := oracle.Texts(db, "DESCRIBE "+table)
-		if err != nil {
-			return nil, "", err
-		}
-		var declared, typed []string
-		for _, column := range columns {
-			declared = append(declared, column[0]+" "+column[1])
-			typed = append(typed, column[0]+": "+oracle.Quote(column[1]))
-		}
-		parquet, csv := oracle.Quote(d.path(table+".parquet")), oracle.Quote(d.path(table+".csv"))
-		view := ""
-		switch source {
+		switch name {
 		case "cached":
-			script += fmt.Sprintf("CREATE TABLE %s USING parquet LOCATION %s;\nCACHE TABLE %[1]s;\n", table, parquet)
+			s.declarations += d.Declare(table, table+".parquet") + "CACHE TABLE " + table + ";\n"
 		case "parquet":
-			script += fmt.Sprintf("CREATE TABLE %s USING parquet LOCATION %s;\n", table, parquet)
-			view = "read_parquet(" + parquet + ")"
+			s.declarations += d.Declare(table, table+".parquet")
+			s.views += fmt.Sprintf("CREATE TEMP VIEW %s AS FROM read_parquet(%s);\n", table, oracle.Quote(d.Path(table+".parquet")))
 		case "csv":
-			script += fmt.Sprintf("CREATE TABLE %s (%s) USING csv LOCATION %s;\n", table, strings.Join(declared, ", "), csv)
-			view = fmt.Sprintf("read_csv(%s, header = true, auto_detect = false, columns = {%s})", csv, strings.Join(typed, ", "))
-		default:
-			return nil, "", errors.New("want cached, parquet or csv")
-		}
-		if view != "" { // a temporary view hides the table of its name
-			if _, err := db.Exec(fmt.Sprintf("CREATE TEMP VIEW %s AS FROM %s", table, view)); err != nil {
-				return nil, "", err
+			if err := s.addCSV(db, table, oracle.Quote(d.Path(table+".csv"))); err != nil {
+				return s, err
 			}
+		default:
+			return s, errors.New("want cached, parquet or csv")
 		}
 	}
-	return db, script, nil
+	return s, nil
+}
+
+func (s *source) addCSV(db *sql.DB, table, location string) error {
+	columns, err := oracle.Texts(db, "DESCRIBE "+table)
+	var declared, typed []string
+	for _, column := range columns {
+		declared = append(declared, column[0]+" "+column[1])
+		typed = append(typed, column[0]+": "+oracle.Quote(column[1]))
+	}
+	s.declarations += fmt.Sprintf("CREATE TABLE %s (%s) USING csv LOCATION %s;\n", table, strings.Join(declared, ", "), location)
+	s.views += fmt.Sprintf("CREATE TEMP VIEW %s AS FROM read_csv(%s, header = true, auto_detect = false, columns = {%s});\n",
+		table, location, strings.Join(typed, ", "))
+	return err
+}
+
+// openWith opens the database with a source's views.
+func openWith(path, views string) (*sql.DB, error) {
+	db, err := oracle.OpenReadOnly(path)
+	if err != nil || views == "" {
+		return db, err
+	}
+	if _, err := db.Exec(views); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
 }

@@ -32,16 +32,25 @@ func Pick(queries []Query, list string) (picked []Query, err error) {
 	return picked, nil
 }
 
+// Script returns declarations, and then the queries under their names.
+func Script(declarations string, queries []Query) []byte {
+	script := []byte(declarations)
+	for _, q := range queries {
+		script = fmt.Appendf(script, "\n-- name: %s :many\n%s;\n", q.Name, strings.TrimRight(q.Text, "; \n"))
+	}
+	return script
+}
+
 // A Job is a built script.
-type Job struct{ Path, CacheDir string }
+type Job struct {
+	Path, CacheDir string
+	Flags          []string // given to every run
+}
 
 // Compile writes a script to NAME.sql, and builds it.
 func (f Folder) Compile(name, cacheDir, declarations string, queries []Query) (Job, error) {
-	job, script := Job{f.Path(name), f.Path(cacheDir)}, declarations
-	for _, q := range queries {
-		script += fmt.Sprintf("\n-- name: %s :many\n%s;\n", q.Name, strings.TrimRight(q.Text, "; \n"))
-	}
-	if err := os.WriteFile(job.Path+".sql", []byte(script), 0o666); err != nil {
+	job := Job{Path: f.Path(name), CacheDir: f.Path(cacheDir)}
+	if err := os.WriteFile(job.Path+".sql", Script(declarations, queries), 0o666); err != nil {
 		return job, err
 	}
 	return job, f.Rddc("", "build", job.Path+".sql", "-o", job.Path, "--cache-dir", job.CacheDir)
@@ -49,7 +58,7 @@ func (f Folder) Compile(name, cacheDir, declarations string, queries []Query) (J
 
 // Command returns the process that answers a query.
 func (j Job) Command(q Query, format string, flags ...string) *exec.Cmd {
-	return Command(j.Path, append(flags, "--query", q.Name, "--format", format, "--cache-dir", j.CacheDir)...)
+	return Command(j.Path, slices.Concat(j.Flags, flags, []string{"--query", q.Name, "--format", format, "--cache-dir", j.CacheDir})...)
 }
 
 // Side times a query as a whole process, which prints the result to a pipe.
