@@ -57,7 +57,7 @@ func (d *drawer) substitute(number int, text string, seed uint64) (string, error
 	pairs := d.replacements(number)
 	for i := 0; i < len(pairs); i += 2 {
 		if !strings.Contains(text, pairs[i]) {
-			return "", fmt.Errorf("Q%d has no constant %s to replace", number, pairs[i])
+			return "", fmt.Errorf("query %d has no constant %s to replace", number, pairs[i])
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(text), nil
