@@ -8,9 +8,18 @@ import (
 	"github.com/rddc/rddc/runtime/value"
 )
 
-// isExact reports whether a table is indexed by its key itself, not by a hash.
+// indexed returns the keys by which a table's rows are found.
+func indexed(table *ir.JoinTable) []ir.JoinKey {
+	if table.ByFirst {
+		return table.Keys[:1]
+	}
+	return table.Keys
+}
+
+// isExact reports whether a table is indexed by its first key itself, not by a hash.
 func isExact(table *ir.JoinTable) bool {
-	return len(table.Keys) == 1 && table.Keys[0].Column.T.Layout() == value.Ints && !table.Keys[0].NullSafe
+	keys := indexed(table)
+	return len(keys) == 1 && keys[0].Column.T.Layout() == value.Ints && !keys[0].NullSafe
 }
 
 // indexKey returns the int64 under which the index has the keys, and the condition
@@ -18,7 +27,7 @@ func isExact(table *ir.JoinTable) bool {
 func indexKey(b *emit.Block, table *ir.JoinTable, keys []val) (key, present *emit.Expr) {
 	keys = slices.Clone(keys)
 	var nulls []*emit.Expr
-	for i, k := range table.Keys {
+	for i, k := range table.Keys[:len(keys)] {
 		if k.NullSafe {
 			keys[i] = keys[i].zeroIfNull(b, k.Column.Name)
 		} else {
@@ -28,13 +37,13 @@ func indexKey(b *emit.Block, table *ir.JoinTable, keys []val) (key, present *emi
 	if present = emit.Not(emit.Or(nulls...)); isExact(table) {
 		return keys[0].stored(), present
 	}
-	return int64Type.Call(hashOf(keys)), present
+	return int64Type.Call(hashOf(keys[:len(indexed(table))])), present
 }
 
 // sievedParts returns the keys that need a set of their own, beside the index.
 func sievedParts(table *ir.JoinTable) (parts []int) {
 	for i, key := range table.Keys {
-		parts = appendIf(parts, key.Sieved && !isExact(table), i)
+		parts = appendIf(parts, key.Sieved && (i > 0 || !isExact(table)), i)
 	}
 	return parts
 }
@@ -99,7 +108,7 @@ func (p *prober) lookUp(b *emit.Block) *emit.Expr {
 	}
 	key, present := indexKey(b, p.layout, p.keys)
 	first := p.table.Method("First", key)
-	if p.window.has(p.Keys...) && !slices.ContainsFunc(p.Keys, func(e ir.Expr) bool { return !ir.Total(e) }) {
+	if keys := p.Keys[:len(indexed(p.layout))]; p.window.has(keys...) && !slices.ContainsFunc(keys, func(e ir.Expr) bool { return !ir.Total(e) }) {
 		first = p.lookUpWindow().Index(p.window.i)
 	}
 	if present == emit.True {
@@ -119,7 +128,7 @@ func (p *prober) lookUpWindow() *emit.Expr {
 	} else {
 		keys = w.block.Let(p.Table.Name()+" keys", p.scratch("key buffer", int64Type))
 		w.block.Range(w.n, func(b *emit.Block, i *emit.Expr) {
-			key, _ := indexKey(b, p.layout, p.exprs(b, w.row(i), p.Keys...))
+			key, _ := indexKey(b, p.layout, p.exprs(b, w.row(i), p.Keys[:len(indexed(p.layout))]...))
 			b.Set(keys.Index(i), key)
 		})
 	}
@@ -137,23 +146,27 @@ func (p *prober) each(b *emit.Block, more func(found *emit.Expr) *emit.Expr, bod
 }
 
 // keysDecide reports whether every row that the index finds is a match.
-func (p *prober) keysDecide() bool {
-	return (isExact(p.layout) || len(p.Keys) == 0) && ir.IsConst(p.Residual, true)
+func keysDecide(table *ir.JoinTable, residual ir.Expr) bool {
+	return (len(table.Keys) == 0 || len(table.Keys) == 1 && isExact(table)) && ir.IsConst(residual, true)
 }
 
-// matches returns the condition that a row which the index found is a match.
-func (p *prober) matches(b *emit.Block, right row) *emit.Expr {
+// matches returns the condition that a row which the index found for the keys is a match.
+func (g *evaluator) matches(b *emit.Block, table *ir.JoinTable, keys []val, both row, residual ir.Expr) *emit.Expr {
 	var equal []*emit.Expr
-	for i, key := range p.layout.Keys {
+	for i, key := range table.Keys {
 		if key.NullSafe {
-			equal = append(equal, same(p.keys[i], right[key.Column]))
-		} else if !isExact(p.layout) {
-			equal = append(equal, compare(ir.Eq, p.keys[i], right[key.Column]))
+			equal = append(equal, same(keys[i], both[key.Column]))
+		} else if i > 0 || !isExact(table) {
+			equal = append(equal, compare(ir.Eq, keys[i], both[key.Column]))
 		}
 	}
 	return shortCircuit(b, false,
 		func(*emit.Block) *emit.Expr { return emit.And(equal...) },
-		func(b *emit.Block) *emit.Expr { return p.holds(b, p.left.with(right), p.Residual) })
+		func(b *emit.Block) *emit.Expr { return g.holds(b, both, residual) })
+}
+
+func (p *prober) matches(b *emit.Block, right row) *emit.Expr {
+	return p.evaluator.matches(b, p.layout, p.keys, p.left.with(right), p.Residual)
 }
 
 func (p *prober) inner(b *emit.Block, consume consumer) {
@@ -199,7 +212,7 @@ func (p *prober) outer(b *emit.Block, consume consumer) {
 
 // any returns the three-valued OR of test over the matches.
 func (p *prober) any(b *emit.Block, test ir.Expr) val {
-	if p.keysDecide() && ir.IsConst(test, true) {
+	if keysDecide(p.layout, p.Residual) && ir.IsConst(test, true) {
 		return boolean(p.first.Op("!=", emit.Int(0)))
 	}
 	found, unknown := b.Var("found", boolType), b.Var("unknown", boolType)

@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
@@ -35,8 +34,9 @@ func (f *file) newQuery(program *ir.Program, title string) *query {
 		params: map[*ir.Param]string{}, exchanges: map[*ir.Exchange]*exchange{},
 	}
 	for _, x := range program.Exchanges {
-		made := &exchange{Exchange: x, record: newRecord(f.Local(title+" "+x.Name()), x.Cols, x.NotNull), handle: q.self().Dot(x.Name())}
-		if groups, ok := x.Layout.(*ir.Groups); ok {
+		groups, isGroups := x.Layout.(*ir.Groups)
+		made := &exchange{Exchange: x, record: newRecord(f.Local(title+" "+x.Name()), x.Cols, x.NotNull, isGroups), handle: q.self().Dot(x.Name())}
+		if isGroups {
 			made.states = mapped(groups.Aggs, made.addState)
 		}
 		q.exchanges[x] = made
@@ -105,6 +105,9 @@ func (q *query) planSignature() emit.Signature {
 func exchangeType(x *ir.Exchange) string {
 	switch layout := x.Layout.(type) {
 	case *ir.JoinTable:
+		if layout.Meets {
+			return "Side"
+		}
 		return "Join"
 	case *ir.Sorted:
 		return "Sorted"
@@ -123,64 +126,4 @@ func (q *query) completedBy(i int) *exchange {
 		return nil
 	}
 	return q.exchanges[stages[i].Sink]
-}
-
-// plan generates the method that makes the query's RDDs.
-func (q *query) plan(b *emit.Block, args []*emit.Expr) {
-	g := q.newEvaluator(b)
-	stages := map[*ir.Stage]*emit.Expr{}
-	writers := map[*ir.Exchange][]*emit.Expr{}
-	for i, s := range q.program.Stages {
-		stages[s] = b.Let(s.Name(), execPkg.call("NewStage", slices.Concat(
-			[]*emit.Expr{emit.String(s.Name()), q.source(args[0], s.Source), q.self().Dot(s.Name())},
-			mapped(s.JoinTables(), func(x *ir.Exchange) *emit.Expr { return q.exchanges[x].handle }),
-			mapped(s.After, func(before *ir.Stage) *emit.Expr { return stages[before] }),
-		)...))
-		writers[s.Sink] = append(writers[s.Sink], stages[s])
-		if x := q.completedBy(i); x != nil {
-			b.Set(x.handle, q.newExchange(b, g, x, writers[s.Sink]))
-		}
-	}
-	if result := q.result(); exchangeType(result.Exchange) == "Sorted" {
-		b.Return(result.handle.Dot("Rows"))
-	} else {
-		b.Return(result.handle)
-	}
-}
-
-func (q *query) source(run *emit.Expr, source ir.Source) *emit.Expr {
-	switch source := source.(type) {
-	case *ir.TableSource:
-		return run.Method("Scan", append([]*emit.Expr{q.tables[source.Table]}, mapped(source.Fields, emit.Int)...)...)
-	case *ir.Feed:
-		return fusedPkg.call("Feed", fusedPkg.name("Arg").Index(rddPkg.name("Dataset").Index(q.elementOf(source))).Call(q.self().Dot("args"), emit.Int(source.Dataset.Index)))
-	case *ir.Read:
-		handle := q.exchanges[source.From].handle
-		switch source.From.Layout.(type) {
-		case *ir.JoinTable:
-			return execPkg.call("ReadBack", handle, emit.Bool(source.Matched))
-		case *ir.Buffer:
-			return handle.Method("Share")
-		}
-		return handle.Method("Read")
-	}
-	return execPkg.call("Once")
-}
-
-func (q *query) newExchange(b *emit.Block, g *evaluator, x *exchange, writers []*emit.Expr) *emit.Expr {
-	construct := func(name string, how *emit.Expr) *emit.Expr {
-		return execPkg.call(name, append([]*emit.Expr{how}, writers...)...)
-	}
-	switch layout := x.Layout.(type) {
-	case *ir.JoinTable:
-		return construct("NewJoin", x.joinKeys(b, layout))
-	case *ir.Sorted:
-		return construct("NewSorted", x.order(b, g, layout))
-	case *ir.Groups:
-		if len(layout.Keys) > 0 {
-			return construct("NewGroups", q.self().Dot(x.mergeName()))
-		}
-		return construct("NewTotal", q.self().Dot(x.mergeName()))
-	}
-	return execPkg.name("NewRows").Index(x.goType()).Call(writers...)
 }

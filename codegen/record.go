@@ -7,6 +7,8 @@ import (
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/key"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // A record is a struct type that stores rows.
@@ -28,12 +30,17 @@ type recordField struct {
 type storedColumn struct {
 	*ir.Column
 	field, nullField string // the second is empty if the column is never NULL
+	isText           bool   // a string that is stored as a key.Text
 }
 
-func newRecord(name string, columns []*ir.Column, notNull ir.ColumnSet) *record {
+func newRecord(name string, columns []*ir.Column, notNull ir.ColumnSet, areKeys bool) *record {
 	rec := &record{name: name, names: emit.NewNames()}
 	for _, c := range columns {
-		stored := storedColumn{Column: c, field: rec.addField(c.Name, zeroOf(c.T))}
+		stored, t := storedColumn{Column: c, isText: areKeys && c.T.Layout() == value.Strings}, zeroOf(c.T)
+		if stored.isText {
+			t = key.Text{}
+		}
+		stored.field = rec.addField(c.Name, t)
 		if !notNull.Has(c) {
 			stored.nullField = rec.addField(c.Name+" null", false)
 		}
@@ -67,6 +74,9 @@ func (rec *record) load(stored *emit.Expr) row {
 	r := row{}
 	for _, c := range rec.columns {
 		v := val{code: stored.Dot(c.field), t: c.T}
+		if c.isText {
+			v.code, v.borrowed = v.code.Method("String"), true
+		}
 		if c.nullField != "" {
 			v.nulls = []*emit.Expr{stored.Dot(c.nullField)}
 		}

@@ -104,6 +104,8 @@ func (g *generator) source(b *emit.Block, consume consumer, flush func(*emit.Blo
 		})
 	case *ir.Values:
 		g.values(b, source, consume)
+	case *ir.Meeting:
+		g.pairs(b, source, consume, flush)
 	case *ir.Read:
 		from := g.exchanges[source.From]
 		b.Each("rows", execPkg.name("Input").Index(from.goType()).Call(g.task), func(b *emit.Block, rows *emit.Expr) {
@@ -119,7 +121,7 @@ func (g *generator) values(b *emit.Block, source *ir.Values, consume consumer) {
 		b.Range(emit.Int(len(source.Rows)), func(b *emit.Block, _ *emit.Expr) { consume(b, row{}) })
 		return
 	}
-	rec := newRecord(g.Local(g.title+" values"+strconv.Itoa(g.stage.ID)), source.Cols, ir.Nullability{}.NotNull(source))
+	rec := newRecord(g.Local(g.title+" values"+strconv.Itoa(g.stage.ID)), source.Cols, ir.Nullability{}.NotNull(source), false)
 	rec.declare(g.file)
 	literals := mapped(source.Rows, func(exprs []ir.Expr) *emit.Expr {
 		r := row{}

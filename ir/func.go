@@ -55,6 +55,25 @@ type AggFunc struct {
 	// State, for Folds, is the zero value of an exported, pointer-free runtime
 	// type S with the methods Add(arg), Merge(*S) and Result() on *S.
 	State any
+
+	// Exact says of a State that its result is the same to the bit however the rows, in
+	// their order, are divided among partial states.
+	Exact bool
+
+	// Total, for Folds, is the aggregate that gives the same result from this one's results
+	// over parts of the rows, if there is one.
+	Total *AggFunc
+}
+
+// Final returns the aggregate that combines f's results over parts of the rows, or nil.
+func (f *AggFunc) Final() *AggFunc {
+	switch f.Kind {
+	case Counts:
+		return tally
+	case KeepsLeast, KeepsMost, KeepsFirst:
+		return f
+	}
+	return f.Total
 }
 
 // The aggregates that the compiler itself has use for.

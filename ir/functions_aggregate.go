@@ -26,10 +26,11 @@ var aggregateFunctions = []*function{
 
 // The primitives that feed a state.
 var (
-	narrowSum = &AggFunc{Name: "sum", Kind: Folds, State: fn.Sum{}}
-	sum19     = &AggFunc{Name: "sum", Kind: Folds, State: fn.Sum19{}}
-	wideSum   = &AggFunc{Name: "sum", Kind: Folds, State: fn.WideSum{}}
-	floatSum  = &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}}
+	narrowSum = &AggFunc{Name: "sum", Kind: Folds, State: fn.Sum{}, Exact: true, Total: wideSum}
+	sum19     = &AggFunc{Name: "sum", Kind: Folds, State: fn.Sum19{}, Exact: true, Total: wideSum}
+	wideSum   = &AggFunc{Name: "sum", Kind: Folds, State: fn.WideSum{}, Exact: true}
+	floatSum  = &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}, Total: &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}}}
+	tally     = &AggFunc{Name: "total", Kind: Folds, State: fn.Tally{}, Exact: true}
 	spread    = &AggFunc{Name: "spread", Kind: Folds, State: fn.Spread{}}
 )
 

@@ -73,6 +73,19 @@ type Join struct {
 	// BuildLeft is the optimiser's choice to index the left input and stream the
 	// right one past it. Single and Mark joins always index the right.
 	BuildLeft bool
+
+	// Open, unless nil, leaves it to the runtime how to join. The side that would have
+	// been indexed is then only the first to run.
+	Open *Open
+
+	// Unique, unless nil, is a key of the indexed side that is likely to tell its rows
+	// apart without the other keys.
+	Unique *Column
+}
+
+// Open holds what the optimiser knows of a join that it leaves to the runtime.
+type Open struct {
+	AtLeast int // rows that the likely larger side will have
 }
 
 // An Aggregate gives one row for each distinct value of Keys, with NULL as a

@@ -48,7 +48,10 @@ func (p *printer) operator(plan Plan) string {
 		return "project " + list(plan.Defs, p.def)
 	case *Join:
 		text := joinNames[plan.Kind] + " join" + optional(" on ", p.condition(plan.On)) + p.mark(plan.Mark, plan.Test)
-		if plan.BuildLeft {
+		switch {
+		case plan.Open != nil:
+			text += ", planned at run time"
+		case plan.BuildLeft:
 			text += ", indexing the left"
 		}
 		return text

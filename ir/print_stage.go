@@ -44,15 +44,27 @@ func FormatKernel(k *Kernel) string {
 // Name returns what plans and generated code call the exchange.
 func (x *Exchange) Name() string {
 	kind := "rows"
-	switch x.Layout.(type) {
+	switch layout := x.Layout.(type) {
 	case *JoinTable:
-		kind = "join"
+		if kind = "join"; layout.Meets {
+			kind = "side"
+		}
 	case *Groups:
 		kind = "groups"
 	case *Sorted:
 		kind = "sorted"
 	}
 	return kind + strconv.Itoa(x.ID)
+}
+
+// Name returns what plans and generated code call the buckets.
+func (b *Buckets) Name() string { return "buckets" + strconv.Itoa(b.ID) }
+
+func within(b *Buckets) string {
+	if b == nil {
+		return ""
+	}
+	return ", within " + b.Name()
 }
 
 // Name returns what plans and generated code call the stage.
@@ -62,7 +74,7 @@ func (p *printer) stage(s *Stage) {
 	p.line(0, "%s%s:", s.Name(), optional(", after ", list(s.After, (*Stage).Name)))
 	switch source := s.Source.(type) {
 	case *TableSource:
-		p.line(1, "%s", p.operator(source.Scan))
+		p.line(1, "%s%s", p.operator(source.Scan), within(source.Buckets))
 		for _, sieve := range source.Sieves {
 			p.line(2, "%s", p.sieve(sieve))
 		}
@@ -70,6 +82,8 @@ func (p *printer) stage(s *Stage) {
 		p.line(1, "%s", p.operator(source))
 	case *Feed:
 		p.line(1, "read dataset as %s", p.column(source.In))
+	case *Meeting:
+		p.line(1, "%s join of %s and %s%s, planned at run time", joinNames[source.Kind], source.Left.Name(), source.Right.Name(), optional(" where ", p.condition(source.Residual)))
 	case *Read:
 		p.line(1, "read %s%s", source.From.Name(), flagFilter(source))
 	}
@@ -77,7 +91,7 @@ func (p *printer) stage(s *Stage) {
 		p.line(1, "%s", p.step(step))
 	}
 	if s.Sink != nil {
-		p.line(1, "into %s: %s", s.Sink.Name(), p.exchange(s.Sink))
+		p.line(1, "into %s: %s%s", s.Sink.Name(), p.exchange(s.Sink), within(s.Sink.Buckets))
 	}
 }
 
@@ -120,6 +134,9 @@ func (p *printer) exchange(x *Exchange) string {
 	switch layout := x.Layout.(type) {
 	case *JoinTable:
 		keys := list(layout.Keys, func(k JoinKey) string { return p.column(k.Column) })
+		if layout.Meets || x.Buckets != nil {
+			return p.columns(x.Cols) + " by " + keys
+		}
 		return "broadcast " + p.columns(x.Cols) + optional(" by ", keys)
 	case *Groups:
 		return p.groups(layout)

@@ -7,7 +7,8 @@ type Program struct {
 	Query     *Query
 	Stages    []*Stage    // each after all that it depends on
 	Exchanges []*Exchange // each before all stages that read it
-	Result    *Exchange   // holds the query's output columns
+	Buckets   []*Buckets
+	Result    *Exchange // holds the query's output columns
 }
 
 // Tables returns the tables that the program scans.
@@ -20,6 +21,13 @@ func (p *Program) Tables() (tables []*Table) {
 	return tables
 }
 
+// Buckets are the partitions in which some distributed tables are read side by side, so
+// that joins and aggregates on their keys need no shuffle.
+type Buckets struct {
+	ID     int
+	Tables []*Table
+}
+
 // A Stage is one fused pipeline. A task takes one partition of the source through
 // the steps into the sink, and no row is stored on the way.
 type Stage struct {
@@ -30,14 +38,15 @@ type Stage struct {
 	After  []*Stage  // the stages that flag the rows that Source reads
 }
 
-// A Source is where a stage's rows come from: *TableSource, *Values, *Read or *Feed.
+// A Source is where a stage's rows come from: *TableSource, *Values, *Read, *Meeting or *Feed.
 type Source interface{ Columns() []*Column }
 
 // A TableSource is a scan with the filters that it applies a batch at a time, in
 // order, before it fetches the columns of the rows that are left.
 type TableSource struct {
 	*Scan
-	Sieves []Sieve
+	Sieves  []Sieve
+	Buckets *Buckets // nil unless an exchange relies on them
 }
 
 // A Read takes the rows of an exchange.
@@ -52,6 +61,25 @@ func (r *Read) Columns() []*Column {
 		return (&Aggregate{Keys: groups.Keys, Aggs: groups.Aggs}).Columns()
 	}
 	return r.From.Cols
+}
+
+// A Meeting pairs the rows of two exchanges, in a way that the runtime chooses once it
+// has seen them. Their layout is a JoinTable that Meets.
+type Meeting struct {
+	Kind        JoinKind // Inner, Left, Semi or Anti
+	Left, Right *Exchange
+	Residual    Expr
+
+	LeftFirst bool // the left side is likely the smaller
+	AtLeast   int  // rows that the other will have
+}
+
+// Columns implements Source.
+func (m *Meeting) Columns() []*Column {
+	if m.Kind.KeepsRight() {
+		return slices.Concat(m.Left.Cols, m.Right.Cols)
+	}
+	return m.Left.Cols
 }
 
 // A Step is a narrow transformation: *Select, *Compute, *Probe or *Replicate, or for
@@ -86,6 +114,7 @@ type Exchange struct {
 	Layout  Layout
 	Cols    []*Column // what a stored row holds, apart from aggregates
 	NotNull ColumnSet // the columns that are never NULL, aggregates included
+	Buckets *Buckets  // unless nil, rows stay in these and are not shuffled
 }
 
 // A Layout is how an exchange arranges rows: *Buffer, *JoinTable, *Groups or *Sorted.
@@ -98,6 +127,8 @@ type Buffer struct{}
 type JoinTable struct {
 	Keys    []JoinKey
 	Flagged bool // probes flag the rows that they match, for a later Read
+	Meets   bool // it is a side of a Meeting instead, and is not probed
+	ByFirst bool // only the first key is indexed, and the others are just compared
 }
 
 // A JoinKey is a column by which a JoinTable is indexed.

@@ -10,25 +10,35 @@ import (
 // Where the join keeps stored rows by whether they matched, the probe flags them
 // and a later stage reads the table back.
 func (l *lowerer) join(p *ir.Join, d demand) []pipeline {
+	local := l.coPartitioned(p)
+	if p.Open != nil && !local {
+		return l.meeting(p, d)
+	}
 	streamed, stored := p.Left, p.Right
 	if p.BuildLeft {
 		streamed, stored = stored, streamed
 	}
-	probe, storedKeys := l.splitCondition(p, streamed, stored)
+	probe, keys := l.splitCondition(p, streamed, stored)
 	layout := &ir.JoinTable{Flagged: p.Kind == ir.Full || p.BuildLeft}
-	d = d.and(probe.Residual, probe.Test)
-	streamedDemand, storedDemand := d.and(probe.Keys...), d
-	if p.Kind == ir.Inner || p.Kind == ir.Semi {
-		for i, key := range probe.Keys {
-			streamedDemand = streamedDemand.equating(storedKeys[i].Right, key)
-			storedDemand = storedDemand.equating(key, storedKeys[i].Right)
-		}
+	if i := slices.IndexFunc(keys, func(key *ir.Compare) bool { return key.Op == ir.Eq && key.Right == ir.Expr(p.Unique) }); i >= 0 && len(keys) > 1 {
+		keys[0], keys[i], layout.ByFirst = keys[i], keys[0], true
 	}
-	probe.Table = l.joinTable(stored, layout, storedKeys, storedDemand.ifDroppable(p, stored))
+	var storedKeys []ir.Expr
+	for _, key := range keys {
+		probe.Keys, storedKeys = append(probe.Keys, key.Left), append(storedKeys, key.Right)
+	}
+	table, storedPlan := l.keyed(stored, storedKeys, keys, layout)
+	if probe.Table = table; local {
+		table.Buckets = l.bucketsFor(d)
+		d = d.within(table.Buckets)
+	}
+	d = d.and(probe.Residual, probe.Test)
+	streamedDemand, storedDemand := d.throughKeys(p, keys)
+	l.fill(table, storedPlan, storedDemand.within(table.Buckets).ifDroppable(p, stored))
 
-	streamedDemand = streamedDemand.ifDroppable(p, streamed)
+	streamedDemand = streamedDemand.and(probe.Keys...).ifDroppable(p, streamed)
 	if probe.Kind == ir.Inner || probe.Kind == ir.Semi {
-		streamedDemand.sieves = append(streamedDemand.sieves, keySieves(probe)...)
+		streamedDemand.sieves = append(streamedDemand.sieves, keySieves(table, probe.Keys)...)
 	}
 	probing := then(l.lower(streamed, streamedDemand), probe)
 	if !layout.Flagged {
@@ -47,6 +57,18 @@ func (l *lowerer) join(p *ir.Join, d demand) []pipeline {
 	return append(probing, then(readBack, &ir.Compute{Defs: padding})...)
 }
 
+// throughKeys returns d for the left sides of the keys, and for the right. Where only
+// matches are kept, a sieve on one side's key serves for the other's.
+func (d demand) throughKeys(p *ir.Join, keys []*ir.Compare) (left, right demand) {
+	left, right = d, d
+	if p.Kind == ir.Inner || p.Kind == ir.Semi {
+		for _, key := range keys {
+			left, right = left.equating(key.Right, key.Left), right.equating(key.Left, key.Right)
+		}
+	}
+	return left, right
+}
+
 // ifDroppable keeps the sieves that may drop rows of one input of the join without
 // changing what becomes of the other's.
 func (d demand) ifDroppable(p *ir.Join, input ir.Plan) demand {
@@ -58,7 +80,7 @@ func (d demand) ifDroppable(p *ir.Join, input ir.Plan) demand {
 	return d
 }
 
-// splitCondition returns the join's probe, without its table, and the equalities
+// splitCondition returns the join's probe, without its table and keys, and the equalities
 // that became keys, each with the stored side on the right.
 func (l *lowerer) splitCondition(p *ir.Join, streamed, stored ir.Plan) (*ir.Probe, []*ir.Compare) {
 	probe := &ir.Probe{Kind: p.Kind, Mark: p.Mark, Test: p.Test}
@@ -79,7 +101,7 @@ func (l *lowerer) splitCondition(p *ir.Join, streamed, stored ir.Plan) (*ir.Prob
 	var residual []ir.Expr
 	for _, term := range terms {
 		if key, ok := ir.SplitEquality(term, streamedColumns, storedColumns); ok {
-			keys, probe.Keys = append(keys, key), append(probe.Keys, key.Left)
+			keys = append(keys, key)
 		} else {
 			residual = append(residual, term)
 		}
@@ -88,28 +110,37 @@ func (l *lowerer) splitCondition(p *ir.Join, streamed, stored ir.Plan) (*ir.Prob
 	return probe, keys
 }
 
-// joinTable stores the rows of p by the right sides of the keys.
-func (l *lowerer) joinTable(p ir.Plan, layout *ir.JoinTable, keys []*ir.Compare, d demand) *ir.Exchange {
+// keyed returns an exchange for one side of a join's equalities, and that side's plan
+// with a column for each of its values.
+func (l *lowerer) keyed(p ir.Plan, values []ir.Expr, equalities []*ir.Compare, layout *ir.JoinTable) (*ir.Exchange, ir.Plan) {
 	var computed []ir.Def
-	for _, key := range keys {
-		column, ok := key.Right.(*ir.Column)
+	for i, value := range values {
+		column, ok := value.(*ir.Column)
 		if !ok {
-			column = l.program.Query.Columns.New("key", key.Right.Type())
-			computed = append(computed, ir.Def{Column: column, Expr: key.Right})
+			column = l.program.Query.Columns.New("key", value.Type())
+			computed = append(computed, ir.Def{Column: column, Expr: value})
 		}
-		layout.Keys = append(layout.Keys, ir.JoinKey{Column: column, NullSafe: key.Op == ir.Same})
-		d = d.and(column)
+		layout.Keys = append(layout.Keys, ir.JoinKey{Column: column, NullSafe: equalities[i].Op == ir.Same})
 	}
-	p = ir.Extend(p, computed...)
-	return l.exchange(p, l.lower(p, d), layout, d.columns.Select(p.Columns()))
+	return &ir.Exchange{Layout: layout}, ir.Extend(p, computed...)
 }
 
-// keySieves returns a sieve for each key of the probe that a scan could test.
-func keySieves(probe *ir.Probe) []ir.KeySieve {
+// fill lowers the plan that keyed returned into its exchange.
+func (l *lowerer) fill(x *ir.Exchange, p ir.Plan, d demand) {
+	for _, key := range x.Layout.(*ir.JoinTable).Keys {
+		d = d.and(key.Column)
+	}
+	x.Cols = d.columns.Select(p.Columns())
+	l.complete(x, p, l.lower(p, d))
+}
+
+// keySieves returns a sieve for each of the values that a scan could test against the
+// table's keys.
+func keySieves(table *ir.Exchange, values []ir.Expr) []ir.KeySieve {
 	var sieves []ir.KeySieve
-	for i, key := range probe.Table.Layout.(*ir.JoinTable).Keys {
-		if column := sievable(probe.Keys[i]); column != nil && !key.NullSafe {
-			sieves = append(sieves, ir.KeySieve{Column: column, Table: probe.Table, Key: i})
+	for i, key := range table.Layout.(*ir.JoinTable).Keys {
+		if column := sievable(values[i]); column != nil && !key.NullSafe {
+			sieves = append(sieves, ir.KeySieve{Column: column, Table: table, Key: i})
 		}
 	}
 	return sieves

@@ -18,14 +18,15 @@ func Query(q *ir.Query) *ir.Program {
 }
 
 func newLowerer(q *ir.Query) *lowerer {
-	return &lowerer{program: &ir.Program{Query: q}, nulls: ir.Nullability{}, shared: map[*ir.Shared]*ir.Exchange{}}
+	return &lowerer{program: &ir.Program{Query: q}, nulls: ir.Nullability{}, shared: map[*ir.Shared]*ir.Exchange{}, distributions: map[ir.Plan]distribution{}}
 }
 
 type lowerer struct {
-	program *ir.Program
-	nulls   ir.Nullability
-	shared  map[*ir.Shared]*ir.Exchange
-	feeds   map[*ir.Table]*ir.Chain // the tables that are datasets
+	program       *ir.Program
+	nulls         ir.Nullability
+	shared        map[*ir.Shared]*ir.Exchange
+	distributions map[ir.Plan]distribution
+	feeds         map[*ir.Table]*ir.Chain // the tables that are datasets
 }
 
 // A pipeline is a stage that has no sink yet.
@@ -35,10 +36,12 @@ type pipeline = *ir.Stage
 type demand struct {
 	columns ir.ColumnSet
 	sieves  []ir.KeySieve // rows that fail one will be dropped by a join above
+	buckets *ir.Buckets   // in which the rows must stay, if any
 }
 
 func (d demand) and(exprs ...ir.Expr) demand {
-	return demand{columns: d.columns.Union(ir.Uses(exprs...)), sieves: d.sieves}
+	d.columns = d.columns.Union(ir.Uses(exprs...))
+	return d
 }
 
 // lower returns the pipelines that together give the rows of p. There are several
@@ -114,7 +117,11 @@ func (l *lowerer) finish(pipelines []pipeline, sink *ir.Exchange) {
 
 // exchange stores the rows of p, as the pipelines give them.
 func (l *lowerer) exchange(p ir.Plan, pipelines []pipeline, layout ir.Layout, columns []*ir.Column) *ir.Exchange {
-	x := &ir.Exchange{ID: len(l.program.Exchanges) + 1, Layout: layout, Cols: columns, NotNull: l.nulls.NotNull(p)}
+	return l.complete(&ir.Exchange{Layout: layout, Cols: columns}, p, pipelines)
+}
+
+func (l *lowerer) complete(x *ir.Exchange, p ir.Plan, pipelines []pipeline) *ir.Exchange {
+	x.ID, x.NotNull = len(l.program.Exchanges)+1, l.nulls.NotNull(p)
 	l.program.Exchanges = append(l.program.Exchanges, x)
 	l.finish(pipelines, x)
 	return x
@@ -148,11 +155,15 @@ func (l *lowerer) share(shared *ir.Shared) *ir.Exchange {
 
 func (l *lowerer) aggregate(p *ir.Aggregate, d demand) *ir.Exchange {
 	below := demand{columns: ir.Uses(ir.Exprs(p)...), sieves: d.sievesOn(ir.SetOf(p.Keys...))}
-	return l.exchange(p, l.lower(p.Input, below), &ir.Groups{Keys: p.Keys, Aggs: p.Aggs}, p.Keys)
+	x := &ir.Exchange{Layout: &ir.Groups{Keys: p.Keys, Aggs: p.Aggs}, Cols: p.Keys}
+	if l.distribution(p) != nil {
+		x.Buckets = l.bucketsFor(d)
+	}
+	return l.complete(x, p, l.lower(p.Input, below.within(x.Buckets)))
 }
 
 func (l *lowerer) order(p *ir.Order, d demand) *ir.Exchange {
-	d = d.and(ir.Exprs(p)...)
+	d = d.within(nil).and(ir.Exprs(p)...)
 	if p.Limit != nil || p.Offset != nil { // only whole groups may go before the limit counts
 		var groupKeys []*ir.Column
 		for _, key := range p.Keys[:p.Per] {

@@ -14,6 +14,9 @@ func (l *lowerer) scan(scan *ir.Scan, terms []ir.Expr, d demand) []pipeline {
 	if chain := l.feeds[scan.Table]; chain != nil {
 		return feed(chain, scan, terms)
 	}
+	if b := d.buckets; b != nil && !slices.Contains(b.Tables, scan.Table) {
+		b.Tables = append(b.Tables, scan.Table)
+	}
 	var ranges, lookups, keys, tests, patterns, fallible []ir.Sieve
 	var sieved ir.ColumnSet // by a sieve that drops NULLs itself
 	rangeOf := map[*ir.Column]*ir.RangeSieve{}
@@ -46,7 +49,7 @@ func (l *lowerer) scan(scan *ir.Scan, terms []ir.Expr, d demand) []pipeline {
 		notNull = append(notNull, &ir.NotNullSieve{Column: c})
 	}
 	sieves := slices.Concat(ranges, lookups, keys, notNull, tests, patterns, fallible)
-	return []pipeline{{Source: &ir.TableSource{Scan: scan, Sieves: sieves}}}
+	return []pipeline{{Source: &ir.TableSource{Scan: scan, Sieves: sieves, Buckets: d.buckets}}}
 }
 
 // asBound returns term if it bounds an integer column alike for all rows.

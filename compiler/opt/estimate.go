@@ -16,6 +16,17 @@ const guessedRows = 1e6
 type estimator struct {
 	plans   map[ir.Plan]float64
 	columns map[*ir.Column]columnStats
+	lean    lean
+}
+
+// A lean says which way an estimator errs where it can only guess.
+type lean int
+
+const toFewest, toMost lean = -1, 1
+
+// guess returns the likely value, or one of the extremes.
+func (e *estimator) guess(least, likely, most float64) float64 {
+	return [...]float64{least, likely, most}[e.lean-toFewest]
 }
 
 // columnStats describe a column where it is defined. Filters further up are taken
@@ -64,7 +75,7 @@ func (e *estimator) derive(p ir.Plan) float64 {
 		if stats := p.Table.Stats(); stats != nil {
 			return stats.Rows
 		}
-		return guessedRows
+		return e.guess(1, guessedRows, 1e9)
 	case *ir.Values:
 		return float64(len(p.Rows))
 	case *ir.Ref:

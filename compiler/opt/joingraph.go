@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // A relationSet has one bit for each relation of a joinGraph.
@@ -32,6 +33,7 @@ type joinGraph struct {
 type relation struct {
 	plan  ir.Plan
 	gives ir.ColumnSet
+	words float64 // in those of its columns that are needed above the joins
 
 	join   *ir.Join // nil for an input of inner joins
 	needs  relationSet
@@ -63,14 +65,22 @@ func reorderable(p ir.Plan) bool {
 	return false
 }
 
-// newJoinGraph takes root apart, and passes each of its leaves through order.
-func newJoinGraph(root *ir.Join, e *estimator, order func(ir.Plan) ir.Plan) *joinGraph {
+// newJoinGraph takes root apart, and orders the joins within its leaves.
+func newJoinGraph(root *ir.Join, e *estimator, needed ir.ColumnSet) *joinGraph {
 	g := &joinGraph{estimator: e}
 	g.gather(root, new(maxRelations-1))
+	for _, def := range slices.Concat(g.projects...) {
+		needed = needed.Union(ir.Uses(def.Expr))
+	}
 	for i := range g.relations {
 		r := &g.relations[i]
-		r.plan = order(r.plan)
+		r.plan = e.orderJoins(r.plan, needed.Union(g.used))
 		e.rows(r.plan)
+		for _, c := range needed.Select(r.plan.Columns()) {
+			if r.words++; c.T.Layout() == value.Strings || c.T.Layout() == value.Wides {
+				r.words++
+			}
+		}
 	}
 	for i := range g.relations {
 		if r := &g.relations[i]; r.join != nil {

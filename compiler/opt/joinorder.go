@@ -10,7 +10,8 @@ import (
 // The cost of a row in a join, relative to a row of its result. Probing is cheap
 // because the scan drops rows without a partner before they are fetched.
 const (
-	buildCost = 3
+	buildCost = 2.5
+	wordCost  = 0.5 // for each word that an indexed row holds beside its key
 	probeCost = 0.25
 )
 
@@ -18,23 +19,27 @@ const (
 const maxExhaustive = 11
 
 // orderJoins picks the order of each tree of joins, and the input that each indexes.
-func orderJoins(plan ir.Plan, _ *ir.Columns) ir.Plan {
-	e := newEstimator()
-	var order func(ir.Plan) ir.Plan
-	order = func(p ir.Plan) ir.Plan {
-		join, ok := p.(*ir.Join)
-		if !ok {
-			return ir.MapInputs(p, order)
-		}
-		if reorderable(join) {
-			return newJoinGraph(join, e, order).best()
-		}
-		fixed := *join
-		fixed.Left, fixed.Right = order(join.Left), order(join.Right)
-		fixed.BuildLeft = join.Kind == ir.Full && e.rows(fixed.Left) < e.rows(fixed.Right)
-		return &fixed
+func orderJoins(q *ir.Query) {
+	for _, shared := range ir.SharedPlans(q.Plan) {
+		shared.Plan = newEstimator().orderJoins(shared.Plan, ir.Gives(shared.Plan))
 	}
-	return order(plan)
+	q.Plan = newEstimator().orderJoins(q.Plan, q.OutputColumns())
+}
+
+// orderJoins is given the columns that the operators above p use.
+func (e *estimator) orderJoins(p ir.Plan, needed ir.ColumnSet) ir.Plan {
+	join, isJoin := p.(*ir.Join)
+	if isJoin && reorderable(join) {
+		return newJoinGraph(join, e, needed).best()
+	}
+	needed = needed.Union(ir.Uses(ir.Exprs(p)...))
+	p = ir.MapInputs(p, func(input ir.Plan) ir.Plan { return e.orderJoins(input, needed) })
+	if !isJoin {
+		return p
+	}
+	fixed := *p.(*ir.Join)
+	fixed.BuildLeft = join.Kind == ir.Full && e.rows(fixed.Left) < e.rows(fixed.Right)
+	return &fixed
 }
 
 // A candidate is one way to join a set of relations.
@@ -44,6 +49,7 @@ type candidate struct {
 	driver      relationSet // the relation whose scan streams through the joins
 	buildLeft   bool
 	rows, cost  float64
+	words       float64 // in the columns that are needed above the joins
 	crossJoins  int
 }
 
@@ -55,7 +61,7 @@ func (c *candidate) better(other *candidate) bool {
 func (g *joinGraph) best() ir.Plan {
 	leaves := make([]*candidate, len(g.relations))
 	for i, r := range g.relations {
-		leaves[i] = &candidate{set: 1 << i, driver: 1 << i, rows: g.rows(r.plan)}
+		leaves[i] = &candidate{set: 1 << i, driver: 1 << i, rows: g.rows(r.plan), words: r.words}
 	}
 	search := g.greedy
 	if len(leaves) <= maxExhaustive {
@@ -119,7 +125,7 @@ func (g *joinGraph) join(left, right *candidate) (c candidate, ok bool) {
 	if left == nil || right == nil || left == right || g.attachment(left) != nil {
 		return c, false
 	}
-	c = candidate{set: left.set | right.set, left: left, right: right, driver: left.driver,
+	c = candidate{set: left.set | right.set, left: left, right: right, driver: left.driver, words: left.words + right.words,
 		crossJoins: left.crossJoins + right.crossJoins}
 	var keyed, linked bool
 	attached := g.attachment(right)
@@ -144,15 +150,15 @@ func (g *joinGraph) join(left, right *candidate) (c candidate, ok bool) {
 		c.crossJoins++
 	}
 
-	probe, build := left.rows, right.rows
+	probe, build := left.rows, right
 	if c.buildLeft {
-		probe, build, c.driver = build, probe, 0
+		probe, build, c.driver = right.rows, left, 0
 	}
 	if !keyed {
-		probe *= build
+		probe *= build.rows
 	}
 	c.rows = clampRows(c.rows)
-	c.cost = left.cost + right.cost + float64(build*buildCost) + float64(probe*probeCost) + c.rows
+	c.cost = left.cost + right.cost + float64(build.rows*(buildCost+float64(build.words*wordCost))) + float64(probe*probeCost) + c.rows
 	return c, true
 }
 
@@ -207,6 +213,13 @@ func (g *joinGraph) build(c *candidate) ir.Plan {
 		return ir.Where(&join, terms...)
 	}
 	var keys []ir.Expr
-	g.eachKey(c.left, c.right, func(l, r *ir.Column) { keys = append(keys, &ir.Compare{Op: ir.Eq, Left: l, Right: r}) })
-	return &ir.Join{Kind: ir.Inner, Left: g.build(c.left), Right: g.build(c.right), On: ir.AllOf(append(keys, terms...)...)}
+	join := &ir.Join{Kind: ir.Inner, Left: g.build(c.left), Right: g.build(c.right)}
+	g.eachKey(c.left, c.right, func(l, r *ir.Column) {
+		keys = append(keys, &ir.Compare{Op: ir.Eq, Left: l, Right: r})
+		if stats := g.columns[r]; stats.known && stats.Distinct >= 0.9*max(stats.originRows, c.right.rows) {
+			join.Unique = r
+		}
+	})
+	join.On = ir.AllOf(append(keys, terms...)...)
+	return join
 }

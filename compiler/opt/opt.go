@@ -24,7 +24,9 @@ var rules = []rule{
 	{"find nullable outputs", findNullableOutputs},
 	{"share aggregate work", eachPlan(shareAggregateWork)},
 	{"prune columns", pruneColumns},
-	{"order joins", eachPlan(orderJoins)},
+	{"order joins", orderJoins},
+	{"aggregate early", eachPlan(aggregateEarly)},
+	{"leave joins open", eachPlan(leaveJoinsOpen)},
 }
 
 // Optimise rewrites q in place. If trace is not nil it is called after each rule.

@@ -30,7 +30,7 @@ func (e *estimator) selectivity(predicate ir.Expr) float64 {
 		}
 		return 1 - miss
 	case *ir.Not:
-		return 1 - e.selectivity(p.X)
+		return e.complement(func() float64 { return e.selectivity(p.X) })
 	case *ir.IsNull:
 		return max(e.stats(p.X).Nulls, 0.001)
 	case *ir.In:
@@ -40,21 +40,31 @@ func (e *estimator) selectivity(predicate ir.Expr) float64 {
 		case ir.Eq, ir.Same:
 			return e.equality(p.Left, p.Right)
 		case ir.Ne:
-			return 1 - e.equality(p.Left, p.Right)
+			return e.complement(func() float64 { return e.equality(p.Left, p.Right) })
 		}
 		if _, share, ok := e.bound(p); ok {
 			return share
 		}
-		return guessedRange
+		return e.guessShare(guessedRange)
 	case *ir.Call:
-		return guessedCall
+		return e.guessShare(guessedCall)
 	}
-	return 0.5
+	return e.guessShare(0.5)
+}
+
+func (e *estimator) guessShare(likely float64) float64 { return e.guess(1e-6, likely, 1) }
+
+// complement returns the rest of a share, which must so lean the other way.
+func (e *estimator) complement(share func() float64) float64 {
+	e.lean = -e.lean
+	defer func() { e.lean = -e.lean }()
+	return 1 - share()
 }
 
 func (e *estimator) equality(left, right ir.Expr) float64 {
-	if _, isColumn := left.(*ir.Column); ir.Uses(right).Empty() && (!isColumn || !e.stats(left).known) {
-		return guessedEquality
+	_, isColumn := left.(*ir.Column)
+	if ir.Uses(right).Empty() && (!isColumn || !e.stats(left).known) || ir.CallsGo(left) || ir.CallsGo(right) {
+		return e.guessShare(guessedEquality)
 	}
 	return keySelectivity([]keyStats{{e.stats(left), e.stats(right)}})
 }

@@ -1,7 +1,7 @@
 package column
 
-// The most combinations of codes that are worth a memo for one batch.
-const maxMemo = 4096
+// MaxMemo is the most combinations of codes that are worth a memo for one batch.
+const MaxMemo = 4096
 
 // A memo maps the codes of some columns to a number, for the rows of one batch.
 type memo struct {
@@ -23,9 +23,9 @@ func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
 	}
 	size := 1
 	for _, column := range columns {
-		size = min(size*c.vector(column).codeCount(), maxMemo+1)
+		size = min(size*c.vector(column).codeCount(), MaxMemo+1)
 	}
-	if size > maxMemo {
+	if size > MaxMemo {
 		size = 0
 	}
 	m := &c.memo
@@ -50,6 +50,9 @@ func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
 	return codes, m.entries
 }
 
+// Forget sets all entries of the memo back to zero.
+func (c *Cursor) Forget() { clear(c.memo.entries) }
+
 // digits fetches base plus a column's codes, with a code of its own for NULL.
 func (c *Cursor) digits(out []int64, column int, base int64) []int64 {
 	v := &c.batch.Columns[column]
@@ -65,9 +68,9 @@ func (c *Cursor) digits(out []int64, column int, base int64) []int64 {
 	return out
 }
 
-// codeCount returns how many digits v can give, or more than maxMemo.
+// codeCount returns how many digits v can give, or more than MaxMemo.
 func (v *Vector) codeCount() int {
-	n := maxMemo + 1
+	n := MaxMemo + 1
 	switch v.Encoding {
 	case Dictionary:
 		n = min(n, max(len(v.Ints), len(v.Floats), len(v.Wides), v.Strings.Len()))

@@ -14,6 +14,7 @@ type state struct {
 	depth      int
 	planned    bool
 	partitions int
+	adopted    []*RDD                // the parents that Choose has taken
 	busy       map[int]chan struct{} // steps that some job is taking; closed at their end
 
 	// Partitions are kept for either reason.
@@ -151,8 +152,19 @@ func (r *RDD) addReader(newJob bool) {
 	for _, parent := range r.Wide {
 		parent.state.wide = true
 	}
-	for _, parent := range r.parents() {
+	for _, parent := range r.upstream() {
 		parent.addReader(newJob)
+	}
+}
+
+func (r *RDD) upstream() []*RDD { return append(slices.Clip(r.parents()), r.state.adopted...) }
+
+func (r *RDD) adopt(parent *RDD, wide bool) {
+	states.Lock()
+	defer states.Unlock()
+	parent.state.wide = parent.state.wide || wide
+	if r.state.adopted = append(r.state.adopted, parent); r.state.reading {
+		parent.addReader(false)
 	}
 }
 
@@ -170,7 +182,7 @@ func (r *RDD) removeReader(free bool) {
 func (r *RDD) stopReading(free bool) {
 	if r.state.reading {
 		r.state.reading = false
-		for _, parent := range r.parents() {
+		for _, parent := range r.upstream() {
 			parent.removeReader(free)
 		}
 	}

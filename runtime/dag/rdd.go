@@ -28,7 +28,8 @@ type RDD struct {
 	// even at the same time, and must then give the same result.
 	Compute func(t *Task, partition int) (any, error)
 
-	state state
+	candidates []*RDD // what Choose may make its parents of
+	state      state
 }
 
 func (r *RDD) parents() []*RDD {
@@ -48,7 +49,7 @@ func (r *RDD) Depth() int {
 
 func (r *RDD) depth() int {
 	if r.state.depth == 0 {
-		for _, parent := range r.parents() {
+		for _, parent := range slices.Concat(r.parents(), r.candidates) {
 			r.state.depth = max(r.state.depth, parent.depth()+1)
 		}
 	}

@@ -13,6 +13,10 @@ type Scheduler struct {
 	// goroutine. An error from it fails the attempt. Set it before the first job.
 	Observe func(Attempt) error
 
+	// Decided, if set, is told of each choice that an RDD makes while a job runs, from
+	// any goroutine. Set it before the first job.
+	Decided func(rdd, decision string)
+
 	// Inject, if set, is asked as each attempt starts what shall go wrong with it.
 	// It is for tests; package faults has a seeded one. Set it before the first job.
 	Inject func(Attempt) Fault

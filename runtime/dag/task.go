@@ -47,10 +47,45 @@ func (t *Task) Outputs(parent *RDD) []any {
 // Defer calls cleanup when the attempt ends, however it does.
 func (t *Task) Defer(cleanup func()) { t.cleanups = append(t.cleanups, cleanup) }
 
+// Scope calls f, and then the cleanups that it has deferred. A task that takes many
+// partitions in turn so holds the resources of only one.
+func (t *Task) Scope(f func()) {
+	outer := t.cleanups
+	t.cleanups = nil
+	defer func() {
+		t.cleanUp()
+		t.cleanups = outer
+	}()
+	f()
+}
+
 func (t *Task) cleanUp() {
 	for _, cleanup := range slices.Backward(t.cleanups) {
 		cleanup()
 	}
+}
+
+// Fork does a task's work in parts, side by side: at most the given number, and no
+// more than there are workers. The outcome must not depend on how many there are.
+func (t *Task) Fork(most int, f func(part, parts int)) {
+	parts := min(most, t.job.scheduler.Workers())
+	if parts <= 1 {
+		f(0, 1)
+		return
+	}
+	var worked atomic.Int64
+	err := t.await(func() error {
+		return t.job.each(parts, func(j *Job, part int) error {
+			helper := &Task{job: j}
+			if err := helper.resume(); err != nil {
+				return err
+			}
+			defer func() { helper.pause(); worked.Add(int64(helper.worked)) }()
+			return guard("a part of a task", part, func() error { f(part, parts); return nil })
+		})
+	})
+	t.worked += time.Duration(worked.Load())
+	Abort(err)
 }
 
 // await gives up the task's worker while other tasks compute its input.

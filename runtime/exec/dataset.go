@@ -9,7 +9,7 @@ import (
 )
 
 // FromRDD is the source that reads an RDD whose partitions are iter.Seq[[]R].
-func FromRDD[R any](r *dag.RDD) Source { return Source{r} }
+func FromRDD[R any](r *dag.RDD) Source { return Source{rdd: r} }
 
 // Batches returns the input of a stage whose source is FromRDD. A batch has from one
 // row to a window of them, and is valid only until the next.

@@ -1,139 +1,133 @@
 package exec
 
 import (
-	"math/bits"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
-	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
-const (
-	// A task sorts its partial groups into this many buckets. How many reducers share
-	// them is decided when all are counted.
-	buckets = 256
+// A Grouping is the generated side of an aggregate with keys. Its functions take at
+// most a window of rows.
+type Grouping[R any] struct {
+	// Lead gives the first key that is an integer, if any is. Hash gives a hash of all
+	// keys, and is nil if Lead is the only one.
+	Lead, Hash func(rows []R, keys []int64)
 
-	// About this many partial groups to a reducer keep its table in the cache.
-	reducerRows = 1 << 14
-)
+	// Merge adds partial groups to groups. It returns the moves that it left out because
+	// the keys differ, though their hashes agree.
+	Merge func(groups, partials []R, moves []hash.Move) (collided []hash.Move)
 
-func bucketOf(hash uint32) uint32 { return hash * 0x9E3779B1 >> 24 }
-
-// partials are the groups of one task, by bucket.
-type partials[R any] struct {
-	rows   []R
-	hashes []uint32
-	starts [buckets + 1]uint32
+	// Inexact says that results depend on which rows each task has, as sums of floats do.
+	Inexact bool
 }
 
-// Groups is the exchange of an aggregate with keys. Each task aggregates its own
-// rows, and reducers merge the partial groups in the order of the tasks, so that
-// sums of floats do not depend on timing.
-type Groups[R any] struct {
-	rdd    *dag.RDD
-	tables *tables[R]
+// Groups is the exchange of an aggregate with keys. A stage's loop only makes partial
+// groups, of one row or of a run of them. What happens to those is decided from what
+// they turn out to be like: by an [Aggregator] in each task, and then by plan.
+// Partial groups are always merged in the order of their rows.
+type Groups[R any] struct{ *groups }
+
+type groups struct {
+	source  Source
+	empty   array
+	lead    keyFunc // nil if no key is an integer
+	key     keyFunc // the lead if exact, and otherwise the hash
+	exact   bool
+	inexact bool
+	merge   func(groups, partials array, moves []hash.Move) []hash.Move
+
+	whole func() bool // whether each task has all rows of its groups
+
+	mu      sync.Mutex
+	spare   []*Aggregator
+	carried map[*dag.Task]*Aggregator // by tasks that take several partitions
 }
 
-// tables lends hash tables to the attempts of an exchange, each until it ends. So
-// nothing that is kept may point into one: a stage copies what it writes.
-type tables[R any] struct {
-	mu   sync.Mutex
-	free []*hash.Groups[R]
-}
-
-func (ts *tables[R]) borrow(t *dag.Task) *hash.Groups[R] {
-	ts.mu.Lock()
-	defer ts.mu.Unlock()
-	table := new(hash.Groups[R])
-	if last := len(ts.free) - 1; last >= 0 {
-		table, ts.free = ts.free[last], ts.free[:last]
-	}
-	t.Defer(func() {
-		ts.mu.Lock()
-		defer ts.mu.Unlock()
-		ts.free = append(ts.free, table)
-	})
-	return table
-}
-
-// NewGroups returns the groups that the stages write, each into its Table. The merge
-// function adds partial groups, which have the given hashes, to a table.
-func NewGroups[R any](merge func(into *hash.Groups[R], hashes []uint32, partials []R), stages ...Stage) Groups[R] {
-	input, tables := written(stages), new(tables[R])
-	var width int // buckets for each reducer
-	return Groups[R]{tables: tables, rdd: &dag.RDD{
-		Name: "merge " + input.Name,
-		Wide: []*dag.RDD{input},
-		Partitions: func(job *dag.Job) (int, error) {
-			total := 0
-			for _, output := range job.Outputs(input) {
-				total += len(output.(*partials[R]).rows)
-			}
-			width = max(1, buckets>>bits.Len(uint(total/reducerRows)))
-			return buckets / width, nil
-		},
-		Compute: func(t *dag.Task, reducer int) (_ any, err error) {
-			defer catch(&err)
-			table := tables.borrow(t)
-			table.Reset(len(table.Rows))
-			for _, output := range t.Outputs(input) {
-				p := output.(*partials[R])
-				start, end := p.starts[reducer*width], p.starts[(reducer+1)*width]
-				merge(table, p.hashes[start:end], p.rows[start:end])
-			}
-			return split(table.Rows[1:]), nil
-		},
-	}}
-}
-
-// Table returns the table into which a task aggregates its rows.
-func (g Groups[R]) Table(t *Task) *hash.Groups[R] {
-	table := g.tables.borrow(t.attempt)
-	table.Reset(len(table.Rows)) // the last task's size is the best guess
-	t.output = func() any {
-		rows, hashes := table.Rows[1:], table.Hashes[1:]
-		p := &partials[R]{rows: mem.Make[R](len(rows)), hashes: mem.Make[uint32](len(rows))}
-		next := bucketStarts(hashes)
-		p.starts = next
-		for i, hash := range hashes {
-			at := &next[bucketOf(hash)]
-			p.rows[*at], p.hashes[*at] = rows[i], hash
-			*at++
+// NewGroups returns the groups that the stages write, each through Open.
+func NewGroups[R any](g Grouping[R], stages ...Stage) Groups[R] {
+	keyFuncOf := func(f func([]R, []int64)) keyFunc {
+		if f == nil {
+			return nil
 		}
-		return p
+		return func(rows array, keys []int64) { f(rows.(arrayOf[R]), keys) }
 	}
-	return table
+	x := &groups{empty: arrayOf[R]{}, lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact}
+	x.merge = func(groups, partials array, moves []hash.Move) []hash.Move {
+		return g.Merge(groups.(arrayOf[R]), partials.(arrayOf[R]), moves)
+	}
+	x.init(stages)
+	return Groups[R]{x}
 }
 
-func bucketStarts(hashes []uint32) (starts [buckets + 1]uint32) {
-	for _, hash := range hashes {
-		starts[bucketOf(hash)+1]++
+func (g *groups) init(stages []Stage) {
+	if g.exact = g.key == nil; g.exact {
+		g.key = g.lead
 	}
-	for b := range buckets {
-		starts[b+1] += starts[b]
-	}
-	return starts
+	input := written(stages)
+	g.carried, g.whole = map[*dag.Task]*Aggregator{}, never
+	g.source = Source{rdd: dag.Choose("merge "+input.Name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD { return g.plan(p, input) })}
 }
+
+// Within says that the one stage which writes the groups reads a table in those
+// buckets, and that the keys include all by which the table is distributed.
+func (g *groups) Within(stage Stage) { g.whole, g.source.bucketed = stage.bucketed, stage.bucketed }
 
 // Read is the source of the merged groups.
-func (g Groups[R]) Read() Source { return Source{g.rdd} }
+func (g *groups) Read() Source { return g.source }
 
-// NewTotal returns the one row of an aggregate without keys. Each task of the stages
-// writes a partial row with a Writer, and merge adds those to a zero row in order.
-func NewTotal[R any](merge func(into, partial *R), stages ...Stage) Rows[R] {
-	input := written(stages)
-	return Rows[R]{&dag.RDD{
-		Name:       "merge " + input.Name,
-		Wide:       []*dag.RDD{input},
-		Partitions: onePartition,
-		Compute: func(t *dag.Task, _ int) (_ any, err error) {
-			defer catch(&err)
-			total, partials := make([]R, 1), flatten[R](t.Outputs(input)...)
-			for i := range partials {
-				merge(&total[0], &partials[i])
-			}
-			return [][]R{total}, nil
-		},
-	}}
+// Open returns the aggregator of a task, and the zero rows in which the stage makes
+// partial groups for it, from row 1 on. Row 0 is for an only key that is NULL.
+func (g Groups[R]) Open(t *Task) (*Aggregator, *[pendingRows]R) {
+	a := g.open(t)
+	return a, (*[pendingRows]R)(a.pending.(arrayOf[R]))
+}
+
+func (g *groups) open(t *Task) *Aggregator {
+	g.mu.Lock()
+	a := g.carried[t.attempt]
+	g.mu.Unlock()
+	if a == nil {
+		a = g.borrow(t.attempt)
+		a.start()
+		t.output = func() any { return a.finish() }
+	}
+	if a.task = t; a.pending == nil {
+		a.pending = g.empty.make(pendingRows)
+	}
+	return a
+}
+
+// borrow lends an aggregator, for its memory, until the attempt ends. So nothing that
+// is kept may point into it: a stage copies what it writes.
+func (g *groups) borrow(t *dag.Task) *Aggregator {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	var a *Aggregator
+	if last := len(g.spare) - 1; last >= 0 {
+		a, g.spare = g.spare[last], g.spare[:last]
+	} else {
+		a = &Aggregator{table: groupTable{groups: g, rows: g.empty}}
+	}
+	t.Defer(func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if a.task == nil { // or else the stage failed, and has left rows pending
+			g.spare = append(g.spare, a)
+		}
+	})
+	return a
+}
+
+// carry has all stages that the attempt runs in f write to one aggregator.
+func (g *groups) carry(t *dag.Task, a *Aggregator, f func()) {
+	g.mu.Lock()
+	g.carried[t] = a
+	g.mu.Unlock()
+	defer func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		delete(g.carried, t)
+	}()
+	f()
 }

@@ -17,10 +17,10 @@ type Rows[R any] struct{ rdd *dag.RDD }
 func NewRows[R any](stages ...Stage) Rows[R] { return Rows[R]{written(stages)} }
 
 // Read is the source for the one stage that reads the rows, in the same tasks.
-func (r Rows[R]) Read() Source { return Source(r) }
+func (r Rows[R]) Read() Source { return Source{rdd: r.rdd} }
 
 // Share is the source for each of several stages that read the rows.
-func (r Rows[R]) Share() Source { return Source{dag.Stored(r.rdd)} }
+func (r Rows[R]) Share() Source { return Source{rdd: dag.Stored(r.rdd)} }
 
 // Each plans a query and streams its result. It converts partitions on all workers
 // and yields them in order, until yield returns false. What convert returns must

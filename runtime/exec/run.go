@@ -22,6 +22,10 @@ type Engine struct {
 	Scheduler *dag.Scheduler
 	CacheDir  string // empty for the user's cache directory
 
+	// Static keeps the compiler's choice of the side that each join indexes, whatever the
+	// sides turn out to hold. It is for measuring what replanning gains.
+	Static bool
+
 	// ObserveScan, unless nil, is told what each task read of a table, from many goroutines.
 	ObserveScan func(table string, counts column.Counts)
 

@@ -11,34 +11,60 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/hash"
-	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/key"
 )
 
 // A Dependency is a stage or a join table that another stage must wait for.
-type Dependency interface{ lineage() *dag.RDD }
+type Dependency interface{ precede(stage *dag.RDD) }
 
 // A Source is where a stage's rows come from.
-type Source struct{ rdd *dag.RDD }
+type Source struct {
+	rdd *dag.RDD
+
+	// bucketed, unless nil, tells once the RDD is planned whether its partitions are still
+	// the buckets of a distributed table.
+	bucketed func() bool
+}
+
+func never() bool { return false }
 
 // A Stage is a generated loop over each partition of a source.
-type Stage struct{ rdd *dag.RDD }
+type Stage Source
 
-func (s Stage) lineage() *dag.RDD { return s.rdd }
+func (s Stage) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, s.rdd) }
 
 // NewStage returns the stage that calls run for each partition of the source.
 func NewStage(name string, from Source, run func(*Task), after ...Dependency) Stage {
-	rdd := dag.Map(name, from.rdd, func(attempt *dag.Task, input any) (output any, err error) {
-		defer catch(&err)
-		t := &Task{attempt: attempt, done: attempt.Context().Done(), input: input}
-		if run(t); t.output != nil {
-			output = t.output()
+	var rdd *dag.RDD
+	rdd = mapPartitions(name, from.rdd, func(attempt *dag.Task, partition int, input any) any {
+		t := &Task{attempt: attempt, stage: rdd, partition: partition, done: attempt.Context().Done(), input: input}
+		if run(t); t.output == nil {
+			return nil
 		}
-		return output, nil
+		return t.output()
 	})
 	for _, dependency := range after {
-		rdd.Wide = append(rdd.Wide, dependency.lineage())
+		dependency.precede(rdd)
 	}
-	return Stage{rdd}
+	return Stage{rdd, from.bucketed}
+}
+
+// mapPartitions is [dag.Map] for code that fails by panicking.
+func mapPartitions(name string, parent *dag.RDD, f func(t *dag.Task, partition int, input any) any) *dag.RDD {
+	return &dag.RDD{
+		Name: name, Narrow: []*dag.RDD{parent},
+		Partitions: func(j *dag.Job) (int, error) { return j.Partitions(parent), nil },
+		Compute: func(t *dag.Task, partition int) (_ any, err error) {
+			defer catch(&err)
+			return f(t, partition, get(t, parent, partition)), nil
+		},
+	}
+}
+
+func get(t *dag.Task, parent *dag.RDD, partition int) any {
+	output, err := t.Get(parent, partition)
+	dag.Abort(err)
+	return output
 }
 
 // written returns the RDD of all that the stages write.
@@ -57,42 +83,7 @@ func onePartition(*dag.Job) (int, error) { return 1, nil }
 
 // Once is the source of a stage that makes its own rows.
 func Once() Source {
-	return Source{&dag.RDD{Name: "once", Partitions: onePartition, Compute: func(*dag.Task, int) (any, error) { return nil, nil }}}
-}
-
-// Scan is the source that reads some fields of a table.
-func (r *Run) Scan(t *table.Table, fields ...int) Source {
-	var source table.Source
-	return Source{&dag.RDD{
-		Name: "scan " + t.Name,
-		Partitions: func(*dag.Job) (n int, err error) {
-			if source, err = r.Open(t); err != nil {
-				return 0, err
-			}
-			return source.Partitions(), nil
-		},
-		Compute: func(attempt *dag.Task, partition int) (any, error) {
-			reader, err := source.Read(partition, fields)
-			if err != nil {
-				return nil, Classify(err)
-			}
-			cursor := column.NewCursor(len(fields), func() *column.Batch {
-				dag.Abort(context.Cause(attempt.Context()))
-				batch, err := reader.Next()
-				dag.Abort(Classify(err))
-				return batch
-			})
-			cursor.Fail = func(err error) { dag.Abort(Classify(err)) }
-			attempt.Defer(func() {
-				if r.ObserveScan != nil {
-					r.ObserveScan(t.Name, cursor.Counts)
-				}
-				cursor.Close()
-				_ = reader.Close() // nothing was written, so nothing is lost
-			})
-			return cursor, nil
-		},
-	}}
+	return Source{rdd: &dag.RDD{Name: "once", Partitions: onePartition, Compute: func(*dag.Task, int) (any, error) { return nil, nil }}}
 }
 
 // Classify marks the failures of a file system that may pass.
@@ -106,11 +97,13 @@ func Classify(err error) error {
 
 // A Task is what a generated stage is given: its input, and a place for its output.
 type Task struct {
-	attempt *dag.Task
-	done    <-chan struct{}
-	input   any
-	output  func() any // set by the sink; called only if the stage ends well
-	text    []byte
+	attempt   *dag.Task
+	stage     *dag.RDD
+	partition int
+	done      <-chan struct{}
+	input     any
+	output    func() any // set by the sink; called only if the stage ends well
+	text      []byte
 }
 
 // Attempt returns the scheduler's side of the task.
@@ -138,6 +131,14 @@ func (t *Task) Keep(s string) string {
 	}
 	t.text = append(t.text, s...)
 	return unsafe.String(unsafe.SliceData(t.text[len(t.text)-len(s):]), len(s))
+}
+
+// KeepLong is Keep for a key.Text, which itself holds a short string.
+func (t *Task) KeepLong(s string) string {
+	if len(s) <= key.MaxInline {
+		return s
+	}
+	return t.Keep(s)
 }
 
 // catch turns a panic that the query or its data caused back into an error. Generated

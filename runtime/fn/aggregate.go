@@ -27,6 +27,18 @@ func (s *Sum) Merge(t *Sum) { s.total = AddWide(s.total, t.total) }
 // Result returns the sum, which has at most 38 digits.
 func (s *Sum) Result() value.Int128 { return s.total }
 
+// A Tally adds up counts, which cannot overflow.
+type Tally struct{ total int64 }
+
+// Add adds one count.
+func (s *Tally) Add(n int64) { s.total += n }
+
+// Merge adds the counts of another state.
+func (s *Tally) Merge(t *Tally) { s.total += t.total }
+
+// Result returns the sum.
+func (s *Tally) Result() int64 { return s.total }
+
 // A Sum19 adds up decimals of 19 digits, such as differences of narrow ones.
 // They are the only wide decimals whose sum needs no third word.
 type Sum19 struct{ total value.Int128 }

@@ -3,7 +3,6 @@ package hash
 import (
 	"math/bits"
 
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/key"
 )
 
@@ -25,55 +24,6 @@ type Index struct {
 type bucket struct {
 	key  int64
 	head uint32
-}
-
-// NewIndex indexes rows 1 to len(keys) by their keys.
-func NewIndex(keys []int64) *Index {
-	if len(keys) > MaxRows {
-		panic(FullError{})
-	}
-	x := &Index{Keys: NewKeySet(keys)}
-	if x.Keys.exact {
-		x.ranks = mem.Make[uint32](len(x.Keys.words))
-		distinct := 0
-		for w, word := range x.Keys.words {
-			x.ranks[w] = uint32(distinct)
-			distinct += bits.OnesCount64(word)
-		}
-		if ascending(keys) {
-			return x
-		}
-		x.heads = mem.Make[uint32](distinct + 1)
-	} else {
-		size := bits.Len(uint(len(keys) + len(keys)/2))
-		x.buckets, x.shift = mem.Make[bucket](1<<size), uint(64-size)
-	}
-	for i := len(keys) - 1; i >= 0; i-- {
-		var head *uint32
-		if x.Keys.exact {
-			head = &x.heads[x.rank(keys[i])]
-		} else {
-			b := x.bucket(keys[i])
-			b.key, head = keys[i], &b.head
-		}
-		if *head != 0 {
-			if x.next == nil {
-				x.next = mem.Make[uint32](len(keys) + 1)
-			}
-			x.next[i+1] = *head
-		}
-		*head = uint32(i + 1)
-	}
-	return x
-}
-
-func ascending(keys []int64) bool {
-	for i := 1; i < len(keys); i++ {
-		if keys[i-1] >= keys[i] {
-			return false
-		}
-	}
-	return true
 }
 
 // rank returns the place of k among the distinct keys, from 1, or 0 if it is none.
@@ -108,6 +58,7 @@ func (x *Index) First(k int64) uint32 {
 func (x *Index) FirstOfEach(keys []int64, rows []uint32) []uint32 {
 	rows = rows[:len(keys)]
 	if x.buckets != nil {
+		touchHomes(x.buckets, x.shift, keys)
 		for i, k := range keys {
 			rows[i] = x.bucket(k).head
 		}

@@ -64,6 +64,9 @@ func (s *KeySet) bloom(k int64) (word, pattern uint64) {
 	return h >> (s.shift & 63), 1<<(h>>20%64) | 1<<(h>>26%64) | 1<<(h>>32%64)
 }
 
+// Exact reports whether the set is a bitmap, which holds no key but its own.
+func (s *KeySet) Exact() bool { return s.exact }
+
 // Complete reports whether every integer from Min to Max is in the set.
 func (s *KeySet) Complete() bool { return s.complete }
 

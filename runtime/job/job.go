@@ -92,6 +92,7 @@ func (f *Flags) measure(run func(*exec.Engine, *metrics) error) error {
 	engine := f.Engine()
 	report := &metrics{Workers: engine.Scheduler.Workers()}
 	engine.ObserveScan = report.observeScan
+	engine.Scheduler.Decided = report.decided
 	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
 		report.observe(attempt)
 		return checkMemory(f.MemoryLimit)

@@ -30,10 +30,11 @@ type queryMetrics struct {
 }
 
 type phase struct {
-	Seconds float64         `json:"seconds"`
-	Stages  []*stageMetrics `json:"stages,omitempty"`
-	Scans   []*scanMetrics  `json:"scans,omitempty"`
-	start   time.Time
+	Seconds   float64         `json:"seconds"`
+	Stages    []*stageMetrics `json:"stages,omitempty"`
+	Scans     []*scanMetrics  `json:"scans,omitempty"`
+	Decisions []string        `json:"decisions,omitempty"` // taken while it ran
+	start     time.Time
 }
 
 type scanMetrics struct {
@@ -91,6 +92,12 @@ func (m *metrics) observeScan(table string, counts column.Counts) {
 		i, p.Scans = len(p.Scans), append(p.Scans, &scanMetrics{Table: table})
 	}
 	p.Scans[i].Add(counts)
+}
+
+func (m *metrics) decided(rdd, decision string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.current.Decisions = append(m.current.Decisions, rdd+": "+decision)
 }
 
 func (m *metrics) write(path string) error {

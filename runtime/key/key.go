@@ -41,6 +41,9 @@ func Mix(hash uint64, v int64) uint64 {
 	return (bits.RotateLeft64(hash, 27) ^ uint64(v)) * goldenRatio
 }
 
+// OrNull returns what Mix takes for a value that is zero if it is NULL.
+func OrNull(v int64, null bool) int64 { return v ^ Bool(null)<<62 }
+
 // HashString returns what Mix takes for a string.
 func HashString(s string) int64 { return int64(xxh3.HashString(s)) }
 

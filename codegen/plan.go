@@ -1,0 +1,96 @@
+package codegen
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rddc/rddc/codegen/internal/emit"
+	"github.com/rddc/rddc/ir"
+)
+
+// A planner generates the method that wires a query's stages and exchanges into RDDs.
+type planner struct {
+	*query
+	*evaluator
+	run     *emit.Expr
+	buckets map[*ir.Buckets]*emit.Expr
+}
+
+func (q *query) plan(b *emit.Block, args []*emit.Expr) {
+	p := &planner{query: q, evaluator: q.newEvaluator(b), run: args[0], buckets: map[*ir.Buckets]*emit.Expr{}}
+	for _, buckets := range q.program.Buckets {
+		tables := mapped(buckets.Tables, func(t *ir.Table) *emit.Expr { return q.tables[t] })
+		p.buckets[buckets] = b.Let(buckets.Name(), p.run.Method("Buckets", tables...))
+	}
+	stages := map[*ir.Stage]*emit.Expr{}
+	writers := map[*ir.Exchange][]*emit.Expr{}
+	for i, s := range q.program.Stages {
+		// No stage waits for the side of a meeting: it is sieved by one only if that ran first.
+		awaited := slices.DeleteFunc(s.JoinTables(), func(x *ir.Exchange) bool { return x.Layout.(*ir.JoinTable).Meets })
+		stages[s] = b.Let(s.Name(), execPkg.call("NewStage", slices.Concat(
+			[]*emit.Expr{emit.String(s.Name()), p.source(b, s.Source), q.self().Dot(s.Name())},
+			mapped(awaited, func(x *ir.Exchange) *emit.Expr { return q.exchanges[x].handle }),
+			mapped(s.After, func(before *ir.Stage) *emit.Expr { return stages[before] }),
+		)...))
+		writers[s.Sink] = append(writers[s.Sink], stages[s])
+		if x := q.completedBy(i); x != nil {
+			b.Set(x.handle, p.newExchange(b, x, writers[s.Sink]))
+			p.keepWithin(b, x, stages[s])
+		}
+	}
+	if result := q.result(); exchangeType(result.Exchange) == "Sorted" {
+		b.Return(result.handle.Dot("Rows"))
+	} else {
+		b.Return(result.handle)
+	}
+}
+
+// keepWithin tells an exchange that it need not shuffle what its one writer gives it.
+func (p *planner) keepWithin(b *emit.Block, x *exchange, writer *emit.Expr) {
+	switch table, isJoin := x.Layout.(*ir.JoinTable); {
+	case x.Buckets == nil:
+	case isJoin:
+		b.Do(x.handle.Method("Within", p.buckets[x.Buckets], emit.Bool(table.Flagged)))
+	default:
+		b.Do(x.handle.Method("Within", writer))
+	}
+}
+
+func (p *planner) source(b *emit.Block, source ir.Source) *emit.Expr {
+	switch source := source.(type) {
+	case *ir.TableSource:
+		return cmp.Or(p.buckets[source.Buckets], p.run).Method("Scan", append([]*emit.Expr{p.tables[source.Table]}, mapped(source.Fields, emit.Int)...)...)
+	case *ir.Feed:
+		return fusedPkg.call("Feed", fusedPkg.name("Arg").Index(rddPkg.name("Dataset").Index(p.elementOf(source))).Call(p.self().Dot("args"), emit.Int(source.Dataset.Index)))
+	case *ir.Meeting:
+		return p.meet(b, p.run, source)
+	case *ir.Read:
+		handle := p.exchanges[source.From].handle
+		switch source.From.Layout.(type) {
+		case *ir.JoinTable:
+			return handle.Method("ReadBack", emit.Bool(source.Matched))
+		case *ir.Buffer:
+			return handle.Method("Share")
+		}
+		return handle.Method("Read")
+	}
+	return execPkg.call("Once")
+}
+
+func (p *planner) newExchange(b *emit.Block, x *exchange, writers []*emit.Expr) *emit.Expr {
+	construct := func(name string, how *emit.Expr) *emit.Expr {
+		return execPkg.call(name, append([]*emit.Expr{how}, writers...)...)
+	}
+	switch layout := x.Layout.(type) {
+	case *ir.JoinTable:
+		return construct("New"+exchangeType(x.Exchange), x.joinKeys(b, layout))
+	case *ir.Sorted:
+		return construct("NewSorted", x.order(b, p.evaluator, layout))
+	case *ir.Groups:
+		if len(layout.Keys) > 0 {
+			return construct("NewGroups", p.grouping(x))
+		}
+		return construct("NewTotal", p.self().Dot(x.methodName("merge")))
+	}
+	return execPkg.name("NewRows").Index(x.goType()).Call(writers...)
+}

@@ -1,0 +1,91 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/rddc/rddc/ir"
+)
+
+// Aggregating early must leave at most this share of the rows.
+const eagerShare = 0.25
+
+// aggregateEarly groups one input of a join by its join key, where the aggregates above
+// need only that input and many rows share a key (Yan and Larson). The join then sees a
+// row for each key. This does the work of a groupjoin, for any group keys.
+//
+//	aggregate by c.id: count(o.id)     aggregate by c.id: total(n)
+//	  left join on c.id = o.cust    →    left join on c.id = o.cust
+//	    c                                  c
+//	    o                                  aggregate by o.cust: n := count(o.id)
+func aggregateEarly(plan ir.Plan, columns *ir.Columns) ir.Plan {
+	e := newEstimator()
+	return ir.RewritePlan(plan, func(p ir.Plan) ir.Plan {
+		aggregate, ok := p.(*ir.Aggregate)
+		if !ok || len(aggregate.Keys) == 0 {
+			return p
+		}
+		join, ok := aggregate.Input.(*ir.Join)
+		if !ok || join.Kind != ir.Inner && join.Kind != ir.Left {
+			return p
+		}
+		for _, input := range []ir.Plan{join.Left, join.Right} {
+			if early := pushBelow(aggregate, join, input, columns, e); early != nil {
+				return early
+			}
+		}
+		return p
+	})
+}
+
+func pushBelow(p *ir.Aggregate, join *ir.Join, input ir.Plan, columns *ir.Columns, e *estimator) ir.Plan {
+	padded := join.Kind == ir.Left && input == join.Right
+	below := &ir.Aggregate{Input: input, Keys: ir.Uses(join.On).Union(ir.SetOf(p.Keys...)).Select(input.Columns())}
+	if len(below.Keys) == 0 || slices.ContainsFunc(p.Aggs, func(agg ir.Agg) bool { return !movable(agg, ir.Gives(input), padded) }) {
+		return nil
+	}
+	// A join that drops most rows does so in the scan, which is cheaper still.
+	if rows := e.rows(input); rows < negligibleRows || e.rows(below) > rows*eagerShare || e.rows(join) < rows/2 {
+		return nil
+	}
+	above := &ir.Aggregate{Keys: p.Keys}
+	for _, agg := range p.Aggs {
+		partial := agg
+		partial.Column = columns.Like(agg.Column)
+		final := ir.Agg{Column: agg.Column, Func: agg.Func.Final(), Arg: partial.Column, Filter: ir.True}
+		if agg.Func.Kind == ir.Counts {
+			ofPadding := int64(0)
+			if agg.Arg == nil {
+				ofPadding = 1
+			}
+			final.Arg = &ir.Coalesce{Args: []ir.Expr{partial.Column, ir.Int(ofPadding)}}
+		}
+		below.Aggs, above.Aggs = append(below.Aggs, partial), append(above.Aggs, final)
+	}
+	early := &ir.Aggregate{Input: input, Keys: below.Keys, Aggs: below.Aggs}
+	rejoined := *ir.MapInputs(join, func(p ir.Plan) ir.Plan {
+		if p == input {
+			return early
+		}
+		return p
+	}).(*ir.Join)
+	if leftIsSmaller := e.rows(rejoined.Left) < e.rows(rejoined.Right); join.Kind == ir.Left {
+		rejoined.BuildLeft = join.BuildLeft && e.rows(rejoined.Left) < e.rows(rejoined.Right)/2
+	} else if leftIsSmaller {
+		rejoined.Left, rejoined.Right = rejoined.Right, rejoined.Left
+	}
+	above.Input = &rejoined
+	return above
+}
+
+// movable reports whether an aggregate can be computed in two steps, the first of them
+// also on rows that the join would drop. Of a padded row it must count 1 or see NULL.
+func movable(agg ir.Agg, input ir.ColumnSet, padded bool) bool {
+	if agg.Func.Final() == nil || agg.Distinct || !ir.IsConst(agg.Filter, true) {
+		return false
+	}
+	if agg.Arg == nil {
+		return true
+	}
+	_, isColumn := agg.Arg.(*ir.Column)
+	return ir.Uses(agg.Arg).Within(input) && ir.Total(agg.Arg) && !ir.CallsGo(agg.Arg) && (isColumn || !padded)
+}

@@ -1,0 +1,182 @@
+package exec
+
+import (
+	"math"
+
+	"github.com/rddc/rddc/runtime/column"
+)
+
+// LastPending is the last row in which a stage can make a partial group. There is room
+// for one for each entry of a cursor's memo.
+const LastPending = column.MaxMemo + column.Window/8
+
+const pendingRows = LastPending + 1
+
+// An Aggregator takes the partial groups of one task, and does as little with them as
+// they allow. While their lead keys ascend, each is a whole group and is just kept.
+// After that they are merged in a hash table, for as long as that makes them fewer.
+// The rest is only sorted into buckets, for the tasks that merge after the shuffle.
+type Aggregator struct {
+	// HasNull says that the stage has added to pending row 0.
+	HasNull bool
+
+	task    *Task // while a stage is writing
+	pending array
+	table   groupTable
+
+	way           way
+	out           *partials
+	taken, merged int // rows and groups, when the table was last judged
+	staged        int // rows that wait in the table's memory, while passing
+}
+
+type way uint8
+
+const (
+	keeping way = iota
+	merging
+	mergingAll // and never giving up
+	passing
+)
+
+// partials are the output of one task.
+type partials struct {
+	loose []array // in no bucket yet; if ascending, one row for each lead key, in order
+	piles []*pile
+	nulls []array // the groups whose only key is NULL
+
+	ascending bool
+	lo, hi    int64 // of the lead keys
+}
+
+// all returns the rows whose key is not NULL.
+func (p *partials) all() []array {
+	chunks := p.loose[:len(p.loose):len(p.loose)]
+	for _, pile := range p.piles {
+		chunks = append(chunks, pile.rows)
+	}
+	return chunks
+}
+
+func (a *Aggregator) start() {
+	a.way, a.taken, a.merged, a.staged = keeping, 0, 0, 0
+	a.out = &partials{ascending: true, lo: math.MaxInt64, hi: math.MinInt64}
+}
+
+// Spill makes room when the stage has filled the pending rows. It leaves the last of
+// them, whose run may go on, and returns its new place.
+func (a *Aggregator) Spill() (last uint32) {
+	a.task.Poll()
+	if cursor, ok := a.task.input.(*column.Cursor); ok {
+		cursor.Forget()
+	}
+	a.take(a.pending.cut(1, LastPending))
+	a.pending.put(1, a.pending.cut(LastPending, pendingRows))
+	a.pending.cut(2, pendingRows).clear()
+	return 1
+}
+
+// Close takes the pending rows up to the last.
+func (a *Aggregator) Close(last uint32) {
+	if a.take(a.pending.cut(1, int(last)+1)); a.HasNull {
+		a.out.nulls = append(a.out.nulls, clone(a.pending.cut(0, 1)))
+	}
+	a.pending.cut(0, int(last)+1).clear()
+	a.task, a.HasNull = nil, false
+}
+
+func (a *Aggregator) take(rows array) {
+	if rows.len() == 0 {
+		return
+	}
+	if a.way != mergingAll {
+		a.survey(rows)
+	}
+	if a.way == keeping && !a.out.ascending {
+		a.stopKeeping()
+	}
+	switch a.way {
+	case keeping:
+		a.out.loose = append(a.out.loose, clone(rows))
+	case passing:
+		a.stage(rows)
+	default:
+		a.table.add(rows)
+		a.taken += rows.len()
+		a.judge()
+	}
+}
+
+// survey notes the range of the lead keys, and whether they still ascend.
+func (a *Aggregator) survey(rows array) {
+	out := a.out
+	if a.table.lead == nil {
+		out.ascending = false
+	}
+	if !out.ascending && !a.table.exact {
+		return
+	}
+	eachWindow(rows, func(_ int, window array) {
+		keys := a.table.keys[:window.len()]
+		a.table.lead(window, keys)
+		lo, hi, ascending := out.lo, out.hi, out.ascending
+		for _, k := range keys {
+			if ascending && k <= hi {
+				ascending = false
+			}
+			lo, hi = min(lo, k), max(hi, k)
+		}
+		out.lo, out.hi, out.ascending = lo, hi, ascending
+	})
+}
+
+func (a *Aggregator) stopKeeping() {
+	if a.way = merging; a.table.whole() {
+		a.way = mergingAll
+	}
+	a.table.reset(keyRange{})
+	a.table.add(a.out.loose...)
+	a.out.loose = nil
+}
+
+// A table is judged each time that it has gained this many groups, and given up if
+// nearly every row has made one.
+const trialGroups = 1 << 14
+
+func (a *Aggregator) judge() {
+	gained := a.table.numbers.Len() - a.merged
+	switch {
+	case a.way == mergingAll || gained < trialGroups:
+	case a.taken > gained+gained/16:
+		a.taken, a.merged = 0, a.merged+gained
+	default:
+		a.way, a.staged = passing, a.table.numbers.Len()
+	}
+}
+
+func (a *Aggregator) stage(rows array) {
+	if a.staged+rows.len() > pileRows {
+		a.pileUp()
+	}
+	a.table.reserve(pileRows)
+	a.table.rows.put(a.staged, rows)
+	a.staged += rows.len()
+}
+
+func (a *Aggregator) pileUp() {
+	a.out.piles, a.staged = append(a.out.piles, newPile(a.table.key, a.table.rows.cut(0, a.staged))), 0
+}
+
+func (a *Aggregator) finish() *partials {
+	switch a.way {
+	case mergingAll: // the next stage reads them in this same task
+		_, groups := a.table.drain()
+		a.out.loose = []array{groups}
+	case merging:
+		a.staged = a.table.numbers.Len()
+		a.pileUp()
+	case passing:
+		a.pileUp()
+	}
+	return a.out
+}

@@ -1,0 +1,86 @@
+package exec
+
+import (
+	"unsafe"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
+
+// An array is a slice of rows of some generated type. Exchanges handle rows through
+// it, a batch at a time, so that Go compiles them once and not for every type.
+type array interface {
+	len() int
+	rowSize() int
+	cut(start, end int) array
+	clear()
+
+	// make returns a new array of n zero rows of the same type.
+	make(n int) array
+	// put copies rows to the given place.
+	put(at int, rows array)
+	// move copies rows one by one, in order.
+	move(moves []hash.Move, rows array)
+
+	// join and split convert to and from the form in which stages read and write
+	// a partition, which is a [][]R.
+	join(chunks []array) (partition any)
+	split(partition any) []array
+}
+
+type arrayOf[R any] []R
+
+func (a arrayOf[R]) len() int                 { return len(a) }
+func (a arrayOf[R]) rowSize() int             { return int(unsafe.Sizeof(a[0])) }
+func (a arrayOf[R]) cut(start, end int) array { return a[start:end] }
+func (a arrayOf[R]) clear()                   { clear(a) }
+func (a arrayOf[R]) make(n int) array         { return arrayOf[R](mem.Make[R](n)) }
+func (a arrayOf[R]) put(at int, rows array)   { copy(a[at:], rows.(arrayOf[R])) }
+
+func (a arrayOf[R]) move(moves []hash.Move, rows array) {
+	from := rows.(arrayOf[R])
+	for _, m := range moves {
+		a[m.To] = from[m.From]
+	}
+}
+
+func (arrayOf[R]) join(chunks []array) any {
+	var partition [][]R
+	for _, chunk := range chunks {
+		partition = append(partition, split(chunk.(arrayOf[R]))...)
+	}
+	return partition
+}
+
+func (arrayOf[R]) split(partition any) (chunks []array) {
+	for _, chunk := range partition.([][]R) {
+		chunks = append(chunks, arrayOf[R](chunk))
+	}
+	return chunks
+}
+
+func clone(rows array) array {
+	copied := rows.make(rows.len())
+	copied.put(0, rows)
+	return copied
+}
+
+func countRows(chunks []array) (n int) {
+	for _, chunk := range chunks {
+		n += chunk.len()
+	}
+	return n
+}
+
+// eachWindow calls f for each window of the rows, with the place of its first.
+func eachWindow(rows array, f func(start int, window array)) {
+	n := rows.len()
+	if 0 < n && n <= column.Window {
+		f(0, rows)
+		return
+	}
+	for start := 0; start < n; start += column.Window {
+		f(start, rows.cut(start, min(n, start+column.Window)))
+	}
+}

@@ -1,0 +1,81 @@
+package exec
+
+import (
+	"math/bits"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/hash"
+)
+
+// A groupTable merges partial groups into one row for each key.
+type groupTable struct {
+	*groups
+	numbers hash.Numbering
+	rows    array // by number
+
+	keys         [column.Window]int64
+	fresh, known [column.Window]hash.Move
+}
+
+// A keyRange is the keys that a table holds in an array. Others go to a hash table.
+type keyRange struct {
+	base int64
+	span int
+}
+
+// reset empties the table. It expects as many keys outside the range as it last had.
+func (t *groupTable) reset(r keyRange) { t.numbers.Reset(r.base, r.span, t.numbers.Hashed()) }
+
+func (t *groupTable) add(chunks ...array) {
+	for _, partials := range chunks {
+		eachWindow(partials, func(_ int, window array) {
+			keys := t.keys[:window.len()]
+			t.key(window, keys)
+			t.addAs(keys, window)
+		})
+	}
+}
+
+// addAs takes rows with the same hash for one group, which nearly always they are.
+// One that is not tries again, with the next hash.
+func (t *groupTable) addAs(keys []int64, partials array) {
+	fresh, known := t.numbers.Number(keys, t.fresh[:], t.known[:])
+	t.reserve(t.numbers.Len())
+	t.rows.move(fresh, partials)
+	for _, m := range t.merge(t.rows, partials, known) {
+		t.addAs([]int64{keys[m.From] + 1}, partials.cut(int(m.From), int(m.From)+1))
+	}
+}
+
+func (t *groupTable) reserve(rows int) {
+	if old := t.rows; rows > old.len() {
+		t.rows = old.make(max(rows+min(rows, column.Window), 2*old.len()))
+		t.rows.put(0, old)
+	}
+}
+
+// drain returns the groups, which stay in the table's memory: first those within its
+// range, in the order of their keys, and then the others as they appeared.
+func (t *groupTable) drain() (within, others array) {
+	end := t.numbers.Len()
+	t.reserve(end)
+	n, moves := uint32(0), t.fresh[:0]
+	for w, word := range t.numbers.Present() {
+		for ; word != 0; word &= word - 1 {
+			moves = append(moves, hash.Move{To: n, From: uint32(w*64 + bits.TrailingZeros64(word))})
+			n++
+		}
+		if len(moves) > cap(moves)-64 {
+			t.rows.move(moves, t.rows)
+			moves = moves[:0]
+		}
+	}
+	t.rows.move(moves, t.rows)
+	return t.rows.cut(0, int(n)), t.rows.cut(end-t.numbers.Hashed(), end)
+}
+
+// partition returns the groups as a stage reads them.
+func (t *groupTable) partition() any {
+	within, others := t.drain()
+	return t.rows.join([]array{within, others})
+}

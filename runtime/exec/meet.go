@@ -1,0 +1,161 @@
+package exec
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
+
+// JoinKind says which rows a meeting gives.
+type JoinKind uint8
+
+// The kinds of join that can be planned while a job runs.
+const (
+	Inner JoinKind = iota // each pair that matches
+	Left                  // also left rows with no match, paired with right row 0
+	Semi                  // the left rows with a match
+	Anti                  // the left rows with none
+)
+
+// A Side is the exchange of one input of a meeting.
+type Side[R any] struct{ *meetingSide }
+
+type meetingSide struct {
+	*side
+	sieves atomic.Pointer[Sieves] // once all its rows are known
+	given  sync.Map               // the Sieves that each task of the other side got
+}
+
+// NewSide returns what the stages write, each with a Writer.
+func NewSide[R any](keys JoinKeys[R], stages ...Stage) Side[R] {
+	s := &meetingSide{side: newSide(keys, stages)}
+	s.sieves.Store(&Sieves{Parts: make([]*hash.KeySet, len(keys.Parts))})
+	return Side[R]{s}
+}
+
+// Table returns the side's keys, if they were known when the task first ran. So a task
+// that runs again writes what it did before.
+func (s *meetingSide) Table(t *Task) *Sieves {
+	type task struct {
+		stage     *dag.RDD
+		partition int
+	}
+	sieves, _ := s.given.LoadOrStore(task{t.stage, t.partition}, s.sieves.Load())
+	return sieves.(*Sieves)
+}
+
+// A Meeting is a join that the compiler has left open, because it cannot tell which
+// side is the smaller, or whether either is small.
+type Meeting[L, R any] struct {
+	Kind JoinKind
+
+	// Matches is what two rows with the same key must also satisfy. It may be nil.
+	Matches func(*L, *R) bool
+
+	// LeftFirst says that the left side is likely the smaller.
+	LeftFirst bool
+	// The other is not likely to have fewer rows than this.
+	AtLeast int
+}
+
+// The two sides of a meeting.
+const (
+	left = iota
+	right
+)
+
+var sideNames = [...]string{left: "left", right: "right"}
+
+type meeting struct {
+	kind    JoinKind
+	sides   [2]*meetingSide
+	matches func(left, right array, pair Pair) bool
+	first   int
+	atLeast int
+	static  bool
+}
+
+// Meet is the source of the pairs of a join. See [ReadPairs].
+func Meet[L, R any](run *Run, how Meeting[L, R], l Side[L], r Side[R]) Source {
+	m := &meeting{kind: how.Kind, sides: [...]*meetingSide{l.meetingSide, r.meetingSide}, first: right, atLeast: how.AtLeast, static: run.Static}
+	if how.LeftFirst {
+		m.first = left
+	}
+	if how.Matches != nil {
+		m.matches = func(l, r array, pair Pair) bool {
+			return how.Matches(&l.(arrayOf[L])[pair.Left], &r.(arrayOf[R])[pair.Right])
+		}
+	}
+	return Source{rdd: dag.Choose("meet "+l.input.Name+" "+r.input.Name, []*dag.RDD{l.input, r.input}, m.plan)}
+}
+
+const (
+	// Indexing this many rows costs too little to look at the other side first.
+	fewRows = 1 << 17
+
+	// A hash table of more rows is cut into parts that fit the cache. Dense keys need none.
+	broadcastRows = 1 << 23
+)
+
+// plan runs the likely smaller side first, and by its keys sieves the other. If a sample
+// shows it to be large, it samples the other side too, and goes on with the smaller.
+func (m *meeting) plan(p *dag.Planner) *dag.RDD {
+	inputs := [...]*dag.RDD{m.sides[left].input, m.sides[right].input}
+	project := func(side int) (rows int) {
+		var sample []any
+		partitions := p.Plan(inputs[side])
+		sample, inputs[side] = p.Sample(inputs[side], max(2, min(partitions/8, sampledTasks)))
+		return countRows(m.sides[side].chunks(sample...)) * partitions / max(1, len(sample))
+	}
+	small := m.first
+	if !m.static {
+		if rows := project(small); rows > max(fewRows, m.atLeast) {
+			if others := project(1 - small); others < rows {
+				p.Note("the %s side looks smaller after all, with about %d rows against %d", sideNames[1-small], others, rows)
+				small = 1 - small
+			}
+		}
+	}
+	count := func(side int) int { return countRows(m.sides[side].chunks(p.Run(inputs[side])...)) }
+	rows := count(small)
+	mayIndex := func(side int) bool { return side == right || m.kind == Inner }
+	if mayIndex(small) && (rows <= broadcastRows || m.static) {
+		return m.broadcast(p, inputs, small)
+	}
+	sieves := p.Run(m.sides[small].sieving(inputs[small]))[0].(*Sieves)
+	m.sides[small].sieves.Store(sieves)
+	if mayIndex(small) && sieves.Keys.Exact() && rows <= hash.MaxRows {
+		return m.broadcast(p, inputs, small)
+	}
+	if other := 1 - small; count(other) <= min(2*rows+fewRows, broadcastRows) && mayIndex(other) {
+		return m.broadcast(p, inputs, other)
+	}
+	return m.partition(p, inputs)
+}
+
+// sieving returns the RDD whose one partition is the Sieves of the input.
+func (s *side) sieving(input *dag.RDD) *dag.RDD {
+	return &dag.RDD{
+		Name: "keys " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
+		Compute: func(t *dag.Task, _ int) (any, error) {
+			chunks := s.chunks(t.Outputs(input)...)
+			scratch := mem.Make[int64](countRows(chunks))
+			return &Sieves{Keys: keySet(t, chunks, s.anyKeys, scratch), Parts: s.partSets(t, chunks, scratch)}, nil
+		},
+	}
+}
+
+// broadcast indexes one side. Each task of the other goes straight on to probe it.
+func (m *meeting) broadcast(p *dag.Planner, inputs [2]*dag.RDD, indexed int) *dag.RDD {
+	stored, streamed := m.sides[indexed], m.sides[1-indexed]
+	indexing := stored.indexing(inputs[indexed])
+	table := p.Run(indexing)[0].(*index)
+	stored.sieves.Store(&Sieves{table.Keys, table.Parts})
+	p.Note("broadcast the %d rows of the %s side", table.rows.len()-1, sideNames[indexed])
+	return mapPartitions(streamed.input.Name, inputs[1-indexed], func(t *dag.Task, _ int, rows any) any {
+		return &matcher{meeting: m, indexed: indexed, table: get(t, indexing, 0).(*index), chunks: streamed.chunks(rows)}
+	})
+}

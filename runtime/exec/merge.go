@@ -1,0 +1,164 @@
+package exec
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/dag"
+)
+
+// About this many partial groups to a task keep its table in the cache.
+const mergeRows = 1 << 14
+
+// plan runs the stages that write the groups, and chooses how to merge their outputs.
+func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
+	if p.Plan(input); g.whole() {
+		p.Note("no shuffle, since each bucket has whole groups")
+		return g.merging(input, p.Plan(input), g.mergeBucket)
+	}
+	if g.exact && p.Plan(input) >= 4*sampledTasks {
+		var sample []any
+		sample, input = p.Sample(input, sampledTasks)
+		if dense := g.planArray(p, input, sample); dense != nil {
+			return dense
+		}
+	}
+	outputs := p.Run(input)
+	rows := countPartials(outputs)
+	if rows > mergeRows && inOrder(outputs) {
+		p.Note("no shuffle, since the keys of %d groups ascend", rows)
+		return g.merging(input, len(outputs)+1, g.mergeEdges)
+	}
+	width := max(1, buckets>>bits.Len(uint(rows/mergeRows))) // buckets for each task
+	if width < buckets {
+		p.Note("%d partial groups go to %d tasks", rows, buckets/width)
+		if slices.ContainsFunc(outputs, func(output any) bool { return output.(*partials).loose != nil }) {
+			input = dag.Map("shuffle "+input.Name, input, g.pileLoose)
+			p.Run(input)
+		}
+	}
+	return g.merging(input, buckets/width, func(t *dag.Task, input *dag.RDD, task int) any {
+		table := g.newTable(t, keyRange{})
+		for _, output := range t.Outputs(input) {
+			out := output.(*partials)
+			table.add(out.loose...)
+			for _, pile := range out.piles {
+				table.add(pile.in(task*width, (task+1)*width))
+			}
+		}
+		if task > 0 {
+			return table.partition()
+		}
+		_, groups := table.drain()
+		return g.empty.join([]array{groups, g.nullGroup(t.Outputs(input)...)})
+	})
+}
+
+// merging returns the RDD of n partitions that merge makes from the input.
+func (g *groups) merging(input *dag.RDD, n int, merge func(t *dag.Task, input *dag.RDD, partition int) any) *dag.RDD {
+	return &dag.RDD{
+		Name: "merge " + input.Name, Narrow: []*dag.RDD{input},
+		Partitions: func(*dag.Job) (int, error) { return n, nil },
+		Compute: func(t *dag.Task, partition int) (_ any, err error) {
+			defer catch(&err)
+			return merge(t, input, partition), nil
+		},
+	}
+}
+
+func (g *groups) newTable(t *dag.Task, r keyRange) *groupTable {
+	table := &g.borrow(t).table
+	table.reset(r)
+	return table
+}
+
+func countPartials(outputs []any) (rows int) {
+	for _, output := range outputs {
+		rows += countRows(output.(*partials).all())
+	}
+	return rows
+}
+
+func (g *groups) pileLoose(_ *dag.Task, output any) (any, error) {
+	out := output.(*partials)
+	return &partials{piles: append(newPiles(g.key, out.loose), out.piles...), nulls: out.nulls}, nil
+}
+
+// nullGroup returns the group whose only key is NULL, if there is one.
+func (g *groups) nullGroup(outputs ...any) array {
+	group := g.empty
+	for _, output := range outputs {
+		for _, partial := range output.(*partials).nulls {
+			if group.len() == 0 {
+				group = clone(partial)
+			} else {
+				g.merge(group, partial, firstToFirst)
+			}
+		}
+	}
+	return group
+}
+
+func (g *groups) mergeBucket(t *dag.Task, input *dag.RDD, bucket int) any {
+	output := get(t, input, bucket)
+	return g.empty.join(append(output.(*partials).all(), g.nullGroup(output)))
+}
+
+// inOrder reports whether the lead keys ascend through all outputs, so that only the
+// first and the last row of each can share its key with another.
+func inOrder(outputs []any) bool {
+	var previous *partials
+	for _, output := range outputs {
+		switch out := output.(*partials); {
+		case !out.ascending:
+			return false
+		case out.loose == nil:
+		case previous != nil && previous.hi > out.lo:
+			return false
+		default:
+			previous = out
+		}
+	}
+	return true
+}
+
+// mergeEdges passes on the groups of one task as they are, but for its edges. Of the
+// rows that share a lead key, the earliest task takes all.
+func (g *groups) mergeEdges(t *dag.Task, input *dag.RDD, task int) any {
+	outputs := t.Outputs(input)
+	if task == len(outputs) {
+		return g.empty.join([]array{g.nullGroup(outputs...)})
+	}
+	own := outputs[task].(*partials)
+	chunks := own.all()
+	for i := task - 1; i >= 0 && len(chunks) > 0; i-- {
+		if before := outputs[i].(*partials); before.loose != nil {
+			if before.hi == own.lo {
+				chunks = dropFirst(chunks)
+			}
+			break
+		}
+	}
+	if len(chunks) == 0 {
+		return g.empty.join(nil)
+	}
+	last, table := chunks[len(chunks)-1], g.newTable(t, keyRange{})
+	table.add(last.cut(last.len()-1, last.len()))
+	for _, output := range outputs[task+1:] {
+		if after := output.(*partials); after.loose != nil {
+			if after.lo != own.hi {
+				break
+			}
+			table.add(after.loose[0].cut(0, 1))
+		}
+	}
+	_, edge := table.drain()
+	return g.empty.join(slices.Concat(chunks[:len(chunks)-1], []array{last.cut(0, last.len()-1), edge}))
+}
+
+func dropFirst(chunks []array) []array {
+	if first := chunks[0]; first.len() > 1 {
+		return append([]array{first.cut(1, first.len())}, chunks[1:]...)
+	}
+	return chunks[1:]
+}

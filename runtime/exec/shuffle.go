@@ -1,0 +1,79 @@
+package exec
+
+import (
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/hash"
+)
+
+// A task sorts what it shuffles into this many buckets. Which task reads which is
+// decided when all are counted.
+const buckets = 256
+
+// bucketOf has a multiplier of its own: with a hash table's, the keys of one bucket
+// would crowd into a corner of it.
+func bucketOf(key int64) uint8 {
+	h := uint64(key) * 0xD6E8FEB86659FD93
+	return uint8((h ^ h>>32) * 0xD6E8FEB86659FD93 >> 56)
+}
+
+// A pile is rows in the order of their buckets, and otherwise as they came.
+type pile struct {
+	rows   array
+	starts [buckets + 1]uint32
+}
+
+// pileRows are few enough to be sorted within a core's own cache.
+const pileRows = 1 << 15
+
+// A keyFunc sets one key for each of a window of rows.
+type keyFunc func(rows array, keys []int64)
+
+// newPile returns a copy of the rows.
+func newPile(keysOf keyFunc, chunks ...array) *pile {
+	p := &pile{rows: chunks[0].make(countRows(chunks))}
+	targets := make([]uint8, 0, p.rows.len())
+	keys := make([]int64, min(p.rows.len(), column.Window))
+	for _, chunk := range chunks {
+		eachWindow(chunk, func(_ int, window array) {
+			keysOf(window, keys)
+			for _, k := range keys[:window.len()] {
+				bucket := bucketOf(k)
+				targets = append(targets, bucket)
+				p.starts[int(bucket)+1]++
+			}
+		})
+	}
+	for b := range buckets {
+		p.starts[b+1] += p.starts[b]
+	}
+	next, moves := p.starts, make([]hash.Move, len(keys))
+	for _, chunk := range chunks {
+		eachWindow(chunk, func(_ int, window array) {
+			n := window.len()
+			for i, bucket := range targets[:n] {
+				moves[i] = hash.Move{To: next[bucket], From: uint32(i)}
+				next[bucket]++
+			}
+			p.rows.move(moves[:n], window)
+			targets = targets[n:]
+		})
+	}
+	return p
+}
+
+// newPiles returns a copy of any number of rows.
+func newPiles(keysOf keyFunc, chunks []array) (piles []*pile) {
+	for len(chunks) > 0 {
+		n, rows := 0, 0
+		for ; n < len(chunks) && rows < pileRows; n++ {
+			rows += chunks[n].len()
+		}
+		piles, chunks = append(piles, newPile(keysOf, chunks[:n]...)), chunks[n:]
+	}
+	return piles
+}
+
+// in returns the rows of the buckets from start to before end.
+func (p *pile) in(start, end int) array { return p.rows.cut(int(p.starts[start]), int(p.starts[end])) }
+
+func (p *pile) count(start, end int) int { return int(p.starts[end] - p.starts[start]) }

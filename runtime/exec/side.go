@@ -1,0 +1,173 @@
+package exec
+
+import (
+	"sync/atomic"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
+
+// JoinKeys say how the rows of one side of a join are indexed.
+type JoinKeys[R any] struct {
+	// Key returns the row's key, or a hash of it, and false if the key is NULL and
+	// can match nothing. A join that tries every row gives all the same key.
+	Key func(*R) (int64, bool)
+
+	// Parts are the columns of a composite key that scans sieve by.
+	Parts []func(*R) int64
+}
+
+// A side is the rows that some stages write for a join, each with a Writer.
+type side struct {
+	input *dag.RDD
+	empty array
+	parts []keyFunc
+
+	// keys sets the key of each row, and returns the places of those that are NULL.
+	keys func(rows array, keys []int64) (nulls []int)
+}
+
+func newSide[R any](k JoinKeys[R], stages []Stage) *side {
+	s := &side{input: written(stages), empty: arrayOf[R]{}}
+	s.keys = func(chunk array, keys []int64) (nulls []int) {
+		rows := chunk.(arrayOf[R])
+		for i := range rows {
+			var present bool
+			if keys[i], present = k.Key(&rows[i]); !present {
+				nulls = append(nulls, i)
+			}
+		}
+		return nulls
+	}
+	for _, part := range k.Parts {
+		s.parts = append(s.parts, func(chunk array, keys []int64) {
+			rows := chunk.(arrayOf[R])
+			for i := range rows {
+				keys[i] = part(&rows[i])
+			}
+		})
+	}
+	return s
+}
+
+func (s *side) chunks(partitions ...any) (chunks []array) {
+	for _, partition := range partitions {
+		chunks = append(chunks, s.empty.split(partition)...)
+	}
+	return chunks
+}
+
+// Sieves are the keys of one side of a join, for scans of the other to test. A nil
+// set passes every key.
+type Sieves struct {
+	Keys  *hash.KeySet
+	Parts []*hash.KeySet
+}
+
+// An index is what a join table has for every type of row.
+type index struct {
+	*hash.Index
+	Parts   []*hash.KeySet
+	HasNull bool // some key is NULL
+
+	rows  array // from 1
+	flags []atomic.Uint32
+}
+
+// This many rows are worth a worker of their own.
+const forkRows = 1 << 15
+
+// eachChunk calls f for each chunk, on several workers, with the place of its first row.
+func eachChunk(t *dag.Task, chunks []array, f func(start int, chunk array)) {
+	n := countRows(chunks)
+	t.Fork(n/forkRows, func(part, parts int) {
+		start := 0
+		for _, chunk := range chunks {
+			if chunk.len() > 0 && start*parts/n == part {
+				f(start, chunk)
+			}
+			start += chunk.len()
+		}
+	})
+}
+
+func (s *side) index(t *dag.Task, chunks []array) *index {
+	n := countRows(chunks)
+	x, keys := &index{rows: s.empty.make(n + 1)}, mem.Make[int64](n)
+	var hasNull atomic.Bool
+	eachChunk(t, chunks, func(start int, chunk array) {
+		if x.rows.put(1+start, chunk); s.keys(chunk, keys[start:]) != nil {
+			hasNull.Store(true)
+		}
+	})
+	if x.HasNull = hasNull.Load(); x.HasNull {
+		keys = s.moveNullsLast(x.rows.cut(1, n+1), keys)
+	}
+	x.Index = hash.NewIndex(keys, t.Fork)
+	x.Parts = s.partSets(t, chunks, keys[:n])
+	return x
+}
+
+// moveNullsLast puts rows whose key is NULL where the index does not reach, and returns
+// the keys of the others.
+func (s *side) moveNullsLast(rows array, keys []int64) []int64 {
+	nulls := s.keys(rows, keys)
+	moves, present := make([]hash.Move, len(keys)), 0
+	for row, k := range keys {
+		to := len(keys) - len(nulls)
+		if len(nulls) > 0 && nulls[0] == row {
+			nulls = nulls[1:]
+		} else {
+			to, keys[present] = present, k
+			present++
+		}
+		moves[row] = hash.Move{To: uint32(to), From: uint32(row)}
+	}
+	rows.move(moves, clone(rows))
+	return keys[:present]
+}
+
+func (s *side) partSets(t *dag.Task, chunks []array, scratch []int64) (sets []*hash.KeySet) {
+	for _, part := range s.parts {
+		sets = append(sets, keySet(t, chunks, part, scratch))
+	}
+	return sets
+}
+
+// keySet holds the arbitrary values of NULLs too, which does a sieve no harm.
+func keySet(t *dag.Task, chunks []array, keysOf keyFunc, scratch []int64) *hash.KeySet {
+	eachChunk(t, chunks, func(start int, chunk array) { keysOf(chunk, scratch[start:]) })
+	return hash.NewKeySet(scratch)
+}
+
+// anyKeys is keys for callers to which NULL is a key like any other.
+func (s *side) anyKeys(rows array, keys []int64) { s.keys(rows, keys) }
+
+// indexing returns the RDD whose one partition is the index of all rows of the input.
+func (s *side) indexing(input *dag.RDD) *dag.RDD {
+	return &dag.RDD{
+		Name: "index " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
+		Compute: func(t *dag.Task, _ int) (_ any, err error) {
+			defer catch(&err)
+			return s.index(t, s.chunks(t.Outputs(input)...)), nil
+		},
+	}
+}
+
+// All returns the first row of a table without keys. A loop over a long one is slow
+// enough that the task should first see whether it is still wanted.
+func (x *index) All(task *Task) uint32 {
+	n := x.rows.len()
+	if n > column.Window {
+		task.Poll()
+	}
+	return uint32(min(1, n-1))
+}
+
+// Flag records that a row has found a partner, and reports whether it is the first.
+func (x *index) Flag(row uint32) bool {
+	word, bit := &x.flags[row/32], uint32(1)<<(row%32)
+	return word.Load()&bit == 0 && word.Or(bit)&bit == 0
+}
