@@ -75,36 +75,77 @@ func ScoredOrders(c *rdd.Ctx) rdd.Dataset[ScoredOrdersRow] {
 
 // scoredOrdersQuery is one run of the query at queries.sql:11.
 type scoredOrdersQuery struct {
-	join1 exec.Join[scoredOrdersJoin1]
-	rows2 exec.Rows[ScoredOrdersRow]
+	side1 exec.Side[scoredOrdersSide1]
+	side2 exec.Side[scoredOrdersSide2]
+	rows3 exec.Rows[ScoredOrdersRow]
 	args  fused.Args
 }
 
-type scoredOrdersJoin1 struct {
+type scoredOrdersSide1 struct {
+	id      int64
+	country string
+}
+
+type scoredOrdersSide2 struct {
 	customer int64
 	amount   int64
 	placed   value.Days
 }
 
 func (q *scoredOrdersQuery) plan(run *exec.Run) exec.Rows[ScoredOrdersRow] {
-	stage1 := exec.NewStage("stage1", run.Scan(tableOrders, 1, 2, 3), q.stage1)
-	q.join1 = exec.NewJoin(exec.JoinKeys[scoredOrdersJoin1]{Key: func(row *scoredOrdersJoin1) (int64, bool) {
-		return row.customer, true
+	stage1 := exec.NewStage("stage1", run.Scan(tableCustomers, 0, 2), q.stage1)
+	q.side1 = exec.NewSide(exec.JoinKeys[scoredOrdersSide1]{Key: func(row *scoredOrdersSide1) (int64, bool) {
+		return row.id, true
 	}}, stage1)
-	stage2 := exec.NewStage("stage2", run.Scan(tableCustomers, 0, 2), q.stage2, q.join1)
-	q.rows2 = exec.NewRows[ScoredOrdersRow](stage2)
-	return q.rows2
+	stage2 := exec.NewStage("stage2", run.Scan(tableOrders, 1, 2, 3), q.stage2)
+	q.side2 = exec.NewSide(exec.JoinKeys[scoredOrdersSide2]{Key: func(row *scoredOrdersSide2) (int64, bool) {
+		return row.customer, true
+	}}, stage2)
+	stage3 := exec.NewStage("stage3", exec.Meet(run, exec.Meeting[scoredOrdersSide2, scoredOrdersSide1]{
+		Kind:    exec.Inner,
+		AtLeast: 1,
+	}, q.side2, q.side1), q.stage3)
+	q.rows3 = exec.NewRows[ScoredOrdersRow](stage3)
+	return q.rows3
 }
 
 // stage1:
 //
-//	scan orders [customer, placed, amount]
-//	  not null amount
-//	into join1: broadcast [customer, placed, amount] by customer
+//	scan customers [id, country]
+//	  key id in side2.customer
+//	into side1: [id, country] by id
 func (q *scoredOrdersQuery) stage1(t *exec.Task) {
-	out := exec.NewWriter[scoredOrdersJoin1](t)
+	side2 := q.side2.Table(t)
+	out := exec.NewWriter[scoredOrdersSide1](t)
 	scan := t.Scan()
 	for scan.Next() {
+		scan.InSet(0, side2.Keys)
+		n := scan.Len()
+		if n == 0 {
+			continue
+		}
+		id := scan.Ints(0)[:n]
+		country := scan.Strings(1)
+		countryAt := scan.StringIndex(1)[:n]
+		for i := range n {
+			out.Rows = append(out.Rows, scoredOrdersSide1{id: id[i], country: t.Keep(country.At(int(countryAt[i])))})
+		}
+		out.Flush()
+	}
+}
+
+// stage2:
+//
+//	scan orders [customer, placed, amount]
+//	  key customer in side1.id
+//	  not null amount
+//	into side2: [customer, placed, amount] by customer
+func (q *scoredOrdersQuery) stage2(t *exec.Task) {
+	side1 := q.side1.Table(t)
+	out := exec.NewWriter[scoredOrdersSide2](t)
+	scan := t.Scan()
+	for scan.Next() {
+		scan.InSet(0, side1.Keys)
 		scan.NotNull(2)
 		n := scan.Len()
 		if n == 0 {
@@ -114,7 +155,7 @@ func (q *scoredOrdersQuery) stage1(t *exec.Task) {
 		placed := scan.Ints(1)[:n]
 		amount := scan.Ints(2)[:n]
 		for i := range n {
-			out.Rows = append(out.Rows, scoredOrdersJoin1{
+			out.Rows = append(out.Rows, scoredOrdersSide2{
 				customer: customer[i],
 				placed:   value.Days(placed[i]),
 				amount:   amount[i],
@@ -124,41 +165,27 @@ func (q *scoredOrdersQuery) stage1(t *exec.Task) {
 	}
 }
 
-// stage2:
+// stage3:
 //
-//	scan customers [id, country]
-//	  key id in join1.customer
-//	inner probe join1 by id
+//	inner join of side2 and side1, planned at run time
 //	project score := Risk(amount::DOUBLE, country)
 //	pack row
-//	into rows2: [row]
-func (q *scoredOrdersQuery) stage2(t *exec.Task) {
-	var rowBuffer [column.Window]uint32
-	join1 := q.join1.Table(t)
+//	into rows3: [row]
+func (q *scoredOrdersQuery) stage3(t *exec.Task) {
 	out := exec.NewWriter[ScoredOrdersRow](t)
-	scan := t.Scan()
-	for scan.Next() {
-		scan.InSet(0, join1.Keys)
-		n := scan.Len()
-		if n == 0 {
-			continue
-		}
-		id := scan.Ints(0)[:n]
-		country := scan.Strings(1)
-		countryAt := scan.StringIndex(1)[:n]
-		join1First := join1.FirstOfEach(id, rowBuffer[:n])[:n]
-		for i := range n {
-			for at := join1First[i]; at != 0; at = join1.Next(at) {
-				match := &join1.Rows[at]
-				f := func(RiskArg1 float64, RiskArg2 string) float64 { return Risk(RiskArg1, RiskArg2) }
-				score := f(fn.DecimalToFloat64(match.amount, 2), t.Keep(country.At(int(countryAt[i]))))
-				row := ScoredOrdersRow{
-					Customer: match.customer,
-					Placed:   match.placed.Time(),
-					Score:    score,
-				}
-				out.Rows = append(out.Rows, row)
+	pairs := exec.ReadPairs[scoredOrdersSide2, scoredOrdersSide1](t)
+	for pairs.Next() {
+		for _, pair := range pairs.Pairs {
+			left := &pairs.Left[pair.Left]
+			right := &pairs.Right[pair.Right]
+			f := func(RiskArg1 float64, RiskArg2 string) float64 { return Risk(RiskArg1, RiskArg2) }
+			score := f(fn.DecimalToFloat64(left.amount, 2), t.Keep(right.country))
+			row := ScoredOrdersRow{
+				Customer: left.customer,
+				Placed:   left.placed.Time(),
+				Score:    score,
 			}
+			out.Rows = append(out.Rows, row)
 		}
 		out.Flush()
 	}
@@ -196,44 +223,57 @@ func Report(c *rdd.Ctx, alerts rdd.Dataset[AlertsRecord], params ReportParams) r
 // reportQuery is one run of the query at queries.sql:16.
 type reportQuery struct {
 	thresholdParam float64
-	join1          exec.Join[reportJoin1]
-	sorted2        exec.Sorted[reportSorted2]
-	rows3          exec.Rows[ReportRow]
+	side1          exec.Side[reportSide1]
+	side2          exec.Side[reportSide2]
+	sorted3        exec.Sorted[reportSorted3]
+	rows4          exec.Rows[ReportRow]
 	args           fused.Args
 }
 
-type reportJoin1 struct {
+type reportSide1 struct {
 	customer int64
 	jump     float64
 }
 
-type reportSorted2 struct {
+type reportSide2 struct {
+	id   int64
+	name string
+}
+
+type reportSorted3 struct {
 	name string
 	jump float64
 }
 
 func (q *reportQuery) plan(run *exec.Run) exec.Rows[ReportRow] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[AlertsRecord]](q.args, 1)), q.stage1)
-	q.join1 = exec.NewJoin(exec.JoinKeys[reportJoin1]{Key: func(row *reportJoin1) (int64, bool) {
+	q.side1 = exec.NewSide(exec.JoinKeys[reportSide1]{Key: func(row *reportSide1) (int64, bool) {
 		return row.customer, true
 	}}, stage1)
-	stage2 := exec.NewStage("stage2", run.Scan(tableCustomers, 0, 1), q.stage2, q.join1)
-	q.sorted2 = exec.NewSorted(exec.Order[reportSorted2]{
+	stage2 := exec.NewStage("stage2", run.Scan(tableCustomers, 0, 1), q.stage2)
+	q.side2 = exec.NewSide(exec.JoinKeys[reportSide2]{Key: func(row *reportSide2) (int64, bool) {
+		return row.id, true
+	}}, stage2)
+	stage3 := exec.NewStage("stage3", exec.Meet(run, exec.Meeting[reportSide2, reportSide1]{
+		Kind:    exec.Inner,
+		AtLeast: 1,
+	}, q.side2, q.side1), q.stage3)
+	q.sorted3 = exec.NewSorted(exec.Order[reportSorted3]{
 		Limit: exec.NoLimit,
-		Rank: func(row *reportSorted2) int64 {
+		Rank: func(row *reportSorted3) int64 {
 			return ^key.Float(row.jump)
 		},
-		Compare: func(a *reportSorted2, b *reportSorted2) int {
+		Compare: func(a *reportSorted3, b *reportSorted3) int {
 			order := cmp.Compare(key.Float(b.jump), key.Float(a.jump))
 			if order != 0 {
 				return order
 			}
 			return 0
 		},
-	}, stage2)
-	stage3 := exec.NewStage("stage3", q.sorted2.Read(), q.stage3)
-	q.rows3 = exec.NewRows[ReportRow](stage3)
-	return q.rows3
+	}, stage3)
+	stage4 := exec.NewStage("stage4", q.sorted3.Read(), q.stage4)
+	q.rows4 = exec.NewRows[ReportRow](stage4)
+	return q.rows4
 }
 
 // stage1:
@@ -241,13 +281,13 @@ func (q *reportQuery) plan(run *exec.Run) exec.Rows[ReportRow] {
 //	read dataset as record
 //	unpack record as [customer, jump]
 //	filter jump >= @threshold
-//	into join1: broadcast [customer, jump] by customer
+//	into side1: [customer, jump] by customer
 func (q *reportQuery) stage1(t *exec.Task) {
-	out := exec.NewWriter[reportJoin1](t)
+	out := exec.NewWriter[reportSide1](t)
 	for batch := range exec.Batches[AlertsRecord](t) {
 		for _, record := range batch {
 			if key.Float(record.Jump) >= key.Float(q.thresholdParam) {
-				out.Rows = append(out.Rows, reportJoin1{customer: record.Customer, jump: record.Jump})
+				out.Rows = append(out.Rows, reportSide1{customer: record.Customer, jump: record.Jump})
 			}
 		}
 		out.Flush()
@@ -257,17 +297,14 @@ func (q *reportQuery) stage1(t *exec.Task) {
 // stage2:
 //
 //	scan customers [id, name]
-//	  key id in join1.customer
-//	inner probe join1 by id
-//	project jump#2 := round(jump, 1)
-//	into sorted2: [name, jump#2] order by jump#2 DESC
+//	  key id in side1.customer
+//	into side2: [id, name] by id
 func (q *reportQuery) stage2(t *exec.Task) {
-	var rowBuffer [column.Window]uint32
-	join1 := q.join1.Table(t)
-	out := exec.NewWriter[reportSorted2](t)
+	side1 := q.side1.Table(t)
+	out := exec.NewWriter[reportSide2](t)
 	scan := t.Scan()
 	for scan.Next() {
-		scan.InSet(0, join1.Keys)
+		scan.InSet(0, side1.Keys)
 		n := scan.Len()
 		if n == 0 {
 			continue
@@ -275,13 +312,8 @@ func (q *reportQuery) stage2(t *exec.Task) {
 		id := scan.Ints(0)[:n]
 		name := scan.Strings(1)
 		nameAt := scan.StringIndex(1)[:n]
-		join1First := join1.FirstOfEach(id, rowBuffer[:n])[:n]
 		for i := range n {
-			for at := join1First[i]; at != 0; at = join1.Next(at) {
-				match := &join1.Rows[at]
-				jump := fn.RoundFloat64To(match.jump, 1)
-				out.Rows = append(out.Rows, reportSorted2{name: t.Keep(name.At(int(nameAt[i]))), jump: jump})
-			}
+			out.Rows = append(out.Rows, reportSide2{id: id[i], name: t.Keep(name.At(int(nameAt[i])))})
 		}
 		out.Flush()
 	}
@@ -289,12 +321,31 @@ func (q *reportQuery) stage2(t *exec.Task) {
 
 // stage3:
 //
-//	read sorted2
-//	pack row
-//	into rows3: [row]
+//	inner join of side2 and side1, planned at run time
+//	project jump#2 := round(jump, 1)
+//	into sorted3: [name, jump#2] order by jump#2 DESC
 func (q *reportQuery) stage3(t *exec.Task) {
+	out := exec.NewWriter[reportSorted3](t)
+	pairs := exec.ReadPairs[reportSide2, reportSide1](t)
+	for pairs.Next() {
+		for _, pair := range pairs.Pairs {
+			left := &pairs.Left[pair.Left]
+			right := &pairs.Right[pair.Right]
+			jump := fn.RoundFloat64To(right.jump, 1)
+			out.Rows = append(out.Rows, reportSorted3{name: left.name, jump: jump})
+		}
+		out.Flush()
+	}
+}
+
+// stage4:
+//
+//	read sorted3
+//	pack row
+//	into rows4: [row]
+func (q *reportQuery) stage4(t *exec.Task) {
 	out := exec.NewWriter[ReportRow](t)
-	for _, rows := range exec.Input[reportSorted2](t) {
+	for _, rows := range exec.Input[reportSorted3](t) {
 		for i := range rows {
 			in := &rows[i]
 			row := ReportRow{
@@ -427,11 +478,11 @@ func suspectsJob(c *rdd.Ctx, threshold float64) ([]ReportRow, error) {
 	/*line main.go:37*/ orders := suspectsStage1(fused.Then(fused.Then(c)))
 	alerts := fused.Then(rdd.GroupByKey(orders))
 	/*line main.go:41*/ return suspectsStage2(fused.Then(c, alerts, ReportParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:430*/
+} /*line rddc_gen.go:481*/
 
 // suspectsStage1 is the call at main.go:37:
 //
-//	the query ScoredOrders, in 2 stages
+//	the query ScoredOrders, in 3 stages
 //	fusion stops: GroupByKey at main.go:38 takes the rows
 func suspectsStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, ScoredOrdersRow]] {
 	return fused.Query(args, func(run *exec.Run) exec.Rows[rdd.Pair[int64, ScoredOrdersRow]] {
@@ -444,36 +495,77 @@ func suspectsStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, ScoredOrdersRow
 
 // suspectsStage1Query is one run of the query at queries.sql:11.
 type suspectsStage1Query struct {
-	join1 exec.Join[suspectsStage1Join1]
-	rows2 exec.Rows[rdd.Pair[int64, ScoredOrdersRow]]
+	side1 exec.Side[suspectsStage1Side1]
+	side2 exec.Side[suspectsStage1Side2]
+	rows3 exec.Rows[rdd.Pair[int64, ScoredOrdersRow]]
 	args  fused.Args
 }
 
-type suspectsStage1Join1 struct {
+type suspectsStage1Side1 struct {
+	id      int64
+	country string
+}
+
+type suspectsStage1Side2 struct {
 	customer int64
 	amount   int64
 	placed   value.Days
 }
 
 func (q *suspectsStage1Query) plan(run *exec.Run) exec.Rows[rdd.Pair[int64, ScoredOrdersRow]] {
-	stage1 := exec.NewStage("stage1", run.Scan(tableOrders, 1, 2, 3), q.stage1)
-	q.join1 = exec.NewJoin(exec.JoinKeys[suspectsStage1Join1]{Key: func(row *suspectsStage1Join1) (int64, bool) {
-		return row.customer, true
+	stage1 := exec.NewStage("stage1", run.Scan(tableCustomers, 0, 2), q.stage1)
+	q.side1 = exec.NewSide(exec.JoinKeys[suspectsStage1Side1]{Key: func(row *suspectsStage1Side1) (int64, bool) {
+		return row.id, true
 	}}, stage1)
-	stage2 := exec.NewStage("stage2", run.Scan(tableCustomers, 0, 2), q.stage2, q.join1)
-	q.rows2 = exec.NewRows[rdd.Pair[int64, ScoredOrdersRow]](stage2)
-	return q.rows2
+	stage2 := exec.NewStage("stage2", run.Scan(tableOrders, 1, 2, 3), q.stage2)
+	q.side2 = exec.NewSide(exec.JoinKeys[suspectsStage1Side2]{Key: func(row *suspectsStage1Side2) (int64, bool) {
+		return row.customer, true
+	}}, stage2)
+	stage3 := exec.NewStage("stage3", exec.Meet(run, exec.Meeting[suspectsStage1Side2, suspectsStage1Side1]{
+		Kind:    exec.Inner,
+		AtLeast: 1,
+	}, q.side2, q.side1), q.stage3)
+	q.rows3 = exec.NewRows[rdd.Pair[int64, ScoredOrdersRow]](stage3)
+	return q.rows3
 }
 
 // stage1:
 //
-//	scan orders [customer, placed, amount]
-//	  not null amount
-//	into join1: broadcast [customer, placed, amount] by customer
+//	scan customers [id, country]
+//	  key id in side2.customer
+//	into side1: [id, country] by id
 func (q *suspectsStage1Query) stage1(t *exec.Task) {
-	out := exec.NewWriter[suspectsStage1Join1](t)
+	side2 := q.side2.Table(t)
+	out := exec.NewWriter[suspectsStage1Side1](t)
 	scan := t.Scan()
 	for scan.Next() {
+		scan.InSet(0, side2.Keys)
+		n := scan.Len()
+		if n == 0 {
+			continue
+		}
+		id := scan.Ints(0)[:n]
+		country := scan.Strings(1)
+		countryAt := scan.StringIndex(1)[:n]
+		for i := range n {
+			out.Rows = append(out.Rows, suspectsStage1Side1{id: id[i], country: t.Keep(country.At(int(countryAt[i])))})
+		}
+		out.Flush()
+	}
+}
+
+// stage2:
+//
+//	scan orders [customer, placed, amount]
+//	  key customer in side1.id
+//	  not null amount
+//	into side2: [customer, placed, amount] by customer
+func (q *suspectsStage1Query) stage2(t *exec.Task) {
+	side1 := q.side1.Table(t)
+	out := exec.NewWriter[suspectsStage1Side2](t)
+	scan := t.Scan()
+	for scan.Next() {
+		scan.InSet(0, side1.Keys)
 		scan.NotNull(2)
 		n := scan.Len()
 		if n == 0 {
@@ -483,7 +575,7 @@ func (q *suspectsStage1Query) stage1(t *exec.Task) {
 		placed := scan.Ints(1)[:n]
 		amount := scan.Ints(2)[:n]
 		for i := range n {
-			out.Rows = append(out.Rows, suspectsStage1Join1{
+			out.Rows = append(out.Rows, suspectsStage1Side2{
 				customer: customer[i],
 				placed:   value.Days(placed[i]),
 				amount:   amount[i],
@@ -493,46 +585,32 @@ func (q *suspectsStage1Query) stage1(t *exec.Task) {
 	}
 }
 
-// stage2:
+// stage3:
 //
-//	scan customers [id, country]
-//	  key id in join1.customer
-//	inner probe join1 by id
+//	inner join of side2 and side1, planned at run time
 //	project score := Risk(amount::DOUBLE, country)
 //	pack row
 //	project mapped := Map@main.go:37(row)
-//	into rows2: [mapped]
-func (q *suspectsStage1Query) stage2(t *exec.Task) {
-	var rowBuffer [column.Window]uint32
-	join1 := q.join1.Table(t)
+//	into rows3: [mapped]
+func (q *suspectsStage1Query) stage3(t *exec.Task) {
 	out := exec.NewWriter[rdd.Pair[int64, ScoredOrdersRow]](t)
-	scan := t.Scan()
-	for scan.Next() {
-		scan.InSet(0, join1.Keys)
-		n := scan.Len()
-		if n == 0 {
-			continue
-		}
-		id := scan.Ints(0)[:n]
-		country := scan.Strings(1)
-		countryAt := scan.StringIndex(1)[:n]
-		join1First := join1.FirstOfEach(id, rowBuffer[:n])[:n]
-		for i := range n {
-			for at := join1First[i]; at != 0; at = join1.Next(at) {
-				match := &join1.Rows[at]
-				f := func(RiskArg1 float64, RiskArg2 string) float64 { return Risk(RiskArg1, RiskArg2) }
-				score := f(fn.DecimalToFloat64(match.amount, 2), t.Keep(country.At(int(countryAt[i]))))
-				row := ScoredOrdersRow{
-					Customer: match.customer,
-					Placed:   match.placed.Time(),
-					Score:    score,
-				}
-				f2 := func(o ScoredOrdersRow) rdd.Pair[int64, ScoredOrdersRow] { /*line main.go:36*/
-					return rdd.KV(o.Customer, o)
-				} /*line rddc_gen.go:532*/
-				mapped := f2(row)
-				out.Rows = append(out.Rows, mapped)
+	pairs := exec.ReadPairs[suspectsStage1Side2, suspectsStage1Side1](t)
+	for pairs.Next() {
+		for _, pair := range pairs.Pairs {
+			left := &pairs.Left[pair.Left]
+			right := &pairs.Right[pair.Right]
+			f := func(RiskArg1 float64, RiskArg2 string) float64 { return Risk(RiskArg1, RiskArg2) }
+			score := f(fn.DecimalToFloat64(left.amount, 2), t.Keep(right.country))
+			row := ScoredOrdersRow{
+				Customer: left.customer,
+				Placed:   left.placed.Time(),
+				Score:    score,
 			}
+			f2 := func(o ScoredOrdersRow) rdd.Pair[int64, ScoredOrdersRow] { /*line main.go:36*/
+				return rdd.KV(o.Customer, o)
+			} /*line rddc_gen.go:611*/
+			mapped := f2(row)
+			out.Rows = append(out.Rows, mapped)
 		}
 		out.Flush()
 	}
@@ -540,7 +618,7 @@ func (q *suspectsStage1Query) stage2(t *exec.Task) {
 
 // suspectsStage2 is the call at main.go:41:
 //
-//	the query Report, in 3 stages
+//	the query Report, in 4 stages
 //	fusion stops: Collect at main.go:41 takes the rows
 func suspectsStage2(args fused.Args) rdd.Dataset[ReportRow] {
 	given := fused.Arg[ReportParams](args, 2)
@@ -556,44 +634,57 @@ func suspectsStage2(args fused.Args) rdd.Dataset[ReportRow] {
 // suspectsStage2Query is one run of the query at queries.sql:16.
 type suspectsStage2Query struct {
 	thresholdParam float64
-	join1          exec.Join[suspectsStage2Join1]
-	sorted2        exec.Sorted[suspectsStage2Sorted2]
-	rows3          exec.Rows[ReportRow]
+	side1          exec.Side[suspectsStage2Side1]
+	side2          exec.Side[suspectsStage2Side2]
+	sorted3        exec.Sorted[suspectsStage2Sorted3]
+	rows4          exec.Rows[ReportRow]
 	args           fused.Args
 }
 
-type suspectsStage2Join1 struct {
+type suspectsStage2Side1 struct {
 	customer int64
 	jump     float64
 }
 
-type suspectsStage2Sorted2 struct {
+type suspectsStage2Side2 struct {
+	id   int64
+	name string
+}
+
+type suspectsStage2Sorted3 struct {
 	name string
 	jump float64
 }
 
 func (q *suspectsStage2Query) plan(run *exec.Run) exec.Rows[ReportRow] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[rdd.Pair[int64, []ScoredOrdersRow]]](q.args, 1)), q.stage1)
-	q.join1 = exec.NewJoin(exec.JoinKeys[suspectsStage2Join1]{Key: func(row *suspectsStage2Join1) (int64, bool) {
+	q.side1 = exec.NewSide(exec.JoinKeys[suspectsStage2Side1]{Key: func(row *suspectsStage2Side1) (int64, bool) {
 		return row.customer, true
 	}}, stage1)
-	stage2 := exec.NewStage("stage2", run.Scan(tableCustomers, 0, 1), q.stage2, q.join1)
-	q.sorted2 = exec.NewSorted(exec.Order[suspectsStage2Sorted2]{
+	stage2 := exec.NewStage("stage2", run.Scan(tableCustomers, 0, 1), q.stage2)
+	q.side2 = exec.NewSide(exec.JoinKeys[suspectsStage2Side2]{Key: func(row *suspectsStage2Side2) (int64, bool) {
+		return row.id, true
+	}}, stage2)
+	stage3 := exec.NewStage("stage3", exec.Meet(run, exec.Meeting[suspectsStage2Side2, suspectsStage2Side1]{
+		Kind:    exec.Inner,
+		AtLeast: 1,
+	}, q.side2, q.side1), q.stage3)
+	q.sorted3 = exec.NewSorted(exec.Order[suspectsStage2Sorted3]{
 		Limit: exec.NoLimit,
-		Rank: func(row *suspectsStage2Sorted2) int64 {
+		Rank: func(row *suspectsStage2Sorted3) int64 {
 			return ^key.Float(row.jump)
 		},
-		Compare: func(a *suspectsStage2Sorted2, b *suspectsStage2Sorted2) int {
+		Compare: func(a *suspectsStage2Sorted3, b *suspectsStage2Sorted3) int {
 			order := cmp.Compare(key.Float(b.jump), key.Float(a.jump))
 			if order != 0 {
 				return order
 			}
 			return 0
 		},
-	}, stage2)
-	stage3 := exec.NewStage("stage3", q.sorted2.Read(), q.stage3)
-	q.rows3 = exec.NewRows[ReportRow](stage3)
-	return q.rows3
+	}, stage3)
+	stage4 := exec.NewStage("stage4", q.sorted3.Read(), q.stage4)
+	q.rows4 = exec.NewRows[ReportRow](stage4)
+	return q.rows4
 }
 
 // stage1:
@@ -602,17 +693,17 @@ func (q *suspectsStage2Query) plan(run *exec.Run) exec.Rows[ReportRow] {
 //	project mapped := Map@main.go:38(row)
 //	unpack mapped as [customer, jump]
 //	filter jump >= @threshold
-//	into join1: broadcast [customer, jump] by customer
+//	into side1: [customer, jump] by customer
 func (q *suspectsStage2Query) stage1(t *exec.Task) {
-	out := exec.NewWriter[suspectsStage2Join1](t)
+	out := exec.NewWriter[suspectsStage2Side1](t)
 	for batch := range exec.Batches[rdd.Pair[int64, []ScoredOrdersRow]](t) {
 		for _, row := range batch {
 			f := func(history rdd.Pair[int64, []ScoredOrdersRow]) AlertsRecord {
 				/*line main.go:39*/ return AlertsRecord{Customer: history.Key, Jump: largestJump(history.Value)}
-			} /*line rddc_gen.go:612*/
+			} /*line rddc_gen.go:703*/
 			mapped := f(row)
 			if key.Float(mapped.Jump) >= key.Float(q.thresholdParam) {
-				out.Rows = append(out.Rows, suspectsStage2Join1{customer: mapped.Customer, jump: mapped.Jump})
+				out.Rows = append(out.Rows, suspectsStage2Side1{customer: mapped.Customer, jump: mapped.Jump})
 			}
 		}
 		out.Flush()
@@ -622,17 +713,14 @@ func (q *suspectsStage2Query) stage1(t *exec.Task) {
 // stage2:
 //
 //	scan customers [id, name]
-//	  key id in join1.customer
-//	inner probe join1 by id
-//	project jump#2 := round(jump, 1)
-//	into sorted2: [name, jump#2] order by jump#2 DESC
+//	  key id in side1.customer
+//	into side2: [id, name] by id
 func (q *suspectsStage2Query) stage2(t *exec.Task) {
-	var rowBuffer [column.Window]uint32
-	join1 := q.join1.Table(t)
-	out := exec.NewWriter[suspectsStage2Sorted2](t)
+	side1 := q.side1.Table(t)
+	out := exec.NewWriter[suspectsStage2Side2](t)
 	scan := t.Scan()
 	for scan.Next() {
-		scan.InSet(0, join1.Keys)
+		scan.InSet(0, side1.Keys)
 		n := scan.Len()
 		if n == 0 {
 			continue
@@ -640,13 +728,8 @@ func (q *suspectsStage2Query) stage2(t *exec.Task) {
 		id := scan.Ints(0)[:n]
 		name := scan.Strings(1)
 		nameAt := scan.StringIndex(1)[:n]
-		join1First := join1.FirstOfEach(id, rowBuffer[:n])[:n]
 		for i := range n {
-			for at := join1First[i]; at != 0; at = join1.Next(at) {
-				match := &join1.Rows[at]
-				jump := fn.RoundFloat64To(match.jump, 1)
-				out.Rows = append(out.Rows, suspectsStage2Sorted2{name: t.Keep(name.At(int(nameAt[i]))), jump: jump})
-			}
+			out.Rows = append(out.Rows, suspectsStage2Side2{id: id[i], name: t.Keep(name.At(int(nameAt[i])))})
 		}
 		out.Flush()
 	}
@@ -654,12 +737,31 @@ func (q *suspectsStage2Query) stage2(t *exec.Task) {
 
 // stage3:
 //
-//	read sorted2
-//	pack row#2
-//	into rows3: [row#2]
+//	inner join of side2 and side1, planned at run time
+//	project jump#2 := round(jump, 1)
+//	into sorted3: [name, jump#2] order by jump#2 DESC
 func (q *suspectsStage2Query) stage3(t *exec.Task) {
+	out := exec.NewWriter[suspectsStage2Sorted3](t)
+	pairs := exec.ReadPairs[suspectsStage2Side2, suspectsStage2Side1](t)
+	for pairs.Next() {
+		for _, pair := range pairs.Pairs {
+			left := &pairs.Left[pair.Left]
+			right := &pairs.Right[pair.Right]
+			jump := fn.RoundFloat64To(right.jump, 1)
+			out.Rows = append(out.Rows, suspectsStage2Sorted3{name: left.name, jump: jump})
+		}
+		out.Flush()
+	}
+}
+
+// stage4:
+//
+//	read sorted3
+//	pack row#2
+//	into rows4: [row#2]
+func (q *suspectsStage2Query) stage4(t *exec.Task) {
 	out := exec.NewWriter[ReportRow](t)
-	for _, rows := range exec.Input[suspectsStage2Sorted2](t) {
+	for _, rows := range exec.Input[suspectsStage2Sorted3](t) {
 		for i := range rows {
 			in := &rows[i]
 			row := ReportRow{

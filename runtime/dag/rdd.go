@@ -39,6 +39,13 @@ func (r *RDD) parents() []*RDD {
 	return slices.Concat(r.Narrow, r.Wide)
 }
 
+// Parents returns the RDDs that r reads, those that [Choose] has taken so far too.
+func (r *RDD) Parents() []*RDD {
+	states.Lock()
+	defer states.Unlock()
+	return slices.Clone(r.upstream())
+}
+
 // Depth returns the length of the longest path to a source, whose own depth is 0.
 // It is worked out once for each RDD.
 func (r *RDD) Depth() int {

@@ -13,8 +13,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/hash"
-	"github.com/rddc/rddc/runtime/key"
 )
 
 func init() { _ = flag.Set("rapid.seed", "1") } // the command line can give another
@@ -42,7 +40,7 @@ func partitionOf(rows []row, i int) []row {
 }
 
 func sourceOf(rows []row) Source {
-	return Source{&dag.RDD{
+	return Source{rdd: &dag.RDD{
 		Partitions: func(*dag.Job) (int, error) { return partitions, nil },
 		Compute:    func(_ *dag.Task, i int) (any, error) { return split(partitionOf(rows, i)), nil },
 	}}
@@ -83,48 +81,6 @@ func result(t require.TestingT, plan func(*Run) Rows[row]) []row {
 }
 
 func byKey(a, b row) int { return cmp.Compare(a.key, b.key) }
-
-func addTo(groups *hash.Groups[row], h uint32, r row) {
-	at, slot := groups.Find(h, groups.Home(h))
-	for at != 0 && groups.Rows[at].key != r.key {
-		at, slot = groups.Find(h, slot+1)
-	}
-	if at == 0 {
-		at = groups.Insert(h, slot)
-	}
-	groups.Rows[at] = row{r.key, groups.Rows[at].x + r.x}
-}
-
-func TestGroupsMergeInPartitionOrder(t *testing.T) {
-	for _, rows := range [][]row{nil, randomRows(1000, 3), randomRows(8*reducerRows, 2*reducerRows)} {
-		want := map[int64]float64{}
-		for i := range partitions {
-			partial := map[int64]float64{}
-			for _, r := range partitionOf(rows, i) {
-				partial[r.key] += r.x
-			}
-			for k, x := range partial {
-				want[k] += x
-			}
-		}
-		got := result(t, func(*Run) Rows[row] {
-			var groups Groups[row]
-			groups = NewGroups(func(into *hash.Groups[row], hashes []uint32, partials []row) {
-				for i, r := range partials {
-					addTo(into, hashes[i], r)
-				}
-			}, NewStage("aggregate", sourceOf(rows), func(t *Task) {
-				table := groups.Table(t)
-				for _, r := range slices.Concat(Input[row](t)...) {
-					addTo(table, uint32(key.Mix(0, r.key)>>32), r)
-				}
-			}))
-			return NewRows[row](NewStage("copy", groups.Read(), copyRows))
-		})
-		require.Len(t, got, len(want))
-		require.False(t, slices.ContainsFunc(got, func(r row) bool { return want[r.key] != r.x }))
-	}
-}
 
 func TestTotalMergesInOrder(t *testing.T) {
 	rows, want := randomRows(5000, 1), 0.0
@@ -222,7 +178,7 @@ func TestJoinReadsBackByFlag(t *testing.T) {
 					}
 				}
 			}, join)
-			return NewRows[row](NewStage("read", ReadBack(join, flagged), copyRows, probe))
+			return NewRows[row](NewStage("read", join.ReadBack(flagged), copyRows, probe))
 		})
 		want := slices.DeleteFunc(slices.Clone(stored), func(r row) bool { return probed[r.key] != flagged })
 		slices.SortFunc(want, byBoth)

@@ -38,8 +38,7 @@ func NewJoin[R any](keys JoinKeys[R], stages ...Stage) Join[R] {
 
 func newJoin(s *side) *join {
 	j := &join{side: s, aligned: never}
-	whole := s.indexing(s.input)
-	j.tables = dag.Stored(mapPartitions(whole.Name, whole, func(_ *dag.Task, _ int, x any) any { return j.attachFlags(x.(*index), 0) }))
+	j.tables = dag.Stored(s.indexing(s.input, func(x *index) { j.attachFlags(x, 0) }))
 	return j
 }
 
@@ -104,7 +103,7 @@ func (j *join) ReadBack(flagged bool) Source {
 				return table.(*index).readBack(1, table.(*index).rows.len(), flagged)
 			})
 		}
-		rows := p.Run(dag.Stored(j.tables))[0].(*index).rows.len()
+		rows := p.Run(mapPartitions(name, j.tables, func(_ *dag.Task, _ int, table any) any { return table.(*index).rows.len() }))[0].(int)
 		return &dag.RDD{
 			Name: name, Narrow: []*dag.RDD{j.tables},
 			Partitions: func(*dag.Job) (int, error) { return rows/readBackRows + 1, nil },

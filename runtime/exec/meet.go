@@ -92,7 +92,7 @@ func Meet[L, R any](run *Run, how Meeting[L, R], l Side[L], r Side[R]) Source {
 	return Source{rdd: dag.Choose("meet "+l.input.Name+" "+r.input.Name, []*dag.RDD{l.input, r.input}, m.plan)}
 }
 
-const (
+var (
 	// Indexing this many rows costs too little to look at the other side first.
 	fewRows = 1 << 17
 
@@ -151,9 +151,8 @@ func (s *side) sieving(input *dag.RDD) *dag.RDD {
 // broadcast indexes one side. Each task of the other goes straight on to probe it.
 func (m *meeting) broadcast(p *dag.Planner, inputs [2]*dag.RDD, indexed int) *dag.RDD {
 	stored, streamed := m.sides[indexed], m.sides[1-indexed]
-	indexing := stored.indexing(inputs[indexed])
+	indexing := stored.indexing(inputs[indexed], func(x *index) { stored.sieves.Store(&Sieves{x.Keys, x.Parts}) })
 	table := p.Run(indexing)[0].(*index)
-	stored.sieves.Store(&Sieves{table.Keys, table.Parts})
 	p.Note("broadcast the %d rows of the %s side", table.rows.len()-1, sideNames[indexed])
 	return mapPartitions(streamed.input.Name, inputs[1-indexed], func(t *dag.Task, _ int, rows any) any {
 		return &matcher{meeting: m, indexed: indexed, table: get(t, indexing, 0).(*index), chunks: streamed.chunks(rows)}

@@ -15,7 +15,7 @@ type share struct {
 }
 
 // About how many rows of both sides one task takes.
-const shareRows = 1 << 17
+var shareRows = 1 << 17
 
 func (m *meeting) partition(p *dag.Planner, inputs [2]*dag.RDD) *dag.RDD {
 	var shuffled [2]*dag.RDD

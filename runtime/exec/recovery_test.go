@@ -14,8 +14,6 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/dag/faults"
 	"github.com/rddc/rddc/runtime/exec"
-	"github.com/rddc/rddc/runtime/hash"
-	"github.com/rddc/rddc/runtime/key"
 )
 
 type pair struct {
@@ -27,14 +25,17 @@ type plan = func(*exec.Run) exec.Rows[pair]
 
 // pairs has four partitions of n rows, each one batch. Sums of x depend on their order.
 func pairs(n int, keyOf func(i int64) int64) exec.Source {
+	return table(4, n, func(i int64) pair { return pair{keyOf(i), 1 / float64(i+1)} })
+}
+
+func table(partitions, n int, row func(i int64) pair) exec.Source {
 	return exec.FromRDD[pair](&dag.RDD{
 		Name:       "pairs",
-		Partitions: func(*dag.Job) (int, error) { return 4, nil },
+		Partitions: func(*dag.Job) (int, error) { return partitions, nil },
 		Compute: func(_ *dag.Task, partition int) (any, error) {
 			rows := make([]pair, n)
 			for i := range rows {
-				at := int64(partition*n + i)
-				rows[i] = pair{keyOf(at), 1 / float64(at+1)}
+				rows[i] = row(int64(partition*n + i))
 			}
 			return slices.Values([][]pair{nil, rows}), nil
 		},
@@ -68,33 +69,10 @@ func unmatched(*exec.Run) exec.Rows[pair] {
 			}
 		}
 	}, join)
-	return exec.NewRows[pair](exec.NewStage("read", exec.ReadBack(join, false), copying(exchange), probe))
+	return exec.NewRows[pair](exec.NewStage("read", join.ReadBack(false), copying(exchange), probe))
 }
 
-func sums(from exec.Source) exec.Source {
-	add := func(table *hash.Groups[pair], rows []pair) {
-		for _, p := range rows {
-			h := uint32(key.Mix(0, p.key) >> 32)
-			at, slot := table.Find(h, table.Home(h))
-			for at != 0 && table.Rows[at].key != p.key {
-				at, slot = table.Find(h, slot+1)
-			}
-			if at == 0 {
-				at = table.Insert(h, slot)
-			}
-			table.Rows[at] = pair{p.key, table.Rows[at].x + p.x}
-		}
-	}
-	var groups exec.Groups[pair]
-	groups = exec.NewGroups(func(into *hash.Groups[pair], _ []uint32, partials []pair) { add(into, partials) },
-		exec.NewStage("sum", from, func(t *exec.Task) {
-			table := groups.Table(t)
-			for batch := range exchange(t) {
-				add(table, batch)
-			}
-		}))
-	return groups.Read()
-}
+func sums(from exec.Source) exec.Source { return summed(from, exchange, byLead) }
 
 func ordered(order exec.Order[pair], of plan) plan {
 	return func(run *exec.Run) exec.Rows[pair] {

@@ -146,12 +146,15 @@ func keySet(t *dag.Task, chunks []array, keysOf keyFunc, scratch []int64) *hash.
 func (s *side) anyKeys(rows array, keys []int64) { s.keys(rows, keys) }
 
 // indexing returns the RDD whose one partition is the index of all rows of the input.
-func (s *side) indexing(input *dag.RDD) *dag.RDD {
+// Each that it makes goes through finish.
+func (s *side) indexing(input *dag.RDD, finish func(*index)) *dag.RDD {
 	return &dag.RDD{
 		Name: "index " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
 			defer catch(&err)
-			return s.index(t, s.chunks(t.Outputs(input)...)), nil
+			x := s.index(t, s.chunks(t.Outputs(input)...))
+			finish(x)
+			return x, nil
 		},
 	}
 }

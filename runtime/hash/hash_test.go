@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -33,19 +34,63 @@ func drawKeys(t *rapid.T) (keys, probes []int64) {
 func TestIndexChainsRowsInOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		keys, probes := drawKeys(t)
-		want := map[int64][]uint32{}
-		for i, k := range keys {
-			want[k] = append(want[k], uint32(i+1))
+		checkIndex(t, keys, probes, 1)
+	})
+}
+
+func checkIndex(t require.TestingT, keys, probes []int64, parts int) {
+	want := map[int64][]uint32{}
+	for i, k := range keys {
+		want[k] = append(want[k], uint32(i+1))
+	}
+	index := NewIndex(keys, func(_ int, f func(part, parts int)) {
+		var all sync.WaitGroup
+		for part := range parts {
+			all.Go(func() { f(part, parts) })
 		}
-		index := NewIndex(keys)
-		for i, first := range index.FirstOfEach(probes, make([]uint32, len(probes))) {
-			require.Equal(t, first, index.First(probes[i]))
-			var rows []uint32
-			for row := first; row != 0; row = index.Next(row) {
-				rows = append(rows, row)
+		all.Wait()
+	})
+	for i, first := range index.FirstOfEach(probes, make([]uint32, len(probes))) {
+		require.Equal(t, first, index.First(probes[i]))
+		var rows []uint32
+		for row := first; row != 0; row = index.Next(row) {
+			rows = append(rows, row)
+		}
+		require.Equal(t, want[probes[i]], rows)
+	}
+}
+
+func TestIndexIsTheSameInAnyNumberOfParts(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		keys, probes := drawKeys(t)
+		checkIndex(t, keys, probes, rapid.IntRange(2, maxParts).Draw(t, "parts"))
+	})
+}
+
+func TestNumberingGivesEachKeyOneNumber(t *testing.T) {
+	var n Numbering
+	rapid.Check(t, func(t *rapid.T) {
+		keys, probes := drawKeys(t)
+		keys = append(keys, probes...)
+		base, span := rapid.SampledFrom(append(keys, 0)).Draw(t, "base"), rapid.SampledFrom([]int{0, 1, 200}).Draw(t, "span")
+		n.Reset(base, span, 0)
+		want, hashed := map[int64]uint32{}, 0
+		for batch := range slices.Chunk(keys, 50) {
+			var wantFresh, wantKnown []Move
+			for i, k := range batch {
+				if number, ok := want[k]; ok {
+					wantKnown = append(wantKnown, Move{number, uint32(i)})
+					continue
+				}
+				if want[k] = uint32(k - base); uint64(k-base) >= uint64(span) {
+					want[k], hashed = uint32(span+hashed), hashed+1
+				}
+				wantFresh = append(wantFresh, Move{want[k], uint32(i)})
 			}
-			require.Equal(t, want[probes[i]], rows)
+			fresh, known := n.Number(batch, make([]Move, 50), make([]Move, 50))
+			require.True(t, slices.Equal(wantFresh, fresh) && slices.Equal(wantKnown, known))
 		}
+		require.Equal(t, span+hashed, n.Len())
 	})
 }
 

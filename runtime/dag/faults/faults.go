@@ -6,7 +6,6 @@ package faults
 import (
 	"hash/fnv"
 	"math/rand/v2"
-	"slices"
 	"sync"
 	"weak"
 
@@ -113,7 +112,7 @@ func (in *injector) lose(r *dag.RDD, seed uint64) {
 		if len(r.Kept()) > 0 {
 			victims = append(victims, r)
 		}
-		parents := slices.Concat(r.Narrow, r.Wide)
+		parents := r.Parents()
 		if len(parents) == 0 {
 			break
 		}
