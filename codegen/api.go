@@ -52,9 +52,12 @@ func (p Package) Generate() ([]byte, error) {
 			f.params[q].add(p.Name, p.T, false)
 		}
 	}
+	var derived []*query
 	for _, t := range p.Tables {
-		f.table(t, func(described *emit.Expr) *emit.Expr { return typedPkg.call("Declare", described) })
-		f.record(t)
+		derived = append(derived, f.table(t, func(described *emit.Expr) *emit.Expr { return typedPkg.call("Declare", described) })...)
+		if f.records[t] = f.records[t.First]; isBindable(t) {
+			f.record(t)
+		}
 	}
 	queries := mapped(p.Programs, func(p *ir.Program) *query { return f.newQuery(p, p.Query.Name) })
 	for _, q := range queries {
@@ -64,16 +67,20 @@ func (p Package) Generate() ([]byte, error) {
 		f.datasetFunction(call)
 	}
 	for _, t := range p.Tables {
-		f.binding(t)
+		if isBindable(t) {
+			f.binding(t)
+		}
 	}
 	if p.Dataflow != nil {
 		f.dataflow(p.Dataflow)
 	}
-	for _, q := range queries {
+	for _, q := range append(queries, derived...) {
 		q.declare()
 	}
 	return f.Render(PackageFile)
 }
+
+func isBindable(t *ir.Table) bool { return t.First == nil && t.Derived == nil }
 
 // An apiStruct is a struct type that users see.
 type apiStruct struct {
@@ -246,32 +253,9 @@ func (f *file) binding(t *ir.Table) {
 	f.Struct(fmt.Sprintf("%s is a row of the table %s.", rec.name, t.Name), rec.name, rec.fields)
 
 	takesRows := param("rows", sliceOf(emit.Name(rec.name)))
-	fill := func(b *emit.Block, args []*emit.Expr) {
-		var cases []emit.Case
-		for i, field := range t.Fields {
-			cases = appendIf(cases, field.Unsupported == "", emit.Case{Values: []*emit.Expr{emit.Int(i)}, Body: func(b *emit.Block) {
-				b.Range(args[2], func(b *emit.Block, at *emit.Expr) {
-					v := f.cell(t, args[2].Index(at), i)
-					if !field.NotNull {
-						b.Append(args[0].Dot("Nulls"), v.isNull())
-					}
-					appendToVector(b, args[0], v)
-				})
-			}})
-		}
-		b.Switch(args[1], cases...)
-	}
 	doc := fmt.Sprintf("%s makes a session read the table %s from rows, which must not\nchange while a query runs.", option, t.Name)
 	f.Func(doc, option, emit.Takes(takesRows).Gives(rddPkg.name("Option")), func(b *emit.Block, args []*emit.Expr) {
-		signature := emit.Takes(param("v", pointerTo(columnPkg.name("Vector"))), param("field", intType), param("batch", takesRows.Type))
-		b.Return(typedPkg.call("Bind", f.tables[t], args[0], b.Closure(signature, fill)))
+		fill := filler(b, t, emit.Name(rec.name), func(record *emit.Expr, field int) val { return f.cell(t, record, field) })
+		b.Return(typedPkg.call("Bind", f.tables[t], args[0], fill))
 	})
-}
-
-func appendToVector(b *emit.Block, vector *emit.Expr, v val) {
-	if v.t.Layout() == value.Strings {
-		b.Do(vector.Dot("Strings").Method("Append", v.code))
-	} else {
-		b.Append(vector.Dot(fetchMethods[v.t.Layout()]), v.stored())
-	}
 }

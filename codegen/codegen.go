@@ -6,7 +6,6 @@
 package codegen
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -93,43 +92,6 @@ func newFile(name string, tables []*ir.Table, taken, shunned []string) *file {
 // formatPkg returns the package whose variable Format is the given one.
 func formatPkg(format table.Format) pkg {
 	return pkg(reflect.Indirect(reflect.ValueOf(format)).Type().PkgPath())
-}
-
-// table declares the variable that describes a table to the runtime. Its value passes
-// through wrap.
-func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) {
-	fields := mapped(t.Fields, func(field table.Field) *emit.Expr {
-		elements := []*emit.Expr{emit.Field("Name", emit.String(field.Name)), emit.Field("Type", sqlType(field.Type))}
-		elements = appendIf(elements, field.NotNull, emit.Field("NotNull", emit.True))
-		elements = appendIf(elements, field.Unsupported != "", emit.Field("Unsupported", emit.String(field.Unsupported)))
-		return emit.Literal(nil, elements...)
-	})
-	options := mapped(slices.Sorted(maps.Keys(t.Options)), func(name string) *emit.Expr {
-		return emit.Entry(emit.String(name), emit.String(t.Options[name]))
-	})
-	elements := []*emit.Expr{emit.Field("Name", emit.String(t.Name))}
-	if t.Format != nil {
-		elements = append(elements, emit.Field("Format", formatPkg(t.Format).name("Format")))
-	}
-	elements = appendIf(elements, t.Location != "", emit.Field("Location", emit.String(t.Location)))
-	elements = appendIf(elements, len(options) > 0, emit.Field("Options", emit.Literal(tablePkg.name("Options"), options...)))
-	elements = appendIf(elements, t.Inferred, emit.Field("Inferred", emit.True))
-	elements = appendIf(elements, t.Cached, emit.Field("Cached", emit.True))
-	elements = appendIf(elements, t.DistributeBy != nil, emit.Field("DistributeBy", emit.Literal(sliceOf(intType), mapped(t.DistributeBy, emit.Int)...)))
-	elements = appendIf(elements, t.SortBy != nil, emit.Field("SortBy", emit.Literal(sliceOf(tablePkg.name("SortKey")), mapped(t.SortBy, describeSortKey)...)))
-	elements = append(elements, emit.Field("Fields", emit.TallLiteral(sliceOf(tablePkg.name("Field")), fields...)))
-
-	name := f.Local("table " + t.Name)
-	f.tables[t] = emit.Name(name)
-	f.Var("", name, func(*emit.Block) *emit.Expr {
-		return wrap(address(emit.TallLiteral(tablePkg.name("Table"), elements...)))
-	})
-}
-
-func describeSortKey(key table.SortKey) *emit.Expr {
-	elements := []*emit.Expr{emit.Field("Field", emit.Int(key.Field))}
-	elements = appendIf(elements, key.Descending, emit.Field("Descending", emit.True))
-	return emit.Literal(nil, appendIf(elements, key.NullsFirst, emit.Field("NullsFirst", emit.True))...)
 }
 
 // title returns what the names of the n-th query's declarations are made from.

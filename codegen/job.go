@@ -10,21 +10,21 @@ import (
 
 // Job returns a file of package main that declares the variable script, a job.Script
 // that prints the results of the programs.
-func Job(tables []*ir.Table, programs []*ir.Program) ([]byte, error) {
+func Job(tables, uncached []*ir.Table, programs []*ir.Program) ([]byte, error) {
 	f := newFile("main", tables, []string{"script"}, nil)
+	var queries, derived []*query
 	for _, t := range tables {
-		f.table(t, func(described *emit.Expr) *emit.Expr { return described })
+		derived = append(derived, f.table(t, func(described *emit.Expr) *emit.Expr { return described })...)
 	}
-	var queries []*query
 	for i, program := range programs {
 		queries = append(queries, f.newQuery(program, title(program.Query, i)))
 	}
 	f.Var("", "script", func(b *emit.Block) *emit.Expr {
-		return emit.TallLiteral(jobPkg.name("Script"),
-			emit.Field("Tables", f.tableList(tables)),
-			emit.Field("Queries", emit.Literal(sliceOf(jobPkg.name("Query")), mapped(queries, func(q *query) *emit.Expr { return q.jobQuery(b) })...)))
+		fields := appendIf([]*emit.Expr{emit.Field("Tables", f.tableList(tables))}, len(uncached) > 0, emit.Field("Uncached", f.tableList(uncached)))
+		list := emit.Literal(sliceOf(jobPkg.name("Query")), mapped(queries, func(q *query) *emit.Expr { return q.jobQuery(b) })...)
+		return emit.TallLiteral(jobPkg.name("Script"), append(fields, emit.Field("Queries", list))...)
 	})
-	for _, q := range queries {
+	for _, q := range append(queries, derived...) {
 		q.declare()
 	}
 	return f.Render(JobFile)

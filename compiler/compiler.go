@@ -29,6 +29,7 @@ type Catalog interface {
 type Unit struct {
 	Tables   []*ir.Table
 	Programs []*ir.Program
+	Uncached []*ir.Table // those of Tables that an UNCACHE TABLE ends
 }
 
 // Compile plans a script. If only is not empty it checks all statements, but plans
@@ -39,35 +40,49 @@ func Compile(files []File, catalog Catalog, only string) (*Unit, error) {
 		return nil, err
 	}
 	for _, t := range script.Tables {
-		t.Analyse = func() *ir.TableStats { return catalog.Stats(t) }
+		t.Analyse = statsOf(t, catalog)
 	}
-	unit := &Unit{Tables: script.Tables}
+	unit := &Unit{}
 	for _, q := range script.Queries {
 		if only != "" && !strings.EqualFold(q.Name, only) {
 			continue
 		}
-		if err := guard(q.Origin.String(), func() error { return unit.plan(q) }); err != nil {
+		program, err := plan(q)
+		if err != nil {
 			return nil, err
 		}
+		unit.Programs = append(unit.Programs, program)
 	}
-	if only != "" && len(unit.Programs) == 0 {
+	if only == "" {
+		unit.Tables, unit.Uncached = script.Tables, script.Uncached
+		return unit, derive(script.Tables)
+	}
+	if len(unit.Programs) == 0 {
 		return nil, noSuchQuery(script, only)
 	}
+	unit.Tables = slices.DeleteFunc(script.Tables, func(t *ir.Table) bool { return t.Derived != nil && t.Derived.Program == nil })
 	return unit, nil
 }
 
-// plan verifies after every rule. That costs little, and turns a fault in a rule
-// into a message where it could have been a wrong answer.
-func (u *Unit) plan(q *ir.Query) (err error) {
-	opt.Optimise(q, func(rule string) {
-		if invalid := ir.Verify(q.Plan); invalid != nil && err == nil {
-			err = fmt.Errorf("after the rule %q: %w", rule, invalid)
-		}
-	})
-	if err == nil {
-		u.Programs = append(u.Programs, lower.Query(q))
+// plan plans a query, after the cached queries that it reads. It verifies after every
+// rule. That costs little, and turns a fault in a rule into a message where it could
+// have been a wrong answer.
+func plan(q *ir.Query) (program *ir.Program, err error) {
+	if err := derive(q.Tables); err != nil {
+		return nil, err
 	}
-	return err
+	err = guard(q.Origin.String(), func() (err error) {
+		opt.Optimise(q, func(rule string) {
+			if invalid := ir.Verify(q.Plan); invalid != nil && err == nil {
+				err = fmt.Errorf("after the rule %q: %w", rule, invalid)
+			}
+		})
+		if err == nil {
+			program = lower.Query(q)
+		}
+		return err
+	})
+	return program, err
 }
 
 func noSuchQuery(script *ir.Script, name string) error {
@@ -103,19 +118,26 @@ const JobFile = codegen.JobFile
 func (u *Unit) Job() (files map[string][]byte, err error) {
 	files = map[string][]byte{"main.go": templates.JobMain}
 	err = guard("generating Go", func() (err error) {
-		files[JobFile], err = codegen.Job(u.Tables, u.Programs)
+		files[JobFile], err = codegen.Job(u.Tables, u.Uncached, u.Programs)
 		return err
 	})
 	return files, err
 }
 
-// Explain returns the plan and the stages of each query.
+// Explain returns the plan and the stages of each query, the cached ones first.
 func (u *Unit) Explain() string {
 	var texts []string
+	explain := func(title string, program *ir.Program) {
+		heading := strings.TrimSpace("== "+title) + " at " + program.Query.Origin.String() + "\n"
+		texts = slices.Concat(texts, []string{heading, ir.FormatPlan(program.Query.Plan)}, ir.FormatStages(program))
+	}
+	for _, t := range u.Tables {
+		if t.Derived != nil && t.First == nil {
+			explain("cached table "+t.Name, t.Derived.Program)
+		}
+	}
 	for _, program := range u.Programs {
-		q := program.Query
-		heading := strings.TrimSpace("== "+q.Name) + " at " + q.Origin.String() + "\n"
-		texts = slices.Concat(texts, []string{heading, ir.FormatPlan(q.Plan)}, ir.FormatStages(program))
+		explain(program.Query.Name, program)
 	}
 	return strings.Join(texts, "\n")
 }

@@ -88,7 +88,9 @@ func generate(target codegen.Package) (source []byte, err error) {
 // inputsOf returns the tables that a :dataset query takes as datasets.
 func inputsOf(program *ir.Program, tables []*ir.Table) []*ir.Table {
 	scanned := program.Tables()
-	return slices.DeleteFunc(slices.Clone(tables), func(t *ir.Table) bool { return t.Location != "" || !slices.Contains(scanned, t) })
+	return slices.DeleteFunc(slices.Clone(tables), func(t *ir.Table) bool {
+		return t.Location != "" || t.Derived != nil || !slices.Contains(scanned, t)
+	})
 }
 
 // plainCall returns the call of a :dataset query that has nothing fused with it.

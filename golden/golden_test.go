@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"flag"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +19,7 @@ import (
 	"github.com/rddc/rddc/compiler/catalog"
 	"github.com/rddc/rddc/compiler/toolchain"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/job"
 )
 
@@ -40,7 +40,7 @@ func TestGolden(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 
-	s := &suite{home: home, module: t.TempDir(), builder: toolchain.Builder{Dir: t.TempDir(), Notice: io.Discard}}
+	s := &suite{home: home, module: t.TempDir(), builder: toolchain.Builder{Cache: cachedir.Dir{Path: t.TempDir()}}}
 	require.NoError(t, toolchain.WriteFiles(s.module, rddc.Source()))
 	var cases sync.WaitGroup
 	turns := make(chan struct{}, 4)

@@ -34,13 +34,18 @@ var (
 
 // A Script is what a front end makes of its source files.
 type Script struct {
-	Tables  []*Table // with distinct names
+	Tables  []*Table // the versions of each are together, in order
 	Queries []*Query // in source order
+
+	Uncached []*Table // those of Tables that an UNCACHE TABLE ends
 }
 
 // A Table is a declared table, or a file that a query names in place.
 type Table struct {
 	table.Table
+
+	First   *Table      // if this is the table as a later CACHE or UNCACHE has left it
+	Derived *Derivation // if it is the result of a query
 
 	// Analyse, if set, returns the table's statistics or nil. It may have to read the
 	// data, so it is called only for a query with a choice to make.
@@ -98,6 +103,7 @@ type Query struct {
 	Origin Position
 
 	Params  []*Param // in order of first use
+	Tables  []*Table // that its text and its views name, in order of first use
 	Inputs  []*Table // of a Dataset query: its tables with no location, as declared
 	Plan    Plan
 	Outputs []Output

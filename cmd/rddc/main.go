@@ -21,7 +21,7 @@ func main() {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), buildCommand(), explainCommand(), generateCommand(), analyzeCommand(), initCommand())
+	root.AddCommand(runCommand(), buildCommand(), explainCommand(), generateCommand(), analyzeCommand(), cacheCommand(), initCommand())
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,7 +43,7 @@ func runScripts(t *testing.T, dir string) {
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		UpdateScripts:       os.Getenv("UPDATE") == "1",
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "overwrite": overwrite},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "overwrite": overwrite, "private": private},
 	})
 }
 
@@ -88,4 +89,14 @@ func overwrite(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	ts.Check(os.WriteFile(path, []byte(ts.ReadFile(args[0])), 0o666))
 	ts.Check(os.Chtimes(path, info.ModTime(), info.ModTime()))
+}
+
+// private DIR checks that no other user has any right to a folder or to what is in it.
+func private(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(filepath.Walk(ts.MkAbs(args[0]), func(path string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().Perm()&0o077 != 0 {
+			return fmt.Errorf("%s has the mode %v", path, info.Mode())
+		}
+		return err
+	}))
 }

@@ -41,7 +41,7 @@ func analyzeCommand() *cobra.Command {
 		Short: "Record the columns and statistics of a package's tables, for generate",
 		RunE:  eachPackage(func(cmd *cobra.Command, p project.Package) error { return p.Analyze(cmd.Context(), flags.Engine()) }),
 	}
-	addJobFlags(cmd, &flags, "table", "cache-dir")
+	addJobFlags(cmd, &flags, "table", "cache-dir", "cache-limit")
 	return cmd
 }
 

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,7 +10,7 @@ import (
 
 	"github.com/rddc/rddc/compiler/project"
 	"github.com/rddc/rddc/compiler/toolchain"
-	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/cachedir"
 )
 
 // isPackage reports whether the arguments are one folder, and not SQL files.
@@ -27,7 +25,7 @@ func isPackage(args []string) bool {
 // runPackage keeps one binary for each folder, which the go command leaves alone while
 // it is up to date.
 func runPackage(ctx context.Context, dir string, args []string) error {
-	cache, err := store.Dir("")
+	cache, err := cachedir.Dir{}.Resolved()
 	if err != nil {
 		return err
 	}
@@ -35,14 +33,10 @@ func runPackage(ctx context.Context, dir string, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Join(cache, "jobs"), 0o700); err != nil {
-		return err
-	}
-	binary := filepath.Join(cache, "jobs", fmt.Sprintf("%.16x.exe", sha256.Sum256([]byte(absolute))))
-	if err := project.Build(ctx, dir, binary, toolchain.ThisMachine); err != nil {
-		return err
-	}
-	return become(binary, args)
+	run := func(binary string) error { return become(binary, args) }
+	return toolchain.Builder{Cache: cache}.Keep(ctx, absolute, run, func(_ cachedir.Entry, binary string) (bool, error) {
+		return true, project.Build(ctx, dir, binary, toolchain.ThisMachine)
+	})
 }
 
 func explainPackage(cmd *cobra.Command, dir string, source bool) error {

@@ -15,7 +15,6 @@ import (
 	"github.com/rddc/rddc/compiler/project"
 	"github.com/rddc/rddc/compiler/toolchain"
 	"github.com/rddc/rddc/runtime/job"
-	"github.com/rddc/rddc/runtime/store"
 )
 
 // scriptFlags are the flags of a command that compiles a script.
@@ -74,8 +73,8 @@ func (s *scriptFlags) job(cmd *cobra.Command, paths []string) (map[string][]byte
 		return nil, toolchain.Builder{}, err
 	}
 	files, err := unit.Job()
-	dir, dirErr := store.Dir(s.CacheDir)
-	return files, toolchain.Builder{Dir: dir, Notice: os.Stderr}, errors.Join(err, dirErr)
+	dir, dirErr := s.Cache().Resolved()
+	return files, toolchain.Builder{Cache: dir}, errors.Join(err, dirErr)
 }
 
 func runCommand() *cobra.Command {
@@ -104,11 +103,7 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			binary, err := builder.Cached(cmd.Context(), files)
-			if err != nil {
-				return err
-			}
-			return become(binary, s.Args())
+			return builder.Run(cmd.Context(), files, func(binary string) error { return become(binary, s.Args()) })
 		},
 	})
 }
@@ -138,7 +133,7 @@ a table's columns and statistics.`,
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the binary to this `FILE`")
-	return s.register(cmd, "query", "table", "cache-dir")
+	return s.register(cmd, "query", "table", "cache-dir", "cache-limit")
 }
 
 func explainCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/exec"
-	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -54,6 +54,9 @@ func (l *Live) profile(t *ir.Table) (*profile, error) {
 	return l.remembered(t, func([]table.File) (*profile, error) { return sample(l.ctx, l.engine, t.Table) })
 }
 
+// profileVersion changes with what inference or sampling finds in the same files.
+const profileVersion = "1"
+
 type memory struct {
 	Files   string   `json:"files"`
 	Profile *profile `json:"profile"`
@@ -72,12 +75,14 @@ func (l *Live) remembered(t *ir.Table, find func([]table.File) (*profile, error)
 	if err != nil {
 		return nil, err
 	}
-	path, err := store.Path(l.engine.CacheDir, "profiles", &t.Table, location)
+	dir, err := l.engine.Cache.Resolved()
 	if err != nil {
 		return nil, err
 	}
+	path := dir.Entry(cachedir.Profiles, t.Declaration(location), profileVersion).Path
 	var m memory
 	if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &m) == nil && m.Files == fingerprint && m.Profile != nil {
+		cachedir.Touch(path)
 		return m.Profile, nil
 	}
 	p, err := find(files)
@@ -86,6 +91,7 @@ func (l *Live) remembered(t *ir.Table, find func([]table.File) (*profile, error)
 	}
 	if text, err := json.Marshal(memory{fingerprint, p}); err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
 		_ = os.WriteFile(path, text, 0o600)
+		dir.Trim()
 	}
 	return p, nil
 }

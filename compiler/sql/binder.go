@@ -20,6 +20,11 @@ type binder struct {
 	// unreadable has the columns that come straight from a field of a type that
 	// rddc cannot read. They may pass through a star, but nothing may use them.
 	unreadable map[*ir.Column]string
+
+	// What the query has used, also in its views.
+	tables  []*ir.Table
+	views   []string // their statements
+	goFuncs []string
 }
 
 type param struct {
@@ -71,6 +76,7 @@ func (b *binder) result(query *syntax) (ir.Plan, []ir.Output) {
 
 // view binds a view against the declarations before it.
 func (b *binder) view(v *view, name lex.Token, n int) relation {
+	b.views = append(b.views, v.text)
 	return renamed(b.bind(v.query, n), name, v.columns)
 }
 

@@ -34,6 +34,7 @@ func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.
 	case call.Distinct || call.Filter:
 		panic(at.Errorf("%s is not an aggregate, so it cannot take DISTINCT or FILTER", call.Name))
 	case own != nil:
+		e.goFuncs = append(e.goFuncs, call.Name)
 		return typed(own.Call(e.exprs(args))).at(at)
 	}
 	return resolve(at, call.Name, e.exprs(args)...)

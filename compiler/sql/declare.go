@@ -19,12 +19,15 @@ type declaration struct {
 	number int // how many came before it
 	table  *ir.Table
 	view   *view
+
+	dropped string // where UNCACHE TABLE ended a table that was the result of a query
 }
 
 // A view is bound afresh at each use.
 type view struct {
 	query   *syntax
 	columns []lex.Token
+	text    string // of its statement
 }
 
 // errFollowOn ends a statement that uses a failed declaration. It is not reported.
@@ -40,7 +43,7 @@ func (s *script) declare(name lex.Token, d declaration) {
 // each add an error. An earlier table of that name stays.
 func (s *script) markFailed(st lex.Statement) {
 	if name, ok := shell.Declares(st.Cursor()); ok {
-		if d := s.lookup(name, s.declarations); d == nil || d.view != nil && st.Cursor().At("create or replace") {
+		if d := s.lookup(name, s.declarations); d == nil || d.dropped != "" || d.view != nil && st.Cursor().At("create or replace") {
 			s.declare(name, declaration{})
 		}
 	}
@@ -71,16 +74,16 @@ func (s *script) noSuchTable(name lex.Token, ctes []string) *lex.Error {
 func (s *script) checkFree(name lex.Token, replacesView bool) {
 	d := s.lookup(name, s.declarations)
 	switch {
-	case d != nil && d.table != nil, s.files[name.Text] != nil:
+	case d != nil && d.table != nil && d.dropped == "", s.files[name.Text] != nil:
 		panic(name.Errorf("table %q is already declared", name.Text))
 	case d != nil && d.view != nil && !replacesView:
 		panic(name.Errorf("view %q is already declared", name.Text).WithHint("only CREATE OR REPLACE VIEW replaces it"))
 	}
 }
 
-func (s *script) createView(st *shell.CreateView) {
+func (s *script) createView(st *shell.CreateView, text string) {
 	s.checkFree(st.Name, st.Replace)
-	v := &view{query: parse(s.file.Text, st.Query), columns: st.Columns}
+	v := &view{query: parse(s.file.Text, st.Query), columns: st.Columns, text: text}
 	b := newBinder(s)
 	b.view(v, st.Name, s.declarations)
 	if params := b.paramsInOrder(); len(params) > 0 {

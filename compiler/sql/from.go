@@ -62,6 +62,7 @@ func (e *env) table(name lex.Token) (relation, string) {
 	}
 	switch d := e.script.lookup(name, e.declarations); {
 	case d != nil && d.table != nil:
+		d.checkPresent(name)
 		return e.scan(d.table), d.name
 	case d != nil && d.view != nil:
 		return e.expandView(d, name), d.name
@@ -79,6 +80,9 @@ func (e *env) table(name lex.Token) (relation, string) {
 }
 
 func (b *binder) scan(t *ir.Table) relation {
+	if !slices.Contains(b.tables, t) {
+		b.tables = append(b.tables, t)
+	}
 	scan := &ir.Scan{Table: t}
 	r := relation{plan: scan}
 	for i, f := range t.Fields {
@@ -92,11 +96,16 @@ func (b *binder) scan(t *ir.Table) relation {
 	return r
 }
 
-// expandView binds a use of a view. The view was checked when declared, so only
-// a limit can fail; that is reported at the use, since the view may be in another file.
+// expandView binds a use of a view. The view was checked when declared, so only a
+// limit or a table that has gone can fail; that is reported at the use, since the view
+// may be in another file.
 func (b *binder) expandView(d *declaration, name lex.Token) (r relation) {
 	if err := lex.Try(func() { r = b.view(d.view, name, d.number) }); err != nil {
-		panic(name.Errorf("%s", err.Message).WithHint("each use of a view counts in full"))
+		hint := "each use of a view counts in full"
+		if err.Hint == goneHint {
+			hint = "this view reads it"
+		}
+		panic(name.Errorf("%s", err.Message).WithHint(hint))
 	}
 	return r
 }

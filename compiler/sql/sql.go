@@ -42,6 +42,7 @@ func Bind(files []File, catalog Catalog) (*ir.Script, error) {
 		catalog:    catalog,
 		declared:   map[string][]*declaration{},
 		files:      map[string]*ir.Table{},
+		settled:    map[*ir.Table]bool{},
 		queryNames: map[string]string{},
 	}
 	size := 0
@@ -83,6 +84,7 @@ type script struct {
 	declared     map[string][]*declaration // by lower-case name, oldest first
 	declarations int                       // how many there have been
 	files        map[string]*ir.Table      // named in place, by path
+	settled      map[*ir.Table]bool        // read by a query, or uncached
 	queryNames   map[string]string         // the origin of each, by its name in Go
 
 	file         File
@@ -105,9 +107,11 @@ func (s *script) statement(st lex.Statement) {
 	case *shell.CreateTable:
 		s.createTable(parsed)
 	case *shell.CreateView:
-		s.createView(parsed)
+		s.createView(parsed, s.text(st.Cursor()))
 	case *shell.CacheTable:
 		s.cacheTable(parsed)
+	case *shell.UncacheTable:
+		s.uncacheTable(parsed)
 	}
 	if note != nil {
 		panic(note.name.Errorf("no query follows this annotation"))
@@ -115,16 +119,28 @@ func (s *script) statement(st lex.Statement) {
 }
 
 func (s *script) query(tokens *lex.Cursor, note *annotation) {
-	first, last := tokens.Peek(0), tokens.Peek(len(tokens.Rest)-1)
-	q := &ir.Query{Text: s.file.Text[first.Start:last.End], Origin: s.origin(first)}
+	if note != nil {
+		s.claimName(note.name, s.origin(tokens.Peek(0)).String())
+	}
+	q, b := s.bindQuery(tokens)
 	if note != nil {
 		q.Name, q.Mode, q.Doc = note.name.Text, note.mode, note.doc
-		s.claimName(note.name, q.Origin.String())
 	}
-	b := newBinder(s)
-	q.Plan, q.Outputs = b.result(parse(s.file.Text, tokens))
-	q.Params, q.Columns = b.paramList(), b.columns
+	q.Params = b.paramList()
+	s.settle(q.Tables)
 	s.Queries = append(s.Queries, q)
+}
+
+func (s *script) bindQuery(tokens *lex.Cursor) (*ir.Query, *binder) {
+	q, b := &ir.Query{Text: s.text(tokens), Origin: s.origin(tokens.Peek(0))}, newBinder(s)
+	q.Plan, q.Outputs = b.result(parse(s.file.Text, tokens))
+	q.Tables, q.Columns = b.tables, b.columns
+	return q, b
+}
+
+// text returns the source of some tokens, of which there is at least one.
+func (s *script) text(tokens *lex.Cursor) string {
+	return s.file.Text[tokens.Peek(0).Start:tokens.Peek(len(tokens.Rest)-1).End]
 }
 
 // origin returns "file:line" for t, which comes after any token passed before.

@@ -4,24 +4,18 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/rddc/rddc"
+	"github.com/rddc/rddc/runtime/cachedir"
 )
 
 // A Builder turns generated packages into static binaries.
-type Builder struct {
-	Dir    string    // the cache directory
-	Notice io.Writer // told when a build will be slow
-}
-
-// How many job binaries the cache keeps.
-const keptJobs = 64
+type Builder struct{ Cache cachedir.Dir }
 
 // Build writes the binary of a main package to output, for the platform that GOOS
 // and GOARCH name.
@@ -30,39 +24,62 @@ func (b Builder) Build(ctx context.Context, files map[string][]byte, output stri
 	if err != nil {
 		return err
 	}
+	defer b.Cache.Trim()
 	return b.build(ctx, rddc.Source(), files, output)
 }
 
-// Cached returns the path of a binary of a main package for this machine. It builds
-// one only if the cache has none.
-func (b Builder) Cached(ctx context.Context, files map[string][]byte) (string, error) {
+// Run calls run with a binary of a main package for this machine. It builds one only
+// if the cache has none.
+func (b Builder) Run(ctx context.Context, files map[string][]byte, run func(binary string) error) error {
 	source := rddc.Source()
 	settings := map[string][]byte{"source": []byte(digest(source)), "job": []byte(digest(files))}
 	for _, name := range []string{"GOEXPERIMENT", "GOTOOLCHAIN", "GOAMD64", "GOARM64"} {
 		settings[name] = []byte(os.Getenv(name))
 	}
-	dir := filepath.Join(b.Dir, "jobs")
-	binary := filepath.Join(dir, digest(settings)+".exe") // Windows needs the suffix, and the others do not mind it
-	if now := time.Now(); os.Chtimes(binary, now, now) == nil {
-		return binary, nil
-	}
-	err := createWhole(binary, func(path string) error {
-		return b.build(ctx, source, files, path, ThisMachine...)
+	return b.Keep(ctx, digest(settings), run, func(entry cachedir.Entry, binary string) (bool, error) {
+		if _, err := os.Stat(binary); err == nil {
+			return false, nil
+		}
+		return true, createWhole(entry, binary, func(path string) error { return b.build(ctx, source, files, path, ThisMachine...) })
 	})
-	evict(dir)
-	return binary, err
+}
+
+// Keep lets update bring the cache's binary for a key up to date, and then calls run.
+// No other process evicts the binary meanwhile.
+func (b Builder) Keep(ctx context.Context, key string, run func(binary string) error, update func(entry cachedir.Entry, binary string) (built bool, err error)) error {
+	entry := b.Cache.Entry(cachedir.Jobs, key, "")
+	release, err := entry.Hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	binary := entry.Path + ".exe" // Windows needs the suffix, and the others do not mind it
+	built, err := update(entry, binary)
+	if cachedir.Touch(binary); built && err == nil {
+		err = makePrivate(binary)
+		b.Cache.Trim()
+	}
+	if err != nil {
+		return err
+	}
+	return run(binary)
 }
 
 func (b Builder) build(ctx context.Context, source, files map[string][]byte, output string, env ...string) error {
-	module := filepath.Join(b.Dir, "source", digest(source))
-	if _, err := os.Stat(module); err != nil {
-		_, _ = fmt.Fprintln(b.Notice, "rddc: building the runtime for the first time, which can take a minute")
-		if err := createWhole(module, func(path string) error { return WriteFiles(path, source) }); err != nil {
+	module := b.Cache.Entry(cachedir.Source, digest(source), "")
+	release, err := module.Hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if _, err := os.Stat(module.Path); err != nil {
+		b.Cache.Noticef("building the runtime for the first time, which can take a minute")
+		if err := createWhole(module, module.Path, func(path string) error { return WriteFiles(path, source) }); err != nil {
 			return err
 		}
 	}
-	// The job is a package of the unpacked module, so it needs no go.mod of its own.
-	job, err := os.MkdirTemp(module, "job")
+	cachedir.Touch(module.Path)
+	job, err := os.MkdirTemp(module.Unfinished())
 	if err != nil {
 		return err
 	}
@@ -71,22 +88,27 @@ func (b Builder) build(ctx context.Context, source, files map[string][]byte, out
 		return err
 	}
 	// Named as files, the package has no path, so the folder's name is not in the binary.
-	return Link(ctx, job, append(env, "GOWORK=off"), output, append([]string{"-mod=readonly"}, slices.Sorted(maps.Keys(files))...)...)
+	// It needs no go.mod of its own, but takes that of the working directory.
+	args := []string{"-mod=readonly"}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		args = append(args, filepath.Join(job, name))
+	}
+	return Link(ctx, module.Path, append(env, "GOWORK=off"), output, args...)
 }
 
-// createWhole lets create make a file or folder under another name, and then renames
-// it, so that other processes see all of it or nothing.
-func createWhole(path string, create func(path string) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp(filepath.Dir(path), "new")
+// createWhole lets create make a file or folder of an entry under another name, and
+// then renames it, so that other processes see all of it or nothing.
+func createWhole(entry cachedir.Entry, path string, create func(path string) error) error {
+	scratch, err := os.MkdirTemp(entry.Unfinished())
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	made := filepath.Join(scratch, filepath.Base(path))
 	if err := create(made); err != nil {
+		return err
+	}
+	if err := makePrivate(made); err != nil {
 		return err
 	}
 	err = os.Rename(made, path)
@@ -96,19 +118,14 @@ func createWhole(path string, create func(path string) error) error {
 	return err
 }
 
-// evict removes the binaries that were used longest ago. Failing only wastes space.
-func evict(dir string) {
-	paths, _ := filepath.Glob(filepath.Join(dir, "*.exe"))
-	used := map[string]time.Time{}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			used[path] = info.ModTime()
+// makePrivate takes a file, or all in a folder, from other users.
+func makePrivate(root string) error {
+	return filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+		if err != nil {
+			return err
 		}
-	}
-	slices.SortFunc(paths, func(a, b string) int { return used[b].Compare(used[a]) })
-	for _, path := range paths[min(len(paths), keptJobs):] {
-		_ = os.Remove(path)
-	}
+		return os.Chmod(path, info.Mode().Perm()&0o700)
+	})
 }
 
 func digest(files map[string][]byte) string {

@@ -79,6 +79,12 @@ type Vector struct {
 	DictionaryID uint64
 }
 
+// Reset empties a plain vector and keeps its memory.
+func (v *Vector) Reset() {
+	v.Nulls, v.Ints, v.Floats, v.Wides = v.Nulls[:0], v.Ints[:0], v.Floats[:0], v.Wides[:0]
+	v.Strings.Reset()
+}
+
 // Codes holds one unsigned number for each row, in exactly one of its fields.
 type Codes struct {
 	U8  []uint8

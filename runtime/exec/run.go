@@ -10,17 +10,17 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/publish"
-	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 )
 
 // An Engine is what queries run on. It must not change once it is in use.
 type Engine struct {
 	Scheduler *dag.Scheduler
-	CacheDir  string // empty for the user's cache directory
+	Cache     cachedir.Dir // its zero fields are filled from the user's settings
 
 	// Static keeps the compiler's choice of the side that each join indexes, whatever the
 	// sides turn out to hold. It is for measuring what replanning gains.
@@ -46,6 +46,8 @@ func (e *Engine) Location(t *table.Table) string {
 type Run struct {
 	*Engine
 	ctx context.Context
+
+	listed map[*table.Table][]table.File // the files of the tables that are not to be listed again
 
 	mu      sync.Mutex
 	tables  map[*table.Table]func() (table.Source, error)
@@ -78,13 +80,44 @@ func (r *Run) Open(t *table.Table) (table.Source, error) {
 }
 
 func (r *Run) open(t *table.Table) (table.Source, error) {
-	each := func(n int, f func(int) error) error {
-		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return Classify(f(i)) })
-	}
-	if source, ok := r.Bound[t]; ok && t.Arranged() {
-		return store.InMemory(r.ctx, t, source, each)
-	} else if ok {
+	// A slice keeps its strings as the table's first version needs them.
+	if source, bound := r.bound(t); bound && !t.Arranged() && (!t.Cached || t.FirstVersion().Cached) {
 		return source, nil
+	}
+	if !t.Cached {
+		return r.openFiles(t)
+	}
+	cached, err := r.openCached(t)
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.closers = append(r.closers, cached)
+	return cached, nil
+}
+
+func (r *Run) bound(t *table.Table) (table.Source, bool) {
+	source, ok := r.Bound[t.FirstVersion()]
+	return source, ok
+}
+
+func (r *Run) openFiles(t *table.Table) (table.Source, error) {
+	files, err := r.list(t)
+	if err != nil {
+		return nil, err
+	}
+	version := publish.VersionOf(files)
+	source, err := t.Format.Open(r.ctx, t, files, r.each(t))
+	if err != nil {
+		return nil, err
+	}
+	return unreplaced{source, t.Name, version}, nil
+}
+
+func (r *Run) list(t *table.Table) ([]table.File, error) {
+	if files, ok := r.listed[t.FirstVersion()]; ok {
+		return files, nil
 	}
 	location := r.Location(t)
 	if location == "" && t.Location == "" {
@@ -97,22 +130,7 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("table %s: %w", t.Name, err)
 	}
-	if !t.Cached {
-		version := publish.VersionOf(files)
-		source, err := t.Format.Open(r.ctx, t, files, each)
-		if err != nil {
-			return nil, err
-		}
-		return unreplaced{source, t.Name, version}, nil
-	}
-	cached, err := store.Open(r.ctx, r.CacheDir, t, location, files, each)
-	if err != nil {
-		return nil, err
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.closers = append(r.closers, cached)
-	return cached, nil
+	return files, nil
 }
 
 // An unreplaced source fails once a save has replaced the files that it divided.

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rddc/rddc/runtime/bytesize"
+	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
 )
@@ -23,6 +26,7 @@ type Flags struct {
 	Workers     Workers
 	MemoryLimit Size
 	CacheDir    string
+	CacheLimit  Size
 	Metrics     string
 }
 
@@ -40,12 +44,18 @@ func (f *Flags) registerEngine(set *flag.FlagSet) {
 	set.Var(&f.Workers, "workers", "run `N` tasks at once (default: one for each core)")
 	set.Var(&f.MemoryLimit, "memory-limit", "stop a query that holds more than this `SIZE`, such as 512MiB")
 	set.StringVar(&f.CacheDir, "cache-dir", "", "keep cached tables in this `DIR` (default: the user's cache directory)")
+	set.Var(&f.CacheLimit, "cache-limit", "bound the cache at this `SIZE` (default: $"+cachedir.LimitVariable+", or a share of the disk)")
 	set.StringVar(&f.Metrics, "metrics", "", "write the time and tasks of each stage to this `FILE`, as JSON")
 }
 
 // Engine returns a new engine as the flags describe it.
 func (f *Flags) Engine() *exec.Engine {
-	return &exec.Engine{Scheduler: dag.NewScheduler(int(f.Workers)), CacheDir: f.CacheDir, Locations: f.Tables}
+	return &exec.Engine{Scheduler: dag.NewScheduler(int(f.Workers)), Cache: f.Cache(), Locations: f.Tables}
+}
+
+// Cache returns the cache directory as far as the flags describe it.
+func (f *Flags) Cache() cachedir.Dir {
+	return cachedir.Dir{Path: f.CacheDir, Limit: f.CacheLimit, Notice: os.Stderr}
 }
 
 // Args returns a command line that gives the same flags.
@@ -56,6 +66,9 @@ func (f *Flags) Args() []string {
 	}
 	if f.MemoryLimit != 0 {
 		args = append(args, "--memory-limit="+f.MemoryLimit.String())
+	}
+	if f.CacheLimit != 0 {
+		args = append(args, "--cache-limit="+f.CacheLimit.String())
 	}
 	return slices.Concat(args, f.Params.list("-p="), f.Tables.list("--table="))
 }
@@ -125,27 +138,4 @@ func (w *Workers) Set(text string) error {
 func (w *Workers) String() string { return strconv.Itoa(int(*w)) }
 
 // A Size is a number of bytes.
-type Size int64
-
-// Set implements flag.Value.
-func (s *Size) Set(text string) error {
-	units := map[string]float64{
-		"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12,
-		"kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30,
-	}
-	unit := strings.TrimLeft(text, "0123456789.")
-	number, err := strconv.ParseFloat(strings.TrimSuffix(text, unit), 64)
-	bytes := number * units[strings.ToLower(strings.TrimSpace(unit))]
-	if err != nil || bytes < 1 || bytes >= math.MaxInt64 {
-		return errors.New("want a size such as 512MiB or 2GB")
-	}
-	*s = Size(bytes)
-	return nil
-}
-
-func (s *Size) String() string {
-	if *s != 0 && *s%(1<<20) == 0 {
-		return fmt.Sprintf("%dMiB", *s>>20)
-	}
-	return strconv.FormatInt(int64(*s), 10)
-}
+type Size = bytesize.Size

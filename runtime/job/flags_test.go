@@ -18,9 +18,9 @@ func parse(args ...string) (*Flags, error) {
 
 func TestArgsGiveTheSameFlags(t *testing.T) {
 	all, err := parse("--query=Q", "-p", "A=b=c", "-p", "empty=", "--table", "T=a b", "--format=JSONL", "--workers=3",
-		"--memory-limit=1.5KB", "--cache-dir=-c", "--metrics=m")
+		"--memory-limit=1.5KB", "--cache-dir=-c", "--cache-limit=1GiB", "--metrics=m")
 	require.NoError(t, err)
-	assert.Equal(t, &Flags{"Q", Assignments{"a": "b=c", "empty": ""}, Assignments{"t": "a b"}, JSONL, 3, 1500, "-c", "m"}, all)
+	assert.Equal(t, &Flags{"Q", Assignments{"a": "b=c", "empty": ""}, Assignments{"t": "a b"}, JSONL, 3, 1500, "-c", 1 << 30, "m"}, all)
 	for _, flags := range []*Flags{all, {}, {MemoryLimit: 2 << 30}} {
 		again, err := parse(flags.Args()...)
 		require.NoError(t, err)

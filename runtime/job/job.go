@@ -22,8 +22,10 @@ import (
 
 // A Script is what a job does.
 type Script struct {
-	Tables  []*table.Table
+	Tables  []*table.Table // the versions of each are together, in order
 	Queries []Query
+
+	Uncached []*table.Table // those of Tables that an UNCACHE TABLE ends
 }
 
 // A Query is one compiled SELECT.
@@ -145,13 +147,27 @@ func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err er
 				return exec.Blame(q.Origin, err)
 			}
 		}
-		return nil
+		if len(s.Uncached) == 0 || flags.Query != "" {
+			return nil
+		}
+		return run.Uncache(s.Uncached, s.stillCached())
 	})
+}
+
+// stillCached returns the tables that are cached at the script's end.
+func (s Script) stillCached() (tables []*table.Table) {
+	for i, t := range s.Tables {
+		replaced := i+1 < len(s.Tables) && s.Tables[i+1].First == t.FirstVersion()
+		if t.Cached && !replaced && !slices.Contains(s.Uncached, t) {
+			tables = append(tables, t)
+		}
+	}
+	return tables
 }
 
 // choose returns the queries that the flags ask for, and the tables to open for them.
 func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, err error) {
-	var names, params, tableNames []string
+	var names, params []string
 	for _, q := range s.Queries {
 		if flags.Query == "" || strings.EqualFold(q.Name, flags.Query) {
 			queries, tables = append(queries, q), append(tables, q.Tables...)
@@ -161,8 +177,8 @@ func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, er
 			params = append(params, p.Name)
 		}
 	}
-	for _, t := range s.Tables {
-		if tableNames = append(tableNames, t.Name); t.Cached && flags.Query == "" {
+	for _, t := range s.stillCached() {
+		if !t.Lazy && flags.Query == "" {
 			tables = append(tables, t)
 		}
 	}
@@ -174,7 +190,18 @@ func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, er
 			err = errors.Join(err, requireKnown("parameter", name, params))
 		}
 	}
-	return queries, tables, errors.Join(err, flags.CheckTables(tableNames))
+	return queries, tables, errors.Join(err, s.checkLocations(flags))
+}
+
+func (s Script) checkLocations(flags *Flags) error {
+	var names []string
+	for _, t := range s.Tables {
+		if _, given := flags.Tables[strings.ToLower(t.Name)]; given && t.Query != nil {
+			return fmt.Errorf("table %s is the result of a query, and cannot be given a location", t.Name)
+		}
+		names = append(names, t.Name)
+	}
+	return flags.CheckTables(names)
 }
 
 // CheckTables refuses a --table that is none of the script's.

@@ -52,7 +52,7 @@ func TestSessionsAreApart(t *testing.T) {
 	visits := &table.Table{Name: "Visits", Location: "declared"}
 	engine := NewSession(WithWorkers(7), WithCacheDir("cache"), WithLocation("VISITS", "moved")).Engine()
 	assert.Equal(t, 7, engine.Scheduler.Workers())
-	assert.Equal(t, "cache", engine.CacheDir)
+	assert.Equal(t, "cache", engine.Cache.Path)
 	assert.Equal(t, "moved", engine.Location(visits))
 	for _, other := range []*Session{nil, NewSession(), {}} {
 		assert.Equal(t, "declared", other.Engine().Location(visits))

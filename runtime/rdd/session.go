@@ -9,6 +9,7 @@ package rdd
 import (
 	"strings"
 
+	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/table"
@@ -51,7 +52,12 @@ func (s *Session) Engine() *exec.Engine {
 func WithWorkers(n int) Option { return func(e *exec.Engine) { e.Scheduler = dag.NewScheduler(n) } }
 
 // WithCacheDir keeps cached tables in dir, not in the user's cache directory.
-func WithCacheDir(dir string) Option { return func(e *exec.Engine) { e.CacheDir = dir } }
+func WithCacheDir(dir string) Option { return func(e *exec.Engine) { e.Cache.Path = dir } }
+
+// WithCacheLimit bounds the cache directory at so many bytes.
+func WithCacheLimit(bytes int64) Option {
+	return func(e *exec.Engine) { e.Cache.Limit = bytesize.Size(bytes) }
+}
 
 // WithLocation reads the named table from a file, folder or glob of the caller's
 // choice, in the format that the table declares.

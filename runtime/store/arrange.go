@@ -26,7 +26,7 @@ const (
 )
 
 // arranged writes sorted runs to scratch space, and then merges each part in a task.
-func (l *loading) arranged(newScratch func() (medium, error)) (err error) {
+func (l *loading) arranged(newScratch Scratch) (err error) {
 	bits, err := l.bucketBits()
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/key"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
@@ -47,7 +48,7 @@ func arrangedOf(t *testing.T, rows []row, distributeBy []int, sortBy ...table.So
 	declared := *everyLayout
 	declared.DistributeBy, declared.SortBy = distributeBy, sortBy
 	var file memory
-	scratch := func() (medium, error) { return newScratchFile(filepath.Join(t.TempDir(), "t")) }
+	scratch := func() (medium, error) { return newScratchFile(cachedir.Entry{Path: filepath.Join(t.TempDir(), "t")}) }
 	require.NoError(t, load(t.Context(), &file, scratch, &declared, source, inTurn))
 	return newTable(file.Bytes(), &declared, file.Close)
 }

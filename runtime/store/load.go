@@ -22,7 +22,7 @@ const (
 
 // load encodes all of a source into the file. It asks for scratch space if the rows
 // must change places.
-func load(ctx context.Context, file io.Writer, scratch func() (medium, error), t *table.Table, source table.Source, each table.ForEach) error {
+func load(ctx context.Context, file io.Writer, scratch Scratch, t *table.Table, source table.Source, each table.ForEach) error {
 	l := &loading{ctx: ctx, table: t, fields: t.Readable(), source: source, each: each, out: &fileWriter{file: file}}
 	if t.Arranged() {
 		return l.arranged(scratch)
@@ -56,7 +56,8 @@ type loading struct {
 
 // tasks returns how many tasks read the source.
 func (l *loading) tasks() int {
-	return min(l.source.Partitions(), max(4, int(l.source.EstimateRows()/taskRows)))
+	rows := int(l.source.EstimateRows())
+	return min(l.source.Partitions(), max(1, min(4, rows/column.MaxBatchRows), rows/taskRows))
 }
 
 // read shows a task's share of the source to visit, which writes to out.

@@ -20,7 +20,7 @@ import (
 type batches []*column.Batch
 
 func (b batches) Partitions() int     { return len(b) }
-func (b batches) EstimateRows() int64 { return 0 }
+func (b batches) EstimateRows() int64 { return int64(len(b)) * 20_000 }
 func (b batches) Close() error        { return nil }
 
 func (b batches) Read(partition int, _ []int) (table.Reader, error) {
@@ -109,7 +109,7 @@ func TestLoadKeepsEveryValue(t *testing.T) {
 			file, err := os.Create(filepath.Join(t.TempDir(), "table"))
 			require.NoError(t, err)
 			require.NoError(t, load(t.Context(), file, nil, everyLayout, source, inTurn))
-			cached, err := mapTable(file, everyLayout)
+			cached, err := mapTable(file, file.Name(), everyLayout)
 			require.NoError(t, err)
 			require.EqualValues(t, len(want), cached.EstimateRows())
 			require.True(t, slices.Equal(want, rowsOf(t, cached)), "span %d, %+v", span, shape)

@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+
+	"github.com/rddc/rddc/runtime/cachedir"
 )
+
+// Scratch makes room for what a load needs only until it ends.
+type Scratch func() (medium, error)
 
 // A medium is written once, and then read in place until it is closed.
 type medium interface {
@@ -26,9 +30,8 @@ type scratchFile struct {
 	mapped []byte
 }
 
-// newScratchFile makes a file beside the table at path.
-func newScratchFile(path string) (*scratchFile, error) {
-	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
+func newScratchFile(beside cachedir.Entry) (medium, error) {
+	f, err := os.CreateTemp(beside.Unfinished())
 	if err != nil {
 		return nil, err
 	}

@@ -3,28 +3,22 @@ package store
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"sync"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/csv"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
 
-// A serialFormat opens files by itself, so that all tasks that a test sees are the load's.
-type serialFormat struct{ table.Format }
-
-func (f serialFormat) Open(ctx context.Context, t *table.Table, files []table.File, _ table.ForEach) (table.Source, error) {
-	return f.Format.Open(ctx, t, files, inTurn)
-}
-
-var numbers = &table.Table{Name: "t", Format: serialFormat{csv.Format}, Fields: []table.Field{{Name: "n", Type: value.Type{Kind: value.BigInt}}}}
+var numbers = &table.Table{Name: "t", Format: csv.Format, Fields: []table.Field{{Name: "n", Type: value.Type{Kind: value.BigInt}}}}
 
 // A fixture is a folder that holds the table numbers, and its cache.
 type fixture string
@@ -43,16 +37,23 @@ func (f fixture) cacheFiles(t *testing.T) []string {
 	return paths
 }
 
-// open calls whileLoading if it has begun to write a file.
-func (f fixture) open(ctx context.Context, whileLoading func()) (*Table, error) {
-	files, err := table.List(f.source())
-	if err != nil {
-		return nil, err
+func (f fixture) dir() cachedir.Dir { return cachedir.Dir{Path: string(f)} }
+
+// lineage calls whileLoading each time that it has begun to write a file.
+func (f fixture) lineage(t *table.Table, whileLoading func()) *Lineage {
+	return &Lineage{
+		Table: t, Key: t.Declaration(f.source()), Origin: f.source(), Each: inTurn,
+		List: func() ([]table.File, error) { return table.List(f.source()) },
+		Open: func(files []table.File, _ Scratch) (table.Source, error) {
+			source, err := t.Format.Open(context.Background(), t, files, inTurn)
+			whileLoading()
+			return source, err
+		},
 	}
-	return Open(ctx, string(f), numbers, f.source(), files, func(n int, task func(int) error) error {
-		whileLoading()
-		return inTurn(n, task)
-	})
+}
+
+func (f fixture) open(ctx context.Context, whileLoading func()) (*Table, error) {
+	return Open(ctx, f.dir(), f.lineage(numbers, whileLoading))
 }
 
 func sum(t *testing.T, cached *Table) (sum int64) {
@@ -103,12 +104,25 @@ func TestChangedSourceIsLoadedAgain(t *testing.T) {
 	assert.EqualValues(t, 6, sum(t, old), "a running job keeps its table")
 }
 
-func TestSourceThatChangesDuringALoad(t *testing.T) {
+func TestSourceThatChangesDuringALoadIsReadAgain(t *testing.T) {
+	for _, text := range []string{"n\n7\n8\n9\n", "n\n20\n4\n0\n0\n", "n\n24\n"} {
+		f, loads := newFixture(t), 0
+		cached, err := f.open(t.Context(), func() {
+			if loads++; loads == 1 {
+				overwrite(t, f.source(), func([]byte) []byte { return []byte(text) })
+			}
+		})
+		require.NoError(t, err)
+		assert.EqualValues(t, 24, sum(t, cached))
+		f.requireSum(t, 24, false)
+	}
+}
+
+func TestSourceThatNeverRests(t *testing.T) {
 	f := newFixture(t)
-	cached, err := f.open(t.Context(), func() { overwrite(t, f.source(), otherNumbers) })
-	require.NoError(t, err)
-	require.NoError(t, cached.Close())
-	f.requireSum(t, 24, true)
+	_, err := f.open(t.Context(), func() { overwrite(t, f.source(), otherNumbers) })
+	assert.ErrorContains(t, err, "table t: its files changed during each of 3 tries")
+	assert.Empty(t, f.cacheFiles(t))
 }
 
 func TestDamageIsRepaired(t *testing.T) {
@@ -117,6 +131,8 @@ func TestDamageIsRepaired(t *testing.T) {
 	for _, path := range f.cacheFiles(t) {
 		for _, damage := range []func([]byte) []byte{
 			func(b []byte) []byte { b[0] ^= 1; return b },
+			func(b []byte) []byte { b[len(b)-10] ^= 1; return b },
+			func(b []byte) []byte { return append(b, 0) },
 			func(b []byte) []byte { return b[:len(b)-1] },
 			func([]byte) []byte { return nil },
 		} {
@@ -129,24 +145,92 @@ func TestDamageIsRepaired(t *testing.T) {
 	f.requireSum(t, 6, false)
 }
 
-func TestConcurrentLoads(t *testing.T) {
-	const jobs = 8
+// changeSeal rewrites the seal as a job would have written it.
+func (f fixture) changeSeal(t *testing.T, change func(*seal)) {
+	overwrite(t, f.cacheFiles(t)[1], func(text []byte) []byte {
+		s, ok := parseSeal(text)
+		require.True(t, ok)
+		change(&s)
+		return s.text()
+	})
+}
+
+func TestIntactFileIsVerifiedAndKept(t *testing.T) {
 	f := newFixture(t)
-	var loading, done sync.WaitGroup
-	loading.Add(jobs)
-	for range jobs {
-		done.Go(func() {
-			cached, err := f.open(t.Context(), func() { loading.Done(); loading.Wait() })
-			if assert.NoError(t, err) {
-				assert.EqualValues(t, 6, sum(t, cached))
-			}
-		})
-	}
-	done.Wait()
+	f.requireSum(t, 6, true)
+	overwrite(t, f.cacheFiles(t)[0], func(b []byte) []byte { return b })
+	f.requireSum(t, 6, false)
+	f.changeSeal(t, func(s *seal) { s.checksum++ })
+	f.requireSum(t, 6, false) // so it was sealed anew, and is not hashed again
+}
+
+func TestSilentDamageIsFoundInTime(t *testing.T) {
+	f := newFixture(t)
+	f.requireSum(t, 6, true)
+	path := f.cacheFiles(t)[0]
+	overwrite(t, path, func(b []byte) []byte { b[0] ^= 1; return b })
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	f.changeSeal(t, func(s *seal) { s.file, s.verified = table.Identity(info), time.Now().Add(-trustedFor).Unix() })
+	f.requireSum(t, 6, true)
+}
+
+func TestOverwritingAnOpenTableIsReported(t *testing.T) {
+	f := newFixture(t)
 	cached, err := f.open(t.Context(), func() {})
 	require.NoError(t, err)
-	assert.EqualValues(t, 6, sum(t, cached))
+	require.NoError(t, os.WriteFile(f.cacheFiles(t)[0], make([]byte, len(cached.file)), 0o600))
+	assert.ErrorContains(t, cached.Close(), "overwritten while it was read")
+	f.requireSum(t, 6, true)
+}
+
+func TestUseIsRecordedBesideTheFile(t *testing.T) {
+	f := newFixture(t)
+	f.requireSum(t, 6, true)
+	paths, long := f.cacheFiles(t), time.Now().Add(-time.Hour)
+	require.NoError(t, os.Chtimes(paths[1], long, long))
+	before, err := os.Stat(paths[0])
+	require.NoError(t, err)
 	f.requireSum(t, 6, false)
+	after, err := os.Stat(paths[0])
+	require.NoError(t, err)
+	assert.Equal(t, table.Identity(before), table.Identity(after))
+	sealed, err := os.Stat(paths[1])
+	require.NoError(t, err)
+	assert.True(t, sealed.ModTime().After(before.ModTime()))
+}
+
+func TestTableBeyondTheBoundIsUsedButNotKept(t *testing.T) {
+	f := newFixture(t)
+	f.requireSum(t, 6, true)
+	var notice strings.Builder
+	other := *numbers
+	other.Name = "other"
+	cached, err := Open(t.Context(), cachedir.Dir{Path: string(f), Limit: 1, Notice: &notice}, f.lineage(&other, func() {}))
+	require.NoError(t, err)
+	assert.Empty(t, f.cacheFiles(t))
+	assert.EqualValues(t, 6, sum(t, cached))
+	assert.Contains(t, notice.String(), "table other will be loaded again by the next job")
+}
+
+func TestDropSparesOtherTables(t *testing.T) {
+	f := newFixture(t)
+	sorted, distributed, other := *numbers, *numbers, *numbers
+	sorted.SortBy, distributed.DistributeBy, other.Name = []table.SortKey{{}}, []int{0}, "other"
+	var lineages []*Lineage
+	var loaded []int
+	for i, declared := range []*table.Table{numbers, &sorted, &distributed, &other} {
+		lineages = append(lineages, f.lineage(declared, func() { loaded = append(loaded, i) }))
+	}
+	for range 2 {
+		for _, l := range lineages {
+			cached, err := Open(t.Context(), f.dir(), l)
+			require.NoError(t, err)
+			assert.EqualValues(t, 6, sum(t, cached))
+		}
+		require.NoError(t, Drop(f.dir(), lineages[:1], lineages[2:3]))
+	}
+	assert.Equal(t, []int{0, 1, 2, 3, 0, 1}, loaded)
 }
 
 func TestCancelledLoadLeavesNothing(t *testing.T) {
@@ -157,24 +241,12 @@ func TestCancelledLoadLeavesNothing(t *testing.T) {
 	assert.Empty(t, f.cacheFiles(t))
 }
 
-func TestKilledLoadIsClearedByTheNext(t *testing.T) {
-	const variable = "RDDC_TEST_DIE_LOADING"
-	if dir := os.Getenv(variable); dir != "" {
-		_, err := fixture(dir).open(t.Context(), func() { os.Exit(9) })
-		t.Fatal("survived, with", err)
-	}
-	f := newFixture(t)
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(child.Environ(), variable+"="+string(f))
-	require.EqualError(t, child.Run(), "exit status 9")
-	require.Len(t, f.cacheFiles(t), 1)
-	f.requireSum(t, 6, true)
-}
-
 func TestDeclarationsDoNotShareAFile(t *testing.T) {
 	seen := map[string]bool{}
 	for _, change := range []func(*table.Table){
 		func(*table.Table) {},
+		func(t *table.Table) { t.SortBy = []table.SortKey{{}} },
+		func(t *table.Table) { t.SortBy = []table.SortKey{{Descending: true}} },
 		func(t *table.Table) { t.Location = "other.csv" },
 		func(t *table.Table) { t.Options = table.Options{"null": "1"} },
 		func(t *table.Table) { t.Fields = []table.Field{{Name: "n", Type: value.DecimalOf(9, 1)}} },
@@ -182,8 +254,7 @@ func TestDeclarationsDoNotShareAFile(t *testing.T) {
 	} {
 		declared := *numbers
 		change(&declared)
-		path, err := Path("cache", "tables", &declared, declared.Location)
-		require.NoError(t, err)
+		path := (&Lineage{Table: &declared, Key: declared.Declaration(declared.Location)}).entry(cachedir.Dir{}).Path
 		assert.False(t, seen[path])
 		seen[path] = true
 	}

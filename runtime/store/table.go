@@ -1,6 +1,8 @@
 package store
 
 import (
+	"errors"
+	"fmt"
 	"os"
 
 	"github.com/rddc/rddc/runtime/column"
@@ -28,12 +30,24 @@ func newTable(file []byte, t *table.Table, release func() error) *Table {
 	}
 }
 
-func mapTable(data *os.File, t *table.Table) (*Table, error) {
+// mapTable maps a table's file, which has or will get the path.
+func mapTable(data *os.File, path string, t *table.Table) (*Table, error) {
+	before, err := data.Stat()
+	if err != nil {
+		return nil, err
+	}
 	file, err := mapAll(data)
 	if err != nil {
 		return nil, err
 	}
-	return newTable(file, t, func() error { return unmapFile(file) }), nil
+	return newTable(file, t, func() error {
+		// No job writes a file that has its name, but another program might.
+		var err error
+		if after, _ := os.Stat(path); os.SameFile(before, after) && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
+			err = fmt.Errorf("the cached copy of table %s was overwritten while it was read; run the query again", t.Name)
+		}
+		return errors.Join(err, unmapFile(file))
+	}), nil
 }
 
 // Close unmaps the table.

@@ -27,6 +27,14 @@ type Table struct {
 	DistributeBy []int
 	// SortBy orders each bucket, or else the whole table. Ties keep their order.
 	SortBy []SortKey
+	// A Lazy table is loaded only by a job that reads it.
+	Lazy bool
+
+	// Query, if set, gives the rows of a cached table that has no files.
+	Query Query
+
+	// First is set if this is the table as a later CACHE or UNCACHE has left it.
+	First *Table
 }
 
 // A SortKey is one item of SORT BY.

@@ -16,7 +16,9 @@ var declared = map[string]bool{}
 
 // Declare notes that the program has the table, and returns it.
 func Declare(t *table.Table) *table.Table {
-	declared[strings.ToLower(t.Name)] = true
+	if t.Query == nil { // or else it takes no location
+		declared[strings.ToLower(t.Name)] = true
+	}
 	return t
 }
 

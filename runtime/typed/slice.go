@@ -43,8 +43,7 @@ func (r *sliceReader[R]) Next() (*column.Batch, error) {
 	}
 	for i, field := range r.fields {
 		v := &r.batch.Columns[i]
-		v.Nulls, v.Ints, v.Floats, v.Wides = v.Nulls[:0], v.Ints[:0], v.Floats[:0], v.Wides[:0]
-		if v.Strings.Reset(); r.table.Cached {
+		if v.Reset(); r.table.Cached {
 			v.Strings.Data = nil // stages keep these strings without copying
 		}
 		r.fill(v, field, r.rows[:n])

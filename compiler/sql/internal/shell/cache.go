@@ -6,12 +6,20 @@ import (
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 )
 
-// CacheTable is CACHE TABLE name [DISTRIBUTE BY columns] [SORT BY keys].
-// CLUSTER BY stands for both clauses.
+// CacheTable is CACHE [LAZY] TABLE name [DISTRIBUTE BY columns] [SORT BY keys] [[AS] query].
+// CLUSTER BY stands for both clauses, and they may also end the query, as in Spark.
 type CacheTable struct {
 	Name         lex.Token
+	Lazy         bool
 	DistributeBy []lex.Token
 	SortBy       []SortKey
+	Query        *lex.Cursor // nil if absent
+}
+
+// UncacheTable is UNCACHE TABLE [IF EXISTS] name.
+type UncacheTable struct {
+	Name     lex.Token
+	IfExists bool
 }
 
 // A SortKey is column [ASC | DESC] [NULLS FIRST | NULLS LAST].
@@ -22,15 +30,40 @@ type SortKey struct {
 
 var arrangements = []string{"distribute by", "sort by", "cluster by"}
 
-func cache(c *lex.Cursor) Statement {
+func uncache(c *lex.Cursor) Statement {
 	c.Expect("table")
-	st := &CacheTable{Name: name(c)}
-	st.arrangement(c)
-	if c.At("as", "select") {
-		panic(c.Peek(0).Unsupported("CACHE TABLE ... AS").WithHint("cache the tables that the query reads"))
-	}
+	st := &UncacheTable{IfExists: c.Accept("if exists"), Name: name(c)}
 	c.Finish()
 	return st
+}
+
+func cache(c *lex.Cursor) Statement {
+	st := &CacheTable{Lazy: c.Accept("lazy")}
+	c.Expect("table")
+	st.Name = name(c)
+	if c.At("options") {
+		panic(c.Peek(0).Unsupported("CACHE TABLE with OPTIONS").WithHint("a cached table is always kept in a file, and mapped into memory"))
+	}
+	st.arrangement(c)
+	switch {
+	case c.Accept("as"), c.At(queryStarts...):
+		st.query(c)
+	case !c.Done():
+		panic(c.Expected("DISTRIBUTE BY, SORT BY or AS"))
+	}
+	return st
+}
+
+func (st *CacheTable) query(c *lex.Cursor) {
+	for len(c.Rest) == 1 && c.At("(") {
+		c = c.Next().Enter()
+	}
+	if !c.At(queryStarts...) {
+		panic(c.Expected("a query"))
+	}
+	st.Query = c.UpTo(arrangements...)
+	st.arrangement(c)
+	c.Finish()
 }
 
 func (st *CacheTable) arrangement(c *lex.Cursor) {

@@ -9,7 +9,7 @@ import (
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 )
 
-// A Statement is a *CreateTable, *CreateView, *CacheTable or *Query.
+// A Statement is a *CreateTable, *CreateView, *CacheTable, *UncacheTable or *Query.
 type Statement any
 
 // CreateView is CREATE [OR REPLACE] [TEMP] VIEW name [(columns)] AS query.
@@ -29,9 +29,11 @@ var unsupported = map[string]string{
 	"update": readOnly, "delete": readOnly, "merge": readOnly, "truncate": readOnly, "alter": readOnly,
 	"explain": "use rddc explain", "describe": "", "show": "", "summarize": "",
 	"pivot": "use an aggregate with FILTER for each column", "unpivot": "use UNION ALL", "table": "write SELECT * FROM",
-	"uncache": "", "drop": "", "set": "", "use": "", "pragma": "", "call": "", "install": "", "load": "", "attach": "",
+	"drop": "", "set": "", "use": "", "pragma": "", "call": "", "install": "", "load": "", "attach": "",
 	"begin": "", "commit": "", "rollback": "", "prepare": "", "execute": "", "analyze": "", "refresh": "",
 }
+
+var queryStarts = []string{"select", "with", "values", "from", "("}
 
 const readOnly = "tables are read-only"
 
@@ -39,17 +41,19 @@ const readOnly = "tables are read-only"
 func Parse(c *lex.Cursor) Statement {
 	first := c.Peek(0)
 	switch {
-	case c.At("select", "with", "values", "from", "("):
+	case c.At(queryStarts...):
 		return &Query{c}
 	case c.Accept("create"):
 		return create(c)
 	case c.Accept("cache"):
 		return cache(c)
+	case c.Accept("uncache"):
+		return uncache(c)
 	}
 	if hint, ok := unsupported[first.Key()]; ok && first.Kind == lex.Word {
 		panic(first.Unsupported(strings.ToUpper(first.Text)).WithHint(hint))
 	}
-	panic(first.Unexpected().WithHint(diag.DidYouMean(first.Text, []string{"SELECT", "WITH", "VALUES", "CREATE", "CACHE"})))
+	panic(first.Unexpected().WithHint(diag.DidYouMean(first.Text, []string{"SELECT", "WITH", "VALUES", "CREATE", "CACHE", "UNCACHE"})))
 }
 
 // Declares returns the name that a statement sets out to declare, however

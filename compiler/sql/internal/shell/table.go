@@ -54,7 +54,7 @@ func (st *CreateTable) clause(c *lex.Cursor) {
 			st.Options = append(st.Options, option(item))
 		}
 	case c.At("as"):
-		panic(head.Unsupported("CREATE TABLE ... AS").WithHint("use CREATE VIEW"))
+		panic(head.Unsupported("CREATE TABLE ... AS").WithHint("use CREATE VIEW, or CACHE TABLE ... AS"))
 	default:
 		if i := slices.IndexFunc(unsupportedClauses, func(phrase string) bool { return c.At(phrase) }); i >= 0 {
 			panic(head.Unsupported(strings.ToUpper(unsupportedClauses[i])))

@@ -1,0 +1,135 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// A Derived is the compiled query of a CACHE TABLE ... AS, whose stages give rows of type R.
+type Derived[R any] struct {
+	table.Derivation
+	Plan func(*Run) Rows[R]
+
+	// Fill appends one field of some rows to a plain vector, with Nulls if it is nullable.
+	Fill func(v *column.Vector, field int, rows []R)
+}
+
+// derived is a Derived of any type.
+type derived interface {
+	writeTo(spool *store.Spool, run *Run, fields int) error
+}
+
+func (d *Derived[R]) writeTo(spool *store.Spool, run *Run, fields int) error {
+	write := func(chunks [][]R) (written []store.Spooled) {
+		batch := column.Batch{Columns: make([]column.Vector, fields)}
+		for rows := range windows(slices.Values(chunks)) {
+			for field := range batch.Columns {
+				batch.Columns[field].Reset()
+				d.Fill(&batch.Columns[field], field, rows)
+			}
+			batch.Rows = len(rows)
+			written = append(written, spool.Write(&batch))
+		}
+		return written
+	}
+	return Blame(d.Origin, Each(run, d.Plan, write, spool.Append))
+}
+
+// openCached returns a table in the form of the column store.
+func (r *Run) openCached(t *table.Table) (*store.Table, error) {
+	if source, bound := r.bound(t); bound {
+		open := func([]table.File, store.Scratch) (table.Source, error) { return source, nil }
+		return store.InMemory(r.ctx, &store.Lineage{Table: t, Open: open, Each: r.each(t)})
+	}
+	// A slice has no identity by which to tell that a stored copy is still fresh.
+	if t.Query != nil && slices.ContainsFunc(t.Query.Describe().Tables, func(t *table.Table) bool { _, bound := r.bound(t); return bound }) {
+		return store.InMemory(r.ctx, r.lineage(t))
+	}
+	dir, err := r.Cache.Resolved()
+	if err != nil {
+		return nil, err
+	}
+	return store.Open(r.ctx, dir, r.lineage(t))
+}
+
+func (r *Run) lineage(t *table.Table) *store.Lineage {
+	if t.Query != nil {
+		return r.queryLineage(t)
+	}
+	origin, _ := filepath.Abs(r.Location(t)) // only to be shown
+	return &store.Lineage{
+		Table: t, Key: t.Declaration(r.Location(t)), Origin: origin, Each: r.each(t),
+		List: func() ([]table.File, error) { return r.list(t) },
+		Open: func(files []table.File, _ store.Scratch) (table.Source, error) {
+			return t.Format.Open(r.ctx, t, files, r.each(t))
+		},
+	}
+}
+
+func (r *Run) queryLineage(t *table.Table) *store.Lineage {
+	query := t.Query.Describe()
+	l := &store.Lineage{Table: t, Key: query.Meaning, Origin: "the query at " + query.Origin, Each: r.each(t)}
+	l.Variant = fmt.Sprint(query.Build, runtime.Version(), runtime.GOARCH)
+	for _, root := range query.Tables {
+		l.Key += "\n" + root.Declaration(r.Location(root))
+	}
+	listed := map[*table.Table][]table.File{}
+	l.List = func() (all []table.File, err error) {
+		for _, root := range query.Tables {
+			if listed[root], err = r.list(root); err != nil {
+				return nil, err
+			}
+			all = append(all, listed[root]...)
+		}
+		return all, nil
+	}
+	l.Open = func(_ []table.File, scratch store.Scratch) (table.Source, error) {
+		return r.compute(t, listed, scratch)
+	}
+	return l
+}
+
+// compute runs a table's query on just the listed files. It has a run of its own, since
+// r may have opened its tables when their files were older.
+func (r *Run) compute(t *table.Table, listed map[*table.Table][]table.File, scratch store.Scratch) (table.Source, error) {
+	spool, err := store.NewSpool(scratch)
+	if err != nil {
+		return nil, err
+	}
+	inner := r.NewRun(r.ctx)
+	inner.listed = listed
+	err = errors.Join(t.Query.(derived).writeTo(spool, inner, len(t.Fields)), inner.Close())
+	if err = errors.Join(err, spool.Finish()); err != nil {
+		return nil, errors.Join(err, spool.Close())
+	}
+	return spool, nil
+}
+
+func (r *Run) each(t *table.Table) table.ForEach {
+	return func(n int, f func(int) error) error {
+		return r.Scheduler.ForEach(r.ctx, "open "+t.Name, n, func(_ context.Context, i int) error { return Classify(f(i)) })
+	}
+}
+
+// Uncache removes the stored copies of some tables, but not those that others need.
+func (r *Run) Uncache(dropped, kept []*table.Table) error {
+	lineages := func(tables []*table.Table) (all []*store.Lineage) {
+		for _, t := range tables {
+			all = append(all, r.lineage(t))
+		}
+		return all
+	}
+	dir, err := r.Cache.Resolved()
+	if err != nil {
+		return err
+	}
+	return store.Drop(dir, lineages(dropped), lineages(kept))
+}
