@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -28,10 +29,8 @@ func (d dataset) fill(db *sql.DB) error {
 				return err
 			}
 		}
-		for _, format := range []string{"parquet", "csv"} {
-			if err := d.Export(db, table, table+"."+format); err != nil {
-				return err
-			}
+		if err := d.Export(db, table, table+".parquet"); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -76,6 +75,9 @@ func (d dataset) source(db *sql.DB, name string) (source, error) {
 			s.declarations += d.Declare(table, table+".parquet")
 			s.views += fmt.Sprintf("CREATE TEMP VIEW %s AS FROM read_parquet(%s);\n", table, oracle.Quote(d.Path(table+".parquet")))
 		case "csv":
+			if err := d.exportCSV(db, table); err != nil {
+				return s, err
+			}
 			if err := s.addCSV(db, table, oracle.Quote(d.Path(table+".csv"))); err != nil {
 				return s, err
 			}
@@ -84,6 +86,17 @@ func (d dataset) source(db *sql.DB, name string) (source, error) {
 		}
 	}
 	return s, nil
+}
+
+// exportCSV writes a table's file at first need, since it is several times the size of the rest.
+func (d dataset) exportCSV(db *sql.DB, table string) error {
+	if _, err := os.Stat(d.Path(table + ".csv")); err == nil {
+		return nil
+	}
+	if err := d.Export(db, table, "unfinished.csv"); err != nil {
+		return err
+	}
+	return os.Rename(d.Path("unfinished.csv"), d.Path(table+".csv"))
 }
 
 func (s *source) addCSV(db *sql.DB, table, location string) error {
