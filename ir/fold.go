@@ -73,6 +73,22 @@ func constant(e Expr) (*Const, bool) {
 	return c, ok
 }
 
+// constantText returns the value of e if it is a constant text, and not NULL.
+func constantText(e Expr) (text string, ok bool) {
+	if c, isConstant := constant(e); isConstant {
+		text, ok = c.Value.(string)
+	}
+	return text, ok
+}
+
+// refusing is like attempt, but makes a compile error of the failure.
+func refusing(run func()) error {
+	if err := attempt(run); err != nil {
+		return typeErrorf("%v", err)
+	}
+	return nil
+}
+
 // evaluate runs Calls and Casts over constants that are not NULL.
 func evaluate(e Expr) (c *Const, err error) {
 	err = attempt(func() { c = &Const{T: e.Type(), Value: valueOf(e)} })

@@ -1,14 +1,12 @@
 package ir
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -16,18 +14,21 @@ import (
 // row in one of these families, then run the tests with UPDATE=1 to bring
 // docs/functions.md up to date.
 var families = []family{
-	{"Operators", operators},
-	{"Conditions", conditionalFunctions},
-	{"Numbers", numberFunctions},
-	{"Text", textFunctions},
-	{"Dates and times", dateFunctions},
-	{"Intervals", intervalFunctions},
-	{"Aggregates", aggregateFunctions},
+	{"Operators", "", operators},
+	{"Conditions", "", conditionalFunctions},
+	{"Numbers", "", numberFunctions},
+	{"Text", "", textFunctions},
+	{"Regular expressions", regexpIntro, regexpFunctions},
+	{"Dates and times", "", dateFunctions},
+	{"Dates and times as text", timeTextIntro, timeTextFunctions},
+	{"Spark's dates and times", sparkDateIntro, sparkDateFunctions},
+	{"Intervals", "", intervalFunctions},
+	{"Aggregates", "", aggregateFunctions},
 }
 
 type family struct {
-	title     string
-	functions []*function
+	title, intro string
+	functions    []*function
 }
 
 // A function is one row of the table.
@@ -42,6 +43,7 @@ type function struct {
 type overload struct {
 	params   []Type
 	variadic bool // the last parameter may repeat
+	anyTime  bool // see lenient
 	result   Type // for the reference; bind decides
 	bind     binder
 }
@@ -94,92 +96,6 @@ func isSymbol(name string) bool { return !strings.ContainsAny(name, "abcdefghijk
 // define makes a row. Spaces set the names apart.
 func define(names, doc string, overloads ...overload) *function {
 	return &function{names: strings.Fields(names), doc: doc, overloads: overloads}
-}
-
-// total is the overload that calls a Go function which never fails.
-func total(impl any) overload { return direct(Func{Impl: impl, Total: true}) }
-
-// checked is the overload that calls a Go function which may fail.
-func checked(impl any) overload { return direct(Func{Impl: impl}) }
-
-// infix is like total for a Go function that is just the given operator.
-func infix(operator string, impl any) overload {
-	return direct(Func{Impl: impl, Infix: operator, Total: true})
-}
-
-// direct is the overload that calls f and has the signature of its Go function.
-func direct(f Func) overload {
-	impl := reflect.TypeOf(f.Impl)
-	params := slices.Collect(impl.Ins())
-	if takesBuffer(impl) {
-		params = params[1:]
-	}
-	if f.Prepare != nil {
-		params[len(params)-1] = reflect.TypeOf(f.Prepare).In(0)
-	}
-	o := overload{result: sqlTypeOf(impl.Out(0))}
-	for _, param := range params {
-		o.params = append(o.params, sqlTypeOf(param))
-	}
-	o.bind = func(s site) (Expr, error) { return s.call(f, o.result), nil }
-	return o
-}
-
-func takesBuffer(impl reflect.Type) bool {
-	return impl.NumIn() > 0 && impl.In(0) == reflect.TypeFor[*fn.Buffer]()
-}
-
-// rule is an overload whose expression depends on its arguments' types or values.
-func rule(bind binder, result Type, params ...Type) overload {
-	return overload{params: params, result: result, bind: bind}
-}
-
-// repeated returns o with a last parameter that takes one or more arguments.
-func (o overload) repeated() overload {
-	o.variadic = true
-	return o
-}
-
-// swapped returns o with its two parameters the other way round.
-func (o overload) swapped() overload {
-	return rule(func(s site) (Expr, error) { return o.bind(s.with(s.args[1], s.args[0])) }, o.result, o.params[1], o.params[0])
-}
-
-// from returns o for a first argument of another type, which is cast to what o takes.
-func (o overload) from(t Type) overload {
-	bind := func(s site) (Expr, error) {
-		return o.bind(s.with(slices.Concat([]Expr{convert(s.args[0], o.params[0])}, s.args[1:])...))
-	}
-	return rule(bind, o.result, slices.Concat([]Type{t}, o.params[1:])...)
-}
-
-// sqlTypeOf returns the SQL type that a Go type stands for. Decimals have none of their own.
-func sqlTypeOf(t reflect.Type) Type {
-	switch reflect.Zero(t).Interface().(type) {
-	case bool:
-		return Boolean
-	case int8:
-		return TinyInt
-	case int16:
-		return SmallInt
-	case int32:
-		return Integer
-	case int64:
-		return BigInt
-	case float32:
-		return Float
-	case float64:
-		return Double
-	case string:
-		return Varchar
-	case value.Days:
-		return Date
-	case value.Micros:
-		return Timestamp
-	case value.Span:
-		return Interval
-	}
-	panic(fmt.Sprintf("ir: no SQL type stands for %v", t))
 }
 
 // with returns the same call with other arguments.

@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"slices"
+
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -18,6 +20,7 @@ var dateFunctions = []*function{
 	define("dayofyear", "The day of the year, from 1 to 366.", ofCalendar(fn.DayOfYear)...),
 	define("week weekofyear", "The ISO 8601 week, from 1 to 53.", ofCalendar(fn.Week)...),
 	define("isoyear", "The year to which the ISO 8601 week belongs.", ofCalendar(fn.ISOYear)...),
+	define("yearweek", "The ISO 8601 year and week, as in 202607.", ofCalendar(fn.YearWeek)...),
 	define("hour", "The hour, from 0 to 23.", total(fn.Hour), ofInterval),
 	define("minute", "The minute, from 0 to 59.", total(fn.Minute), ofInterval),
 	define("second", "The whole seconds since the minute began.", total(fn.Second), ofInterval),
@@ -25,11 +28,28 @@ var dateFunctions = []*function{
 	define("microsecond", "The microseconds since the minute began.", total(fn.Microsecond), ofInterval),
 	define("epoch", "The seconds since 1970 began, or in an interval.",
 		total(fn.DateEpoch), total(fn.TimestampEpoch), total(fn.IntervalEpoch)),
+	define("epoch_ms", "The milliseconds since 1970 began, rounded; or of a number, the time that it so stands for.", total(fn.EpochMillis), fromMillis),
+	define("epoch_us unix_micros", "The microseconds since 1970 began.", total(fn.EpochMicros)),
+	define("epoch_ns", "The nanoseconds since 1970 began.", checked(fn.EpochNanos)),
+	define("julian", "The Julian day, with a fraction for the time since midnight.", total(fn.Julian)),
 	define("date_part datepart", "The part that a constant names, as the function of that name above gives it. Also `EXTRACT(part FROM x)`.",
 		rule(datePart, anyType, Varchar, Date), rule(datePart, anyType, Varchar, Timestamp), rule(datePart, anyType, Varchar, Interval)),
 	define("date_trunc datetrunc", "The start of the named part, such as 'month', that the time is in.", byPart(fn.DateTrunc)),
-	define("date_diff datediff", "How many starts of the named part lie between the first time and the second; for weeks, how many runs of 7 days.", byPart(fn.DateDiff)),
-	define("make_date", "The date with the given year, month and day.", checked(fn.MakeDate)),
+	define("date_diff datediff", "How many starts of the named part lie between the first time and the second; for weeks, how many runs of 7 days. "+
+		"With two dates, as in Spark, the days from the second to the first.", byPart(fn.DateDiff), checked(fn.DaysBetween).lenient()),
+	define("date_sub datesub", "How many whole parts fit between the first time and the second. With a date, as in Spark, that so many days before.",
+		byPart(fn.DateSub), checked(fn.SubDays).lenient()),
+	define("date_add dateadd", "The time so many days, or an interval, later.", checked(fn.AddDays).lenient(), checked(fn.AddInterval)),
+	define("age", "The time from the second to the first, in years, months, days and less.", total(fn.Age)),
+	define("time_bucket", "The start of the bucket of a width that the time is in. Buckets of months start at 2000-01-01 and others at 2000-01-03, "+
+		"unless an offset or an origin is given.",
+		checked(fn.TimeBucket), checked(fn.TimeBucketShifted), checked(fn.TimeBucketFrom),
+		ofDates(checked(fn.TimeBucket)), ofDates(checked(fn.TimeBucketShifted)), ofDates(checked(fn.TimeBucketFrom))),
+	define("make_date", "The date with the given year, month and day, or so many days after 1970 began.", checked(fn.MakeDate), checked(fn.FromUnixDate)),
+	define("make_timestamp timestamp_micros", "The time with the given year, month, day, hour, minute and seconds, or so many microseconds after 1970 began.",
+		checked(fn.MakeTimestamp), fromMicros),
+	define("make_timestamp_ms timestamp_millis", "The time so many milliseconds after 1970 began.", fromMillis),
+	define("days_in_month", "The number of days in the month.", ofCalendar(fn.DaysInMonth)...),
 	define("last_day", "The last day of the month.", checked(fn.LastDay), checked(fn.LastDay).from(Timestamp)),
 }
 
@@ -52,6 +72,24 @@ var intervalFunctions = []*function{
 // ofCalendar returns the overloads for DATE and TIMESTAMP of a total function of a DATE, and others.
 func ofCalendar(impl any, others ...overload) []overload {
 	return append([]overload{total(impl), total(impl).from(Timestamp)}, others...)
+}
+
+// ofDates returns o with DATE wherever it takes or gives a TIMESTAMP.
+func ofDates(o overload) overload {
+	params := slices.Clone(o.params)
+	for i, t := range params {
+		if t == Timestamp {
+			params[i] = Date
+		}
+	}
+	bind := func(s site) (Expr, error) {
+		args := make([]Expr, len(s.args))
+		for i, arg := range s.args {
+			args[i] = convert(arg, o.params[i])
+		}
+		return o.as(Date).bind(s.with(args...))
+	}
+	return rule(bind, Date, params...)
 }
 
 // ofInterval is the overload that takes from an interval the part that the function is named after.

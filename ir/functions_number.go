@@ -15,10 +15,11 @@ var numberFunctions = []*function{
 		unchanged(integerTypes...), ofFloats(fn.RoundFloat64), []overload{toNearest.toWhole()},
 		forTypes(integerTypes, func(t Type) overload { return inRoomy(t, 1, Func{Impl: fn.RoundInt}, places, t) }),
 		ofFloats(fn.RoundFloat64To, places...), []overload{toNearest.toPlaces()})...),
-	define("trunc", "Rounds towards zero, to a whole number or to so many decimal places.", slices.Concat(
+	define("trunc", "Rounds towards zero, to a whole number or to so many decimal places. "+
+		"Of a date, as in Spark, the first day of its 'year', 'quarter', 'month' or 'week'.", slices.Concat(
 		unchanged(integerTypes...), ofFloats(fn.TruncFloat64), []overload{towardsZero.toWhole()},
 		forTypes(integerTypes, func(t Type) overload { return inRoomy(t, 1, Func{Impl: fn.TruncInt, Total: true}, places) }),
-		ofFloats(fn.TruncFloat64To, places...), []overload{towardsZero.toPlaces()})...),
+		ofFloats(fn.TruncFloat64To, places...), []overload{towardsZero.toPlaces(), checked(fn.TruncDate).lenient()})...),
 	define("floor", "Rounds down to a whole number.", append(ofFloats(fn.FloorFloat64), downwards.toWhole())...),
 	define("ceil ceiling", "Rounds up to a whole number.", append(ofFloats(fn.CeilFloat64), upwards.toWhole())...),
 	define("sqrt", "The square root; NaN for a negative number.", total(fn.Sqrt)),

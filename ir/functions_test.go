@@ -52,7 +52,7 @@ or to a float; a DECIMAL to a float; a DATE to a TIMESTAMP. No function makes a 
 func TestReferencePage(t *testing.T) {
 	page := referenceIntro
 	for _, family := range families {
-		page += "\n## " + family.title + "\n\n| Name | Meaning | Types |\n|---|---|---|\n"
+		page += "\n## " + strings.TrimSpace(family.title+"\n\n"+family.intro) + "\n\n| Name | Meaning | Types |\n|---|---|---|\n"
 		for _, f := range family.functions {
 			var signatures []string
 			for _, o := range f.overloads {

@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/regex"
 )
 
 type patternCompiler = func(pattern, escape string) *fn.Pattern
@@ -24,8 +25,8 @@ func like(match any, compile patternCompiler) overload {
 		f := Func{Impl: match, Prepare: compile, Total: escape == ""}
 		if c, ok := constant(pattern); ok && c.Value != nil {
 			var compiled *fn.Pattern
-			if err := attempt(func() { compiled = compile(c.Value.(string), escape) }); err != nil {
-				return nil, typeErrorf("%v", err)
+			if err := refusing(func() { compiled = compile(c.Value.(string), escape) }); err != nil {
+				return nil, err
 			}
 			if simpler, err := withoutPattern(text, compiled.Literals()); simpler != nil || err != nil {
 				return simpler, err
@@ -53,18 +54,29 @@ func withoutPattern(text Expr, literals []string) (Expr, error) {
 	return nil, nil
 }
 
-// RequiredText returns, for contains or LIKE with a constant pattern, the
-// subject x and a text that x must contain for e to be true. For any other
-// expression, or if there is no such text, it returns nil and "".
+// RequiredText returns, for contains, LIKE or a regular expression with a constant
+// pattern, the subject x and a text that x must contain for e to be true. For any
+// other expression, or if there is no such text, it returns nil and "".
 func RequiredText(e Expr) (x Expr, text string) {
 	call, ok := e.(*Call)
-	if !ok || call.Func.Name != "contains" && call.Func.Name != "like" {
+	if !ok || len(call.Args) != 2 {
 		return nil, ""
 	}
-	if c, ok := call.Args[1].(*Const); ok {
-		text, _ = c.Value.(string)
+	pattern, ok := constantText(call.Args[1])
+	if !ok {
+		return nil, ""
 	}
-	if call.Func.Name == "like" && attempt(func() { text = fn.CompileLike(text, call.Static[0].(string)).Required() }) != nil || text == "" {
+	_ = attempt(func() { // a pattern that does not compile requires nothing
+		switch call.Func.Name {
+		case "contains":
+			text = pattern
+		case "like":
+			text = fn.CompileLike(pattern, call.Static[0].(string)).Required()
+		case "regexp_matches", "regexp_full_match":
+			text = regex.Compile(pattern, call.Static[0].(string)).Required()
+		}
+	})
+	if text == "" {
 		return nil, ""
 	}
 	return call.Args[0], text

@@ -117,6 +117,9 @@ func (o overload) cost(args []Expr, chargeParams bool) (sum int, ok bool) {
 	}
 	for i, arg := range args {
 		cost, ok := castCost(arg, o.param(i))
+		if !ok && o.anyTime {
+			ok = (o.param(i) == Date || o.param(i) == Timestamp) && castable(arg.Type(), o.param(i))
+		}
 		if !ok {
 			return 0, false
 		}

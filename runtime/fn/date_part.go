@@ -121,3 +121,17 @@ func IntervalPart(s value.Span, part value.Part) int64 {
 		return int64(s.Months / length.Months)
 	}
 }
+
+// DaysInMonth returns the length of the month of d.
+func DaysInMonth(d value.Days) int64 {
+	year, month, _ := d.Civil()
+	return int64(value.DaysInMonth(year, month))
+}
+
+// YearWeek returns the ISO year and week of d as the digits of one number.
+func YearWeek(d value.Days) int64 {
+	if year := ISOYear(d); year <= 0 {
+		return 100*year - Week(d)
+	}
+	return 100*ISOYear(d) + Week(d)
+}

@@ -1,0 +1,67 @@
+package ir
+
+import (
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/timetext"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+const timeTextIntro = "A format has `%Y %y %m %d %j` for the year, short year, month, day and day of the year; `%H %I %p %M %S %g %f` for the " +
+	"hour, hour of 12, AM or PM, minute, second, milliseconds and microseconds; `%B %b %A %a` for names; `%w %u` for the weekday; " +
+	"`%x %X %c` for the ISO date, time and both; and, only for writing, `%G %V %U %W` for weeks. `%-d` and its like leave out leading zeros."
+
+var timeTextFunctions = []*function{
+	define("strftime", "Writes a time by a format. The two may come in either order.",
+		strftimeDate, strftimeTimestamp, strftimeDate.swapped(), strftimeTimestamp.swapped()),
+	define("strptime", "Reads a time by a format. What that leaves out is as in 1900-01-01 00:00:00.",
+		prepared(timetext.Parse, timetext.CompileStrptime)),
+	define("try_strptime", "Like `strptime`, but NULL for a text that does not fit the format.",
+		prepared(timetext.TryParse, timetext.CompileStrptime)),
+	define("monthname", "The month's name, such as 'January'.", ofCalendar(timetext.MonthName)...),
+	define("dayname", "The name of the day of the week, such as 'Monday'.", ofCalendar(timetext.DayName)...),
+}
+
+var (
+	strftimeDate      = prepared(timetext.FormatDate, timetext.CompileStrftime)
+	strftimeTimestamp = prepared(timetext.Format, timetext.CompileStrftime)
+)
+
+const sparkDateIntro = "These are as in Spark with ANSI mode on and UTC as its zone. Where one takes a DATE or a TIMESTAMP, the other or a VARCHAR " +
+	"will do. A pattern has the letters `y M d D E Q H h a m s S`, as in `yyyy-MM-dd HH:mm:ss`, which is the default. " +
+	"Spark's `datediff`, `date_add`, `date_sub` and `trunc` are with the functions of those names above."
+
+var sparkDateFunctions = []*function{
+	define("date_format", "Writes a time by a pattern.", writePattern.lenient()),
+	define("to_date", "Casts to a DATE, or reads one by a pattern.", lenientCast(Date), readPattern.as(Date)),
+	define("to_timestamp", "Casts to a TIMESTAMP, or reads one by a pattern. For seconds since 1970, see `timestamp_seconds`.",
+		lenientCast(Timestamp), readPattern),
+	define("try_to_date", "Reads a DATE by a pattern, or gives NULL.", tryPattern.as(Date)),
+	define("try_to_timestamp", "Reads a TIMESTAMP by a pattern, or gives NULL.", tryPattern),
+	define("unix_timestamp to_unix_timestamp", "The whole seconds since 1970 of a time, or of a text read by a pattern.",
+		total(fn.UnixSeconds), readPattern.then(total(fn.UnixSeconds)).given(1, defaultPattern), readPattern.then(total(fn.UnixSeconds))),
+	define("from_unixtime", "Writes the time so many seconds after 1970 by a pattern.",
+		fromSeconds.then(writePattern).given(1, defaultPattern), fromSeconds.then(writePattern)),
+	define("unix_seconds", "The whole seconds since 1970.", total(fn.UnixSeconds)),
+	define("unix_millis", "The whole milliseconds since 1970.", total(fn.UnixMillis)),
+	define("unix_date", "The days since 1970.", total(fn.UnixDate)),
+	define("date_from_unix_date", "The date so many days after 1970 began.", checked(fn.FromUnixDate)),
+	define("timestamp_seconds", "The time so many seconds after 1970 began.", fromSeconds, checked(fn.FromFractionalEpoch)),
+	define("add_months", "The same day so many months later, or that month's last.", checked(fn.AddMonths).lenient()),
+	define("months_between", "The months from the second time to the first, with 31 days to a month's fraction; to 8 places unless the third argument is false.",
+		total(fn.MonthsBetween).given(2, true).lenient(), total(fn.MonthsBetween).lenient()),
+	define("next_day", "The first later date on the named day of the week.", checked(fn.NextDay).lenient()),
+}
+
+const defaultPattern = "yyyy-MM-dd HH:mm:ss"
+
+var (
+	writePattern = prepared(timetext.Format, timetext.CompilePattern)
+	readPattern  = prepared(timetext.Parse, timetext.CompileReadingPattern)
+	tryPattern   = prepared(timetext.TryParse, timetext.CompileReadingPattern)
+
+	fromSeconds = checked(fn.FromEpoch).given(1, int64(value.MicrosPerSecond))
+	fromMillis  = checked(fn.FromEpoch).given(1, int64(1000))
+	fromMicros  = checked(fn.FromEpoch).given(1, int64(1))
+)
+
+func lenientCast(to Type) overload { return unchanged(to)[0].lenient() }
