@@ -28,11 +28,11 @@ type vector struct{ values, strings, nulls *emit.Expr }
 func (g *generator) scan(b *emit.Block, source *ir.TableSource, consume consumer, flush func(*emit.Block)) {
 	w := &window{source: source, cursor: b.Let("scan", g.task.Method("Scan")), notNull: ir.Nullability{}.NotNull(source.Scan)}
 	g.window = w
+	for _, sieve := range source.Sieves {
+		g.sieve(b, w, sieve)
+	}
 	b.While(w.cursor.Method("Next"), func(b *emit.Block) {
 		b.Include(g.newBatch)
-		for _, sieve := range source.Sieves {
-			g.sieve(b, w, sieve)
-		}
 		w.fetch(b, source.Cols)
 		w.block = b.Detached()
 		b.Include(w.block)
@@ -57,7 +57,6 @@ var fetchMethods = map[value.Layout]string{value.Ints: "Ints", value.Floats: "Fl
 // on to read are never fetched. Cutting each to n spares the loop its bounds checks.
 func (w *window) fetch(b *emit.Block, columns []*ir.Column) {
 	w.n, w.vectors = b.Let("n", w.cursor.Method("Len")), map[*ir.Column]vector{}
-	b.If(w.n.Op("==", emit.Int(0)), (*emit.Block).Continue)
 	for _, c := range columns {
 		var v vector
 		if c.T.Layout() == value.Strings {

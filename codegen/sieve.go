@@ -3,38 +3,98 @@ package codegen
 import (
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
 )
+
+// sieve gives the cursor a sieve, before its loop.
+func (g *generator) sieve(b *emit.Block, w *window, sieve ir.Sieve) {
+	add := func(method string, c *ir.Column, args ...*emit.Expr) {
+		b.Do(w.cursor.Method(method, append([]*emit.Expr{w.position(c)}, args...)...))
+	}
+	switch s := sieve.(type) {
+	case *ir.NullSieve:
+		add(map[bool]string{false: "NotNull", true: "IsNull"}[s.Null], s.Column)
+	case *ir.RangeSieve:
+		add(map[bool]string{false: "Range", true: "FloatRange"}[s.Column.T.IsFloat()], s.Column, g.ranges(b, s.Column, ir.AllOf(s.Terms...)))
+	case *ir.CompareSieve:
+		add("Compare", s.Left, order(s.Op), w.position(s.Right))
+	case *ir.KeySieve:
+		add("InSet", s.Column, keySet(g.tables[s.Table], s))
+	case *ir.TextSieve:
+		switch pattern, escape := ir.FixedLike(s.Predicate, s.Column); {
+		case ir.RangeColumn(s.Predicate) == s.Column:
+			add("TextRange", s.Column, g.ranges(b, s.Column, s.Predicate), g.textTest(b, s))
+		case pattern != nil:
+			add("MatchWithin", s.Column, columnPkg.call("Like", g.expr(b, nil, pattern).code, emit.String(escape)), g.textTest(b, s))
+		default:
+			add("Match", s.Column, g.textTest(b, s))
+		}
+	case *ir.ExprSieve:
+		g.exprSieve(b, w, s.Predicate)
+	}
+	w.notNull = w.notNull.Union(sieve.DropsNulls())
+}
+
+// exprSieve may take a column not to be NULL that another sieve has yet to test: the
+// predicate then cannot fail, and the row is dropped whatever it gives.
+func (g *generator) exprSieve(b *emit.Block, w *window, predicate ir.Expr) {
+	body := b.Detached() // shares its names with the prologue, which it may add to
+	w.fetch(body, ir.Uses(predicate).Select(w.source.Cols))
+	keep := body.Let("keep", w.cursor.Method("Flags").To(w.n))
+	body.Range(w.n, func(b *emit.Block, i *emit.Expr) { b.Set(keep.Index(i), g.holds(b, w.row(i), predicate)) })
+	body.Do(w.cursor.Method("Keep", keep))
+	narrow := b.Closure(emit.Takes(), func(b *emit.Block, _ []*emit.Expr) { b.Include(body) })
+	b.Do(w.cursor.Method(map[bool]string{true: "Where", false: "Then"}[ir.Total(predicate)], narrow))
+}
+
+func order(op ir.CompareOp) *emit.Expr {
+	less, equal, greater := columnPkg.name("Less"), columnPkg.name("Equal"), columnPkg.name("Greater")
+	return [...]*emit.Expr{
+		ir.Eq: equal, ir.Lt: less, ir.Gt: greater,
+		ir.Ne: less.Op("|", greater), ir.Le: less.Op("|", equal), ir.Ge: greater.Op("|", equal),
+	}[op]
+}
 
 var boundMethods = map[ir.CompareOp]string{ir.Eq: "Equal", ir.Lt: "Below", ir.Le: "AtMost", ir.Gt: "Above", ir.Ge: "AtLeast"}
 
-func (g *generator) sieve(b *emit.Block, w *window, sieve ir.Sieve) {
-	apply := func(method string, c *ir.Column, args ...*emit.Expr) {
-		b.Do(w.cursor.Method(method, append([]*emit.Expr{w.position(c)}, args...)...))
-		w.notNull = w.notNull.Union(ir.SetOf(c))
+// ranges returns the column.Set for which a predicate is true, whose RangeColumn is c.
+func (g *generator) ranges(b *emit.Block, c *ir.Column, predicate ir.Expr) *emit.Expr {
+	all, edge := columnPkg.call("Any"), func(e ir.Expr) *emit.Expr { return g.expr(b, nil, e).rank() }
+	if c.T.Layout() == value.Strings {
+		all, edge = columnPkg.call("AnyText"), func(e ir.Expr) *emit.Expr { return g.expr(b, nil, e).code }
 	}
-	switch s := sieve.(type) {
-	case *ir.NotNullSieve:
-		apply("NotNull", s.Column)
-	case *ir.RangeSieve:
-		bounds := columnPkg.call("Any")
-		for _, bound := range s.Bounds {
-			bounds = bounds.Method(boundMethods[bound.Op], g.expr(b, nil, bound.Right).stored())
+	var narrow func(set *emit.Expr, e ir.Expr) *emit.Expr
+	narrow = func(set *emit.Expr, e ir.Expr) *emit.Expr {
+		switch e := e.(type) {
+		case *ir.Compare:
+			if e.Op == ir.Ne {
+				return set.Method("Except", all.Method("Equal", edge(e.Right)))
+			}
+			return set.Method(boundMethods[e.Op], edge(e.Right))
+		case *ir.In:
+			return set.Method("Equal", mapped(e.List, func(item *ir.Const) *emit.Expr { return edge(item) })...)
+		case *ir.Call:
+			return set.Method("Within", columnPkg.call("Prefixed", edge(e.Args[1])))
+		case *ir.Not:
+			return set.Method("Except", narrow(all, e.X))
+		case *ir.Or:
+			return set.Method("Within", mapped(e.Terms, func(term ir.Expr) *emit.Expr { return narrow(all, term) })...)
+		case *ir.And:
+			for _, term := range e.Terms {
+				set = narrow(set, term)
+			}
+			return set
 		}
-		apply("Range", s.Column, bounds)
-	case *ir.KeySieve:
-		apply("InSet", s.Column, keySet(g.tables[s.Table], s))
-	case *ir.TextSieve:
-		apply("Match", s.Column, g.textTest(s))
-	case *ir.ExprSieve:
-		w.fetch(b, ir.Uses(s.Predicate).Select(w.source.Cols))
-		keep := b.Let("keep", w.cursor.Method("Flags").To(w.n))
-		b.Range(w.n, func(b *emit.Block, i *emit.Expr) { b.Set(keep.Index(i), g.holds(b, w.row(i), s.Predicate)) })
-		b.Do(w.cursor.Method("Keep", keep))
+		return set.Method("Equal", emit.Int(1)) // the column itself, a Boolean
 	}
+	return narrow(all, predicate)
 }
 
-func (g *generator) textTest(s *ir.TextSieve) *emit.Expr {
-	test := g.prologue.Closure(emit.Takes(param("s", stringType)).Gives(boolType), func(b *emit.Block, args []*emit.Expr) {
+// Knowing that a test reads only a prefix is of no use beyond this many characters.
+const maxPrefix = 16
+
+func (g *generator) textTest(b *emit.Block, s *ir.TextSieve) *emit.Expr {
+	test := b.Closure(emit.Takes(param("s", stringType)).Gives(boolType), func(b *emit.Block, args []*emit.Expr) {
 		b.Return(g.holds(b, row{s.Column: {code: args[0], t: s.Column.T}}, s.Predicate))
 	})
 	fields := []*emit.Expr{emit.Field("Test", test)}
@@ -42,9 +102,10 @@ func (g *generator) textTest(s *ir.TextSieve) *emit.Expr {
 	if not, ok := positive.(*ir.Not); ok {
 		positive = not.X
 	}
-	if subject, needle := ir.RequiredText(positive); subject == s.Column {
-		fields = append(fields, emit.Field("Needle", emit.String(needle)))
+	if subject, needles := ir.RequiredTexts(positive); subject == s.Column {
+		fields = append(fields, emit.Field("Needles", emit.Literal(sliceOf(stringType), mapped(needles, emit.String)...)))
 		fields = appendIf(fields, positive != s.Predicate, emit.Field("Without", emit.True))
 	}
-	return g.prologue.Let(s.Column.Name+" test", address(emit.Literal(columnPkg.name("TextTest"), fields...)))
+	prefix := ir.LeadingChars(s.Predicate, s.Column)
+	return emit.Literal(columnPkg.name("TextTest"), appendIf(fields, prefix <= maxPrefix, emit.Field("Prefix", emit.Int(prefix)))...)
 }

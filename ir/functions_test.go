@@ -192,9 +192,9 @@ func TestEqualCallsShareTheirFunc(t *testing.T) {
 	assert.True(t, Equal(mustRead(t, text), mustRead(t, text)))
 }
 
-func TestRequiredText(t *testing.T) {
+func TestRequiredTexts(t *testing.T) {
 	for text, want := range map[string]string{
-		"like($VARCHAR, '%special%requests%', '')": "requests",
+		"like($VARCHAR, '%special%requests%', '')": "requests special",
 		"like($VARCHAR, '%green%', '')":            "green",
 		"like($VARCHAR, '_5!%%', '!')":             "5%",
 		"like($VARCHAR, '%_%', '')":                "",
@@ -202,8 +202,8 @@ func TestRequiredText(t *testing.T) {
 		"ilike($VARCHAR, '%green%', '')":           "",
 		"upper($VARCHAR)":                          "",
 	} {
-		x, got := RequiredText(mustRead(t, text))
-		assert.Equal(t, want, got, text)
+		x, got := RequiredTexts(mustRead(t, text))
+		assert.Equal(t, want, strings.Join(got, " "), text)
 		assert.Equal(t, want == "", x == nil, text)
 	}
 }

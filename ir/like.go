@@ -54,30 +54,30 @@ func withoutPattern(text Expr, literals []string) (Expr, error) {
 	return nil, nil
 }
 
-// RequiredText returns, for contains, LIKE or a regular expression with a constant
-// pattern, the subject x and a text that x must contain for e to be true. For any
-// other expression, or if there is no such text, it returns nil and "".
-func RequiredText(e Expr) (x Expr, text string) {
+// RequiredTexts returns, for contains, LIKE or a regular expression with a constant
+// pattern, the subject x and texts that x must contain for e to be true, longest first.
+// For any other expression, or if there is no such text, it returns nil.
+func RequiredTexts(e Expr) (x Expr, texts []string) {
 	call, ok := e.(*Call)
 	if !ok || len(call.Args) != 2 {
-		return nil, ""
+		return nil, nil
 	}
 	pattern, ok := constantText(call.Args[1])
 	if !ok {
-		return nil, ""
+		return nil, nil
 	}
 	_ = attempt(func() { // a pattern that does not compile requires nothing
 		switch call.Func.Name {
 		case "contains":
-			text = pattern
+			texts = []string{pattern}
 		case "like":
-			text = fn.CompileLike(pattern, call.Static[0].(string)).Required()
+			texts = fn.CompileLike(pattern, call.Static[0].(string)).Required()
 		case "regexp_matches", "regexp_full_match":
-			text = regex.Compile(pattern, call.Static[0].(string)).Required()
+			texts = []string{regex.Compile(pattern, call.Static[0].(string)).Required()}
 		}
 	})
-	if text == "" {
-		return nil, ""
+	if len(texts) == 0 || texts[0] == "" {
+		return nil, nil
 	}
-	return call.Args[0], text
+	return call.Args[0], texts
 }

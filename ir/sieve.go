@@ -2,23 +2,37 @@ package ir
 
 import "fmt"
 
-// A Sieve is a filter inside a scan: *NotNullSieve, *RangeSieve, *TextSieve,
-// *KeySieve or *ExprSieve. All but the last also drop rows where Column is NULL.
-type Sieve interface{ sieve() }
+// A Sieve is a filter inside a scan: *NullSieve, *RangeSieve, *TextSieve, *CompareSieve,
+// *KeySieve or *ExprSieve. The scan may change their order, but one that can fail sees
+// only the rows that all before it have passed.
+type Sieve interface {
+	// DropsNulls returns columns that are never NULL in a row that the sieve passes.
+	DropsNulls() ColumnSet
+}
 
-// A NotNullSieve drops the NULLs of a column, and is free where there are none.
-type NotNullSieve struct{ Column *Column }
+// A NullSieve keeps the rows in which a column is NULL, or those in which it is not.
+type NullSieve struct {
+	Column *Column
+	Null   bool
+}
 
-// A RangeSieve compares encoded integers with bounds that hold for all rows.
+// A RangeSieve tests a column of integers or floats against ranges that are the same
+// for all rows.
 type RangeSieve struct {
 	Column *Column
-	Bounds []*Compare // Column on the left; never Ne or Same
+	Terms  []Expr // RangeColumn gives Column for each
 }
 
 // A TextSieve tests one string column, once for each entry of a dictionary.
 type TextSieve struct {
 	Column    *Column
 	Predicate Expr
+}
+
+// A CompareSieve compares two columns of integers.
+type CompareSieve struct {
+	Op          CompareOp // never Same
+	Left, Right *Column
 }
 
 // A KeySieve drops rows that will find no partner in a join further on. It may
@@ -32,20 +46,42 @@ type KeySieve struct {
 // An ExprSieve evaluates any predicate in a loop of its own.
 type ExprSieve struct{ Predicate Expr }
 
-func (*NotNullSieve) sieve() {}
-func (*RangeSieve) sieve()   {}
-func (*TextSieve) sieve()    {}
-func (*KeySieve) sieve()     {}
-func (*ExprSieve) sieve()    {}
+// DropsNulls implements Sieve.
+func (s *NullSieve) DropsNulls() ColumnSet {
+	if s.Null {
+		return ColumnSet{}
+	}
+	return SetOf(s.Column)
+}
+
+// DropsNulls implements Sieve.
+func (s *RangeSieve) DropsNulls() ColumnSet { return SetOf(s.Column) }
+
+// DropsNulls implements Sieve.
+func (s *TextSieve) DropsNulls() ColumnSet { return SetOf(s.Column) }
+
+// DropsNulls implements Sieve.
+func (s *CompareSieve) DropsNulls() ColumnSet { return SetOf(s.Left, s.Right) }
+
+// DropsNulls implements Sieve.
+func (s *KeySieve) DropsNulls() ColumnSet { return SetOf(s.Column) }
+
+// DropsNulls implements Sieve.
+func (s *ExprSieve) DropsNulls() ColumnSet { return ColumnSet{} }
 
 func (p *printer) sieve(sieve Sieve) string {
 	switch s := sieve.(type) {
-	case *NotNullSieve:
+	case *NullSieve:
+		if s.Null {
+			return "null " + p.column(s.Column)
+		}
 		return "not null " + p.column(s.Column)
 	case *RangeSieve:
-		return "range " + joined(s.Bounds, " AND ", func(c *Compare) string { return p.expr(c) })
+		return "range " + p.expr(AllOf(s.Terms...))
 	case *TextSieve:
 		return "text " + p.expr(s.Predicate)
+	case *CompareSieve:
+		return "compare " + p.expr(&Compare{Op: s.Op, Left: s.Left, Right: s.Right})
 	case *KeySieve:
 		key := s.Table.Layout.(*JoinTable).Keys[s.Key].Column
 		return fmt.Sprintf("key %s in %s.%s", p.column(s.Column), s.Table.Name(), p.column(key))

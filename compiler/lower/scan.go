@@ -8,7 +8,7 @@ import (
 )
 
 // scan turns a filter's terms, and the joins above, into the sieves of a scan.
-// They go from cheap to dear. Terms that can fail come last and in their own
+// They start from cheap to dear. Terms that can fail come last and in their own
 // order, so that they see only rows that all the others have passed.
 func (l *lowerer) scan(scan *ir.Scan, terms []ir.Expr, d demand) []pipeline {
 	if chain := l.feeds[scan.Table]; chain != nil {
@@ -17,65 +17,78 @@ func (l *lowerer) scan(scan *ir.Scan, terms []ir.Expr, d demand) []pipeline {
 	if b := d.buckets; b != nil && !slices.Contains(b.Tables, scan.Table) {
 		b.Tables = append(b.Tables, scan.Table)
 	}
-	var ranges, lookups, keys, tests, patterns, fallible []ir.Sieve
-	var sieved ir.ColumnSet // by a sieve that drops NULLs itself
-	rangeOf := map[*ir.Column]*ir.RangeSieve{}
+	var s sieves
 	for _, term := range terms {
-		column, bound := asBound(term)
-		switch text := soleString(term, scan); {
-		case ir.TestedNotNull(term) != nil: // covered below
-		case !ir.Total(term):
-			fallible = append(fallible, &ir.ExprSieve{Predicate: term})
-		case bound != nil:
-			if rangeOf[column] == nil {
-				rangeOf[column] = &ir.RangeSieve{Column: column}
-				ranges, sieved = append(ranges, rangeOf[column]), sieved.Union(ir.SetOf(column))
-			}
-			rangeOf[column].Bounds = append(rangeOf[column].Bounds, bound)
-		case text == nil:
-			tests = append(tests, &ir.ExprSieve{Predicate: term})
-		case hasCall(term):
-			patterns, sieved = append(patterns, &ir.TextSieve{Column: text, Predicate: term}), sieved.Union(ir.SetOf(text))
-		default:
-			lookups, sieved = append(lookups, &ir.TextSieve{Column: text, Predicate: term}), sieved.Union(ir.SetOf(text))
-		}
+		s.add(term, scan)
 	}
 	for _, sieve := range slices.Backward(d.sievesOn(ir.Gives(scan))) { // the nearest join first
 		sieve.Table.Layout.(*ir.JoinTable).Keys[sieve.Key].Sieved = true
-		keys, sieved = append(keys, &sieve), sieved.Union(ir.SetOf(sieve.Column))
+		s.keys = append(s.keys, &sieve)
 	}
-	var notNull []ir.Sieve
-	for _, c := range ir.NotNullIf(ir.AllOf(terms...), true).Minus(sieved).Minus(l.nulls.NotNull(scan)).Select(scan.Cols) {
-		notNull = append(notNull, &ir.NotNullSieve{Column: c})
+	first, notNull := slices.Concat(s.ranges, s.lookups, s.keys), l.nulls.NotNull(scan)
+	for _, sieve := range slices.Concat(first, s.patterns) {
+		notNull = notNull.Union(sieve.DropsNulls())
 	}
-	sieves := slices.Concat(ranges, lookups, keys, notNull, tests, patterns, fallible)
-	return []pipeline{{Source: &ir.TableSource{Scan: scan, Sieves: sieves, Buckets: d.buckets}}}
+	for _, c := range ir.NotNullIf(ir.AllOf(terms...), true).Minus(notNull).Select(scan.Cols) {
+		first = append(first, &ir.NullSieve{Column: c})
+	}
+	all := slices.Concat(first, s.tests, s.patterns, s.fallible)
+	return []pipeline{{Source: &ir.TableSource{Scan: scan, Sieves: all, Buckets: d.buckets}}}
 }
 
-// asBound returns term if it bounds an integer column alike for all rows.
-func asBound(term ir.Expr) (*ir.Column, *ir.Compare) {
-	compare, ok := term.(*ir.Compare)
-	if !ok || compare.Op == ir.Ne || compare.Op == ir.Same {
-		return nil, nil
+// sieves are those of one scan, by what they are likely to cost.
+type sieves struct {
+	ranges, lookups, keys, tests, patterns, fallible []ir.Sieve
+}
+
+func (s *sieves) add(term ir.Expr, scan *ir.Scan) {
+	switch ranged, text, simple := ir.RangeColumn(term), soleString(term, scan), simpleSieve(term); {
+	case ir.TestedNotNull(term) != nil: // the scan adds all such at once
+	case !ir.Total(term):
+		s.fallible = append(s.fallible, &ir.ExprSieve{Predicate: term})
+	case ranged != nil && (ranged.T.Layout() == value.Ints || ranged.T.IsFloat()):
+		s.addRange(ranged, term)
+	case simple != nil:
+		s.lookups = append(s.lookups, simple)
+	case text == nil:
+		s.tests = append(s.tests, &ir.ExprSieve{Predicate: term})
+	case hasCall(term):
+		s.patterns = append(s.patterns, &ir.TextSieve{Column: text, Predicate: term})
+	default:
+		s.lookups = append(s.lookups, &ir.TextSieve{Column: text, Predicate: term})
 	}
-	column := sievable(compare.Left)
-	if column == nil || !ir.Uses(compare.Right).Empty() || ir.MayBeNull(compare.Right, ir.ColumnSet{}) {
-		return nil, nil
+}
+
+func (s *sieves) addRange(column *ir.Column, term ir.Expr) {
+	for _, sieve := range s.ranges {
+		if r := sieve.(*ir.RangeSieve); r.Column == column {
+			r.Terms = append(r.Terms, term)
+			return
+		}
 	}
-	return column, compare
+	s.ranges = append(s.ranges, &ir.RangeSieve{Column: column, Terms: []ir.Expr{term}})
+}
+
+// simpleSieve returns the sieve for IS NULL or a comparison of two columns of integers,
+// or else nil.
+func simpleSieve(term ir.Expr) ir.Sieve {
+	switch e := term.(type) {
+	case *ir.IsNull:
+		if c, ok := e.X.(*ir.Column); ok {
+			return &ir.NullSieve{Column: c, Null: true}
+		}
+	case *ir.Compare:
+		if left, right := sievable(e.Left), sievable(e.Right); left != nil && right != nil && e.Op != ir.Same {
+			return &ir.CompareSieve{Op: e.Op, Left: left, Right: right}
+		}
+	}
+	return nil
 }
 
 // sievable returns the column that is stored as the same integer as e, if any is.
 func sievable(e ir.Expr) *ir.Column {
-	switch e := e.(type) {
-	case *ir.Column:
-		if e.T.Layout() == value.Ints {
-			return e
-		}
-	case *ir.Cast:
-		if e.T.IsInteger() && e.X.Type().IsInteger() && e.Total() {
-			return sievable(e.X)
-		}
+	if c := ir.StoredAs(e); c != nil && c.T.Layout() == value.Ints {
+		return c
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package column
 
 import (
-	"math/bits"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/internal/kernel"
@@ -11,33 +10,26 @@ import (
 // of a loop stay in the first-level cache.
 const Window = 1024
 
-// A Cursor steps through batches a window at a time. In each, sieves first narrow
-// a selection of rows, on encoded values where they can. The fetches then give the
-// selected rows of a column as a plain slice, valid until the selection changes.
-//
-// A batch that can Load starts with a window of no rows, so that every sieve sees
-// its summaries, and may skip it, before any of them loads a column.
+// A Cursor steps through the rows of some batches that pass its sieves, which are all
+// given before the first call to Next. The fetches give the selected rows of a column
+// as a plain slice, valid until the selection changes.
 type Cursor struct {
 	// Fail is called when a column cannot be loaded, and must not return.
 	Fail   func(error)
 	Counts Counts
 
-	next       func() *Batch
-	batch      *Batch
-	start, end int // the window, in the batch
+	next   func() *Batch
+	batch  *Batch
+	unread int // the first row of the batch that the sieves have not seen
 
-	// The selection has two forms. Vector sieves work on the mask and the others on
-	// the list. With neither, all rows are selected.
-	count            int
-	hasMask, hasList bool
-	mask             [Window / 64]uint64
-	list             [Window]uint16
+	selection
+	sifter
 
-	flags   [Window]bool
-	keys    [Window]int64
-	buffers []buffers // for each column
-	sets    []setRecord
-	memo    memo
+	flags         [Window]bool
+	keys, another [Window]int64
+	scratch       kernel.Scratch
+	buffers       []buffers // for each column
+	memo          memo
 }
 
 // Counts say how much a cursor was given, and how much of that its sieves dropped
@@ -62,53 +54,52 @@ var cursors = sync.Pool{New: func() any { return new(Cursor) }}
 // NewCursor returns a cursor over the batches that next gives, until it gives nil.
 func NewCursor(columns int, next func() *Batch) *Cursor {
 	c := cursors.Get().(*Cursor)
-	c.next, c.sets, c.Counts = next, c.sets[:0], Counts{}
+	c.next, c.Counts = next, Counts{}
 	c.buffers = append(c.buffers, make([]buffers, max(0, columns-len(c.buffers)))...)
 	return c
 }
 
 // Close gives up the cursor and all that it has returned.
 func (c *Cursor) Close() {
-	c.next, c.Fail, c.batch, c.memo.batch = nil, nil, nil, nil
-	clear(c.sets)
+	c.next, c.Fail, c.batch, c.memo.batch, c.sifter = nil, nil, nil, nil, sifter{}
 	cursors.Put(c)
 }
 
-// Next moves to the next window, with all its rows selected.
+// Next selects the next rows that pass the sieves: at least one, at most Window, and
+// all of one batch.
 func (c *Cursor) Next() bool {
-	for c.batch == nil || c.end == c.batch.Rows {
-		if c.batch, c.end, c.memo.batch = c.next(), 0, nil; c.batch == nil {
+	for c.count = 0; c.count == 0; {
+		if c.batch != nil && c.unread < c.batch.Rows {
+			c.sift()
+			continue
+		}
+		if c.batch, c.unread, c.memo.batch = c.next(), 0, nil; c.batch == nil {
 			return false
 		}
 		c.Counts.Add(Counts{Rows: int64(c.batch.Rows), Blocks: 1})
-		if c.batch.Load != nil {
-			c.start, c.count, c.hasMask, c.hasList = 0, 0, false, false
-			return true
-		}
+		c.judgeBatch()
 	}
-	c.start, c.end = c.end, min(c.end+Window, c.batch.Rows)
-	c.count, c.hasMask, c.hasList = c.end-c.start, false, false
 	return true
 }
 
-// Len returns the number of selected rows.
-func (c *Cursor) Len() int { return c.count }
-
-func (c *Cursor) all() bool { return c.count == c.end-c.start }
-
-// skipBatch drops the rest of the batch.
-func (c *Cursor) skipBatch() {
-	if c.start == 0 {
-		c.Counts.Add(Counts{RowsSkipped: int64(c.batch.Rows), BlocksSkipped: 1})
-	}
-	c.start, c.end = c.batch.Rows, c.batch.Rows
-	c.count, c.hasMask, c.hasList = 0, false, false
+// advance selects all rows of the next window.
+func (c *Cursor) advance() {
+	c.selectAll(c.unread, min(c.unread+Window, c.batch.Rows))
+	c.unread = c.end
 }
 
-// vector returns a column, which is loaded unless no row is selected.
+// skipBatch drops the rows of the batch from the given one on.
+func (c *Cursor) skipBatch(from int) {
+	if c.Counts.RowsSkipped += int64(c.batch.Rows - from); from == 0 {
+		c.Counts.BlocksSkipped++
+	}
+	c.unread, c.count = c.batch.Rows, 0
+}
+
+// vector returns a column, loaded.
 func (c *Cursor) vector(column int) *Vector {
 	v := &c.batch.Columns[column]
-	if v.Pending && c.count > 0 {
+	if v.Pending {
 		c.load(column)
 	}
 	return v
@@ -120,46 +111,5 @@ func (c *Cursor) load(column int) {
 	}
 }
 
-// canMask reports whether the selection can still be narrowed as a mask.
-func (c *Cursor) canMask() bool { return c.hasMask || c.all() }
-
-// narrowMask lets f clear bits of the mask.
-func (c *Cursor) narrowMask(f func(mask []uint64)) {
-	mask := c.maskOfWindow()
-	f(mask)
-	c.count, c.hasList = 0, false
-	for _, word := range mask {
-		c.count += bits.OnesCount64(word)
-	}
-}
-
-func (c *Cursor) maskOfWindow() []uint64 {
-	n := c.end - c.start
-	mask := c.mask[:(n+63)/64]
-	if !c.hasMask {
-		for w := range mask {
-			mask[w] = ^uint64(0) >> max(0, (w+1)*64-n)
-		}
-		c.hasMask = true
-	}
-	return mask
-}
-
-// rows returns the selected rows, by their place in the window.
-func (c *Cursor) rows() []uint16 {
-	if !c.hasList {
-		kernel.Positions(c.list[:], c.maskOfWindow())
-		c.hasList = true
-	}
-	return c.list[:c.count]
-}
-
 // Flags returns a slice with one element for each selected row, to fill for Keep.
 func (c *Cursor) Flags() []bool { return c.flags[:c.count] }
-
-// Keep drops each selected row whose flag is false.
-func (c *Cursor) Keep(flags []bool) {
-	if n := kernel.Compact(c.rows(), flags); n < c.count {
-		c.count, c.hasMask = n, false
-	}
-}

@@ -1,11 +1,9 @@
 package column
 
 import (
-	"flag"
-	"math"
-	"math/rand/v2"
+	"cmp"
+	"errors"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -13,214 +11,159 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/hash"
-	"github.com/rddc/rddc/runtime/value"
+	"github.com/rddc/rddc/runtime/key"
 )
 
-func init() { _ = flag.Set("rapid.seed", "1") } // the command line can give another
-
-// The columns of the test's batches. Each after the first is made from a number.
-const (
-	idColumn = iota
-	intColumn
-	floatColumn
-	wideColumn
-	textColumn
-	columns
-)
-
-// A row holds the number behind each column, or null.
-type row [columns]int64
-
-const null = -1
-
-// A model is a table both as rows and as batches in many encodings.
-type model struct {
-	base    int64 // added to the numbers of intColumn
-	rows    []row
-	batches []*Batch
-}
-
-func textOf(n int64) string { return strings.TrimLeft(strconv.FormatInt(n, 3), "0") }
-
-func drawModel(t *rapid.T) *model {
-	m := &model{base: rapid.SampledFrom([]int64{0, -20, math.MinInt64, math.MaxInt64 - 299}).Draw(t, "base")}
-	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-	for _, n := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 1, 63, 200, Window, 2*Window + 70}), 1, 3).Draw(t, "batches") {
-		rows, batch := make([]row, n), &Batch{Rows: n, Columns: make([]Vector, columns)}
-		for i := range rows {
-			rows[i][idColumn] = int64(len(m.rows) + i)
-			batch.Columns[idColumn].Ints = append(batch.Columns[idColumn].Ints, rows[i][idColumn])
-		}
-		for column := intColumn; column < columns; column++ {
-			batch.Columns[column] = m.randomVector(random, rows, column)
-		}
-		m.rows, m.batches = append(m.rows, rows...), append(m.batches, batch)
-	}
-	return m
-}
-
-// randomVector fills a column of the rows, and returns it in some encoding.
-func (m *model) randomVector(random *rand.Rand, rows []row, column int) Vector {
-	v := Vector{Encoding: Encoding(random.IntN(2)), DictionaryID: NewDictionaryID()}
-	distinct := []int64{1, 4, 40, 300}[random.IntN(4)]
-	if column == intColumn {
-		v.Encoding = Encoding(random.IntN(3))
-		v.Bounded, v.Min, v.Max = v.Encoding == Offset || random.IntN(2) == 0, m.base, m.base+distinct-1
-	}
-	if random.IntN(2) == 0 {
-		v.Nulls = make([]bool, len(rows))
-	}
-	appendValue := func(n int64) {
-		v.Ints, v.Floats, v.Wides = append(v.Ints, m.base+n), append(v.Floats, float64(n)), append(v.Wides, value.Int128{Hi: n})
-		v.Strings.Data = append(v.Strings.Data, "12"[:random.IntN(3)]...) // a gap
-		v.Strings.Append(textOf(n))
-	}
-	for n := int64(0); v.Encoding == Dictionary && n < distinct; n++ {
-		appendValue(n)
-	}
-	width := random.IntN(3)
-	for i := range rows {
-		n := random.Int64N(distinct)
-		switch {
-		case v.Encoding == Plain:
-			appendValue(n)
-		case width == 0 && distinct <= 256:
-			v.Codes.U8 = append(v.Codes.U8, uint8(n))
-		case width == 1:
-			v.Codes.U16 = append(v.Codes.U16, uint16(n))
-		default:
-			v.Codes.U32 = append(v.Codes.U32, uint32(n))
-		}
-		if rows[i][column] = n; v.Nulls != nil && random.IntN(5) == 0 {
-			rows[i][column], v.Nulls[i] = null, true
-		}
-	}
-	return v
-}
-
-func (m *model) cursor() *Cursor {
-	left := m.batches
-	return NewCursor(columns, func() (batch *Batch) {
-		if len(left) > 0 {
-			batch, left = left[0], left[1:]
-		}
-		return batch
-	})
-}
-
-// fetch returns the selected rows.
-func (m *model) fetch(c *Cursor) []row {
-	rows := make([]row, c.Len())
-	ids, ints, floats, wides, index := c.Ints(idColumn), c.Ints(intColumn), c.Floats(floatColumn), c.Wides(wideColumn), c.StringIndex(textColumn)
-	for i := range rows {
-		text, _ := strconv.ParseInt(c.Strings(textColumn).At(int(index[i])), 3, 64) // 0 for the empty string
-		rows[i] = row{ids[i], ints[i] - m.base, int64(floats[i]), wides[i].Hi, text}
-	}
-	for column := range columns {
-		for i, isNull := range c.Nulls(column) {
-			if isNull {
-				rows[i][column] = null
-			}
-		}
-	}
-	return rows
-}
-
-// A sieve is a way to narrow a cursor, and the same as a test of one row.
-type sieve struct {
-	narrow func(*Cursor)
+// A filter is a way to give a cursor a sieve, and the same as a test of one row.
+type filter struct {
+	add    func(*Cursor)
 	passes func(row) bool
 }
 
-func (m *model) drawSieve(t *rapid.T) sieve {
-	number := rapid.Int64Range(0, 299)
-	switch rapid.IntRange(0, 4).Draw(t, "kind") {
+var number = rapid.Int64Range(0, numbers-1)
+
+func (m *model) drawFilter(t *rapid.T) filter {
+	ints := rapid.Map(number, func(n int64) int64 { return m.base + n })
+	switch rapid.IntRange(0, 8).Draw(t, "kind") {
 	case 0:
-		column := rapid.IntRange(0, columns-1).Draw(t, "column")
-		return sieve{func(c *Cursor) { c.NotNull(column) }, func(r row) bool { return r[column] != null }}
+		set, holds := drawSet(t, ints, 2)
+		return filter{func(c *Cursor) { c.Range(intColumn, set) }, present(intColumn, func(n int64) bool { return holds(m.base + n) })}
 	case 1:
-		lo, hi := rapid.Int64Range(0, 9).Draw(t, "lo"), number.Draw(t, "hi")
-		return sieve{
-			func(c *Cursor) { c.Range(intColumn, Any().AtLeast(m.base+lo).AtMost(m.base+hi)) },
-			func(r row) bool { return lo <= r[intColumn] && r[intColumn] <= hi },
-		}
+		rank := func(n int64) int64 { return key.Float(floatOf(n)) }
+		set, holds := drawSet(t, rapid.Map(number, rank), 2)
+		return filter{func(c *Cursor) { c.FloatRange(floatColumn, set) }, present(floatColumn, func(n int64) bool { return holds(rank(n)) })}
 	case 2:
-		needle, without := textOf(number.Draw(t, "needle")), rapid.Bool().Draw(t, "negated")
-		test := &TextTest{Needle: needle, Without: without, Test: func(s string) bool { return strings.Contains(s, needle) != without }}
-		return sieve{
-			func(c *Cursor) { c.Match(textColumn, test) },
-			func(r row) bool { return r[textColumn] != null && test.Test(textOf(r[textColumn])) },
-		}
+		keys := append(rapid.SliceOf(ints).Draw(t, "keys"), m.base^1<<62)
+		keys = keys[:len(keys)-rapid.IntRange(0, 1).Draw(t, "dense")]
+		joins := func(n int64) bool { return slices.Contains(keys, n) }
+		return filter{func(c *Cursor) { // a set may leave rows for the join to drop
+			c.InSet(intColumn, hash.NewKeySet(keys))
+			c.Where(func() { keepEach(c, c.Ints(intColumn), joins) })
+		}, present(intColumn, func(n int64) bool { return joins(m.base + n) })}
 	case 3:
-		keys := rapid.SliceOf(rapid.Map(number, func(n int64) int64 { return m.base + n })).Draw(t, "keys")
-		set, joins := hash.NewKeySet(keys), func(n int64) bool { return slices.Contains(keys, n) }
-		return sieve{
-			func(c *Cursor) { // a set may leave rows for the join to drop
-				c.InSet(intColumn, set)
-				keepIf(c, intColumn, joins)
-			},
-			func(r row) bool { return r[intColumn] != null && joins(m.base+r[intColumn]) },
+		order := Order(rapid.IntRange(1, 6).Draw(t, "order"))
+		return filter{func(c *Cursor) { c.Compare(intColumn, order, otherIntColumn) }, func(r row) bool {
+			return r[intColumn] != null && r[otherIntColumn] != null && order>>(1+cmp.Compare(r[intColumn], r[otherIntColumn]))&1 != 0
+		}}
+	case 4:
+		column := rapid.IntRange(0, columns-1).Draw(t, "column")
+		if rapid.Bool().Draw(t, "null") {
+			return filter{func(c *Cursor) { c.IsNull(column) }, func(r row) bool { return r[column] == null }}
 		}
+		return filter{func(c *Cursor) { c.InSet(column, nil) }, func(r row) bool { return r[column] != null }}
+	case 5: // few rows of the first windows, so that one comes that does not fit with them
+		every := rapid.Int64Range(2, 40).Draw(t, "every")
+		passes := func(id int64) bool { return id%every == 0 || id/Window == 3 }
+		return filter{func(c *Cursor) { c.Where(func() { keepEach(c, c.Ints(idColumn), passes) }) }, func(r row) bool { return passes(r[idColumn]) }}
 	}
-	every := rapid.Int64Range(2, 9).Draw(t, "every")
-	passes := func(id int64) bool { return id%every != 0 }
-	return sieve{func(c *Cursor) { keepIf(c, idColumn, passes) }, func(r row) bool { return passes(r[idColumn]) }}
+	return drawTextFilter(t)
 }
 
-func keepIf(c *Cursor, column int, test func(int64) bool) {
-	flags := c.Flags()
-	for i, n := range c.Ints(column) {
-		flags[i] = test(n)
+func drawTextFilter(t *rapid.T) filter {
+	texts := rapid.Map(number, textOf)
+	a, b := texts.Draw(t, "a")+"1", rapid.SampledFrom([]string{"2", "01"}).Draw(t, "b")
+	var test TextTest
+	add := func(c *Cursor) { c.Match(textColumn, test) }
+	switch rapid.IntRange(0, 3).Draw(t, "text") {
+	case 0:
+		set, holds := drawSet(t, texts, 2)
+		test.Test, add = holds, func(c *Cursor) { c.TextRange(textColumn, set, test) }
+	case 1:
+		test = TextTest{Needles: []string{b, a}, Without: rapid.Bool().Draw(t, "negated")}
+		test.Test = func(s string) bool { return (strings.Contains(s, a) && strings.HasSuffix(s, b)) != test.Without }
+	case 2:
+		test.Prefix = rapid.IntRange(1, 8).Draw(t, "prefix")
+		test.Test = func(s string) bool { return key.HashString(fn.Left(s, int64(test.Prefix)))%2 == 0 }
+	default:
+		test.Test = func(s string) bool { return strings.HasPrefix(s, a[:1]) && strings.HasSuffix(s, b) }
+		add = func(c *Cursor) { c.MatchWithin(textColumn, Prefixed(a[:1]), test) }
 	}
-	c.Keep(flags)
+	return filter{add, present(textColumn, func(n int64) bool { return test.Test(textOf(n)) })}
 }
 
-func TestSievesAndFetchesAgreeWithRows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		m := drawModel(t)
-		sieves := rapid.SliceOfN(rapid.Custom(m.drawSieve), 0, 4).Draw(t, "sieves")
-		want := slices.Clone(m.rows)
-		for _, s := range sieves {
-			want = slices.DeleteFunc(want, func(r row) bool { return !s.passes(r) })
-		}
-		var got []row
-		c := m.cursor()
-		defer c.Close()
-		for c.Next() {
-			for _, s := range sieves {
-				s.narrow(c)
-			}
-			got = append(got, m.fetch(c)...)
-		}
-		require.True(t, slices.Equal(want, got), "%d rows for %d", len(got), len(want))
-	})
+func present(column int, passes func(int64) bool) func(row) bool {
+	return func(r row) bool { return r[column] != null && passes(r[column]) }
 }
 
-func TestMemoEntriesStandForOneValue(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		m := drawModel(t)
-		s, keys := m.drawSieve(t), rapid.SliceOfNDistinct(rapid.IntRange(intColumn, textColumn), 1, 3, rapid.ID).Draw(t, "keys")
-		c := m.cursor()
-		defer c.Close()
-		for c.Next() {
-			s.narrow(c)
-			codes, entries := c.Memo(keys...)
-			for i, r := range m.fetch(c) {
-				if codes[i] != 0 && entries[codes[i]] == 0 {
-					entries[codes[i]] = uint32(r[idColumn]) + 1
-				}
-				if id := entries[codes[i]]; id != 0 && slices.ContainsFunc(keys, func(k int) bool { return m.rows[id-1][k] != r[k] }) {
-					t.Fatalf("%v has the code of %v", r, m.rows[id-1])
-				}
+func TestSievesAndFetchesAgreeWithRows(t *testing.T) { rapid.Check(t, checkScan) }
+
+func checkScan(t *rapid.T) {
+	m := drawModel(t)
+	want, c := slices.Clone(m.rows), cursorOver(m.batches...)
+	defer c.Close()
+	for _, f := range rapid.SliceOfN(rapid.Custom(m.drawFilter), 0, 3).Draw(t, "filters") {
+		f.add(c)
+		want = slices.DeleteFunc(want, func(r row) bool { return !f.passes(r) })
+	}
+	c.Then(func() {
+		for _, id := range c.Ints(idColumn) {
+			if _, passed := slices.BinarySearchFunc(want, id, func(r row, id int64) int { return cmp.Compare(r[idColumn], id) }); !passed {
+				t.Fatalf("the last sieve saw %v", m.rows[id])
 			}
 		}
 	})
+	var got []row
+	for c.Next() {
+		rows, right := m.fetch(c)
+		require.True(t, right && 0 < len(rows) && len(rows) <= Window)
+		got = append(got, rows...)
+	}
+	require.True(t, slices.Equal(want, got), "%d rows for %d", len(got), len(want))
 }
 
-func TestBoundsDoNotWrap(t *testing.T) {
-	assert.Equal(t, Bounds{2, 4}, Any().Above(1).Below(5))
-	for _, b := range []Bounds{Any().Above(math.MaxInt64), Any().Below(math.MinInt64), Any().Equal(1).Equal(2)} {
-		assert.Greater(t, b.Min, b.Max)
+func TestSummariesSkipBatchesUnloaded(t *testing.T) {
+	tens := Summary{Bounded: true, Min: 10, Max: 20, Low: "b", High: "d", NoNulls: true, Values: []int64{10, 15, 20}}
+	for name, add := range map[string]func(*Cursor){
+		"ranges":  func(c *Cursor) { c.Range(1, Any().Except(Any().Above(5).Below(30))) },
+		"values":  func(c *Cursor) { c.Range(1, Any().Equal(11, 16)) },
+		"floats":  func(c *Cursor) { c.FloatRange(1, Any().Above(20)) },
+		"keys":    func(c *Cursor) { c.InSet(1, hash.NewKeySet([]int64{9, 21})) },
+		"text":    func(c *Cursor) { c.TextRange(1, AnyText().Equal("a", "da"), TextTest{}) },
+		"like":    func(c *Cursor) { c.MatchWithin(1, Like("e%s", ""), TextTest{}) },
+		"null":    func(c *Cursor) { c.IsNull(1) },
+		"present": func(c *Cursor) { c.NotNull(2) },
+		"compare": func(c *Cursor) { c.Compare(1, Greater|Equal, 3) },
+	} {
+		c := cursorOver(&Batch{Rows: 7, Load: func(int) error { return errors.New(name) }, Columns: []Vector{
+			{Pending: true}, {Pending: true, Summary: tens}, {Pending: true, Summary: Summary{AllNull: true}},
+			{Pending: true, Summary: Summary{Bounded: true, Min: 21, Max: 99}},
+		}})
+		c.Fail = func(err error) { t.Fatal(err) }
+		c.Range(0, Any().Below(0))
+		add(c)
+		assert.False(t, c.Next(), name)
+		assert.Equal(t, Counts{Rows: 7, RowsSkipped: 7, Blocks: 1, BlocksSkipped: 1}, c.Counts, name)
+		c.Close()
 	}
+}
+
+func TestADictionaryIsTestedOnce(t *testing.T) {
+	v := Vector{Encoding: Dictionary, DictionaryID: NewDictionaryID(), Codes: Codes{U8: []uint8{0, 0}}}
+	v.Strings.Append("a")
+	c := cursorOver(&Batch{Rows: 2, Columns: []Vector{v}}, &Batch{Rows: 5, Columns: []Vector{{Pending: true, DictionaryID: v.DictionaryID}}})
+	defer c.Close()
+	calls := 0
+	c.Match(0, TextTest{Test: func(string) bool { calls++; return false }})
+	assert.False(t, c.Next())
+	assert.Equal(t, 1, calls)
+	assert.Equal(t, Counts{Rows: 7, RowsSkipped: 7, Blocks: 2, BlocksSkipped: 2}, c.Counts)
+}
+
+func TestAFailedLoadEndsTheScan(t *testing.T) {
+	c := cursorOver(&Batch{Rows: 1, Columns: []Vector{{Pending: true}}, Load: func(int) error { return assert.AnError }})
+	defer c.Close()
+	c.Fail = func(err error) { panic(err) }
+	require.True(t, c.Next())
+	assert.PanicsWithValue(t, assert.AnError, func() { c.Ints(0) })
+}
+
+func TestTheSieveThatDropsMostGoesFirst(t *testing.T) {
+	c, weakSaw := cursorOver(&Batch{Rows: MaxBatchRows}), 0
+	defer c.Close()
+	c.Where(func() { weakSaw += c.Len() })
+	c.Where(func() { clear(c.Flags()); c.Keep(c.Flags()) })
+	assert.False(t, c.Next())
+	assert.Equal(t, Window, weakSaw)
 }

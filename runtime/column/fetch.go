@@ -82,8 +82,6 @@ func (c *Cursor) stringIndex(out []int64, v *Vector) []int64 {
 // words fetches a column whose values are one word each.
 func (c *Cursor) words(out []int64, v *Vector, values []int64) []int64 {
 	switch {
-	case c.count == 0:
-		return nil
 	case v.Encoding == Offset:
 		return c.codes(out, v, v.Min)
 	case v.Encoding == Dictionary:
@@ -99,8 +97,6 @@ func unsigned(values []int64) []uint64 { return mem.View[uint64](mem.Bytes(value
 // codes fetches base plus the code of each selected row.
 func (c *Cursor) codes(out []int64, v *Vector, base int64) []int64 {
 	switch {
-	case c.count == 0:
-		return nil
 	case v.Codes.U8 != nil:
 		return widen(c, out, v.Codes.U8, base)
 	case v.Codes.U16 != nil:
@@ -122,9 +118,6 @@ func widen[T kernel.Lane](c *Cursor, out []int64, values []T, base int64) []int6
 }
 
 func pick[T any](c *Cursor, out, values []T) []T {
-	if c.count == 0 {
-		return nil
-	}
 	if values = values[c.start:c.end]; c.all() {
 		return values
 	}

@@ -18,9 +18,6 @@ var noCodes [Window]int64
 // the same values, and entries[code] starts at zero and is the caller's to set.
 // Where the encodings give no small codes, all are 0, and that entry must stay zero.
 func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
-	if c.count == 0 {
-		return nil, nil
-	}
 	size := 1
 	for _, column := range columns {
 		size = min(size*c.vector(column).codeCount(), MaxMemo+1)

@@ -1,5 +1,7 @@
 package column
 
+import "math"
+
 // A Summary is what is known of a column of a batch without reading its values. The
 // zero Summary knows nothing. It may be looser than the values, but never wrong.
 type Summary struct {
@@ -21,9 +23,23 @@ type Summary struct {
 	Values []int64
 }
 
-func (s *Summary) bounds() Bounds {
+func (s *Summary) bounds() (lo, hi int64) {
 	if s.Bounded {
-		return Bounds{s.Min, s.Max}
+		return s.Min, s.Max
 	}
-	return Any()
+	return math.MinInt64, math.MaxInt64
+}
+
+// judgeValues says how many of the Values pass a test, if they are known.
+func (s *Summary) judgeValues(passes func(int64) bool) verdict {
+	if s.Values == nil {
+		return some
+	}
+	passed := 0
+	for _, v := range s.Values {
+		if passes(v) {
+			passed++
+		}
+	}
+	return verdictOf(passed > 0, passed < len(s.Values))
 }

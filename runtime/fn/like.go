@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -76,17 +77,15 @@ func CompileILike(pattern, escape string) *Pattern {
 	return p
 }
 
-// Required returns the longest text that every match contains, or "".
-func (p *Pattern) Required() string {
-	longest := ""
-	for _, seg := range p.segments {
-		for _, piece := range seg {
-			if !p.ignoreCase && len(piece.text) > len(longest) {
-				longest = piece.text
-			}
+// Required returns texts that every match contains, longest first. None is empty.
+func (p *Pattern) Required() (texts []string) {
+	for _, piece := range slices.Concat(p.segments...) {
+		if !p.ignoreCase && piece.text != "" {
+			texts = append(texts, piece.text)
 		}
 	}
-	return longest
+	slices.SortStableFunc(texts, func(a, b string) int { return len(b) - len(a) })
+	return texts
 }
 
 // Literals returns the texts between the pattern's % signs if they are all

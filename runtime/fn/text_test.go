@@ -72,8 +72,8 @@ func checkLike(t require.TestingT, s, pattern string) {
 	expression := "(?s)^" + strings.NewReplacer("%", ".*", "_", ".").Replace(regexp.QuoteMeta(pattern)) + "$"
 	want, compiled := regexp.MustCompile(expression).MatchString(s), CompileLike(pattern, "")
 	require.Equal(t, want, Like(s, compiled))
-	if want {
-		require.Contains(t, s, compiled.Required())
+	for _, text := range compiled.Required() {
+		require.True(t, !want || strings.Contains(s, text), text)
 	}
 }
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/internal/mem"
-	"github.com/rddc/rddc/runtime/key"
 )
 
 // A KeySet tells quickly that an integer is not among a join's keys. It is an exact
@@ -59,10 +59,7 @@ func (s *KeySet) span() uint64 { return uint64(s.Max - s.Min) }
 // position returns k's bit in the bitmap. All keys out of range share a clear one.
 func (s *KeySet) position(k int64) uint64 { return min(uint64(k-s.Min), s.span()+1) }
 
-func (s *KeySet) bloom(k int64) (word, pattern uint64) {
-	h := key.Mix(0, k)
-	return h >> (s.shift & 63), 1<<(h>>20%64) | 1<<(h>>26%64) | 1<<(h>>32%64)
-}
+func (s *KeySet) bloom(k int64) (word, pattern uint64) { return kernel.Bloom(uint64(k), s.shift) }
 
 // Exact reports whether the set is a bitmap, which holds no key but its own.
 func (s *KeySet) Exact() bool { return s.exact }

@@ -29,7 +29,7 @@ func Windows(source Source, partition int, fields []int, visit func(*column.Curs
 		return batch
 	})
 	defer cursor.Close()
-	for cursor.Next() && (cursor.Len() == 0 || visit(cursor)) {
+	for cursor.Next() && visit(cursor) {
 	}
 	return errors.Join(err, reader.Close())
 }

@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"bytes"
-	"math/bits"
-)
+import "math/bits"
 
 // Lane is an integer as columns store it.
 type Lane interface {
@@ -32,12 +29,12 @@ func maskRange[T Lane](mask []uint64, values []T, lo, span T) {
 }
 
 // MaskLookup clears the bit of each code whose entry in the table is false.
-func MaskLookup(mask []uint64, codes []uint8, table []bool) {
+func MaskLookup(mask []uint64, codes []uint8, table *[256]bool) {
 	done := maskLookupVector(mask, codes, table)
 	maskLookup(mask[done/64:], codes[done:], table)
 }
 
-func maskLookup(mask []uint64, codes []uint8, table []bool) {
+func maskLookup(mask []uint64, codes []uint8, table *[256]bool) {
 	for w := 0; len(codes) > 0; w++ {
 		word := codes[:min(64, len(codes))]
 		var passed uint64
@@ -68,16 +65,14 @@ func positions(out []uint16, mask []uint64) (n int) {
 	return n
 }
 
-// Compact moves the rows whose flag is true to the front, and returns their number.
-func Compact(rows []uint16, keep []bool) int {
+// Compact moves rows[i] to the front for each bit i that is set, and returns their number.
+func Compact(rows []uint16, keep []uint64) int {
 	done, n := compactVector(rows, keep)
-	return n + compact(rows[n:], rows[done:], keep[done:])
-}
-
-func compact(out, rows []uint16, keep []bool) (n int) {
-	for i, row := range rows {
-		out[n] = row
-		n += int(bit(keep[i]))
+	for w := done / 64; w < len(keep); w++ {
+		for word := keep[w]; word != 0; word &= word - 1 {
+			rows[n] = rows[w*64+bits.TrailingZeros64(word)]
+			n++
+		}
 	}
 	return n
 }
@@ -111,18 +106,6 @@ func gather[T Lane](out []int64, values []T, base int64, rows []uint16) {
 	for i, row := range rows {
 		out[i] = base + int64(values[row])
 	}
-}
-
-// Index is bytes.Index, and faster for a needle whose first byte is common.
-func Index(text, needle []byte) int {
-	at, found := indexVector(text, needle)
-	if found {
-		return at
-	}
-	if i := bytes.Index(text[at:], needle); i >= 0 {
-		return at + i
-	}
-	return -1
 }
 
 func bit(b bool) uint64 {

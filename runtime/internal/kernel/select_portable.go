@@ -2,9 +2,14 @@
 
 package kernel
 
-func maskRangeVector[T Lane]([]uint64, []T, T, T) (done int)          { return 0 }
-func maskLookupVector([]uint64, []uint8, []bool) (done int)           { return 0 }
-func positionsVector([]uint16, []uint64) (n int, ok bool)             { return 0, false }
-func compactVector([]uint16, []bool) (done, n int)                    { return 0, 0 }
-func widenVector[T Lane]([]int64, []T, int64, []uint64) (done, n int) { return 0, 0 }
-func indexVector(_, _ []byte) (at int, found bool)                    { return 0, false }
+func maskRangeVector[T Lane]([]uint64, []T, T, T) (done int)                     { return 0 }
+func maskLookupVector([]uint64, []uint8, *[256]bool) (done int)                  { return 0 }
+func maskBitsVector[T Lane]([]uint64, []T, int64, []uint64, *Scratch) (done int) { return 0 }
+func maskBloomVector(_, _, _ []uint64, _ uint, _ *Scratch) (done int)            { return 0 }
+func positionsVector([]uint16, []uint64) (n int, ok bool)                        { return 0, false }
+func compactVector([]uint16, []uint64) (done, n int)                             { return 0, 0 }
+func widenVector[T Lane]([]int64, []T, int64, []uint64) (done, n int)            { return 0, 0 }
+func subtractVector[T Lane](_, _, _ []T) (done int)                              { return 0 }
+func floatKeysVector([]int64, []float64) (done int)                              { return 0 }
+func sightVector(_ *[64]sighting, _ []byte, at int, _ string) (n, next int)      { return 0, at }
+func countBelowVector([]uint32, uint32) (n int)                                  { return 0 }

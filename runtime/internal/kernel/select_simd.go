@@ -46,20 +46,22 @@ func maskRangeVector[T Lane](mask []uint64, values []T, lo, span T) (done int) {
 }
 
 // maskPart returns the i-th run of as many bits as P has.
-func maskPart[P uint8 | uint16](mask []uint64, i int) *P {
+func maskPart[P uint8 | uint16 | uint32](mask []uint64, i int) *P {
 	return (*P)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(mask)), i*int(unsafe.Sizeof(P(0)))))
 }
 
-func maskLookupVector(mask []uint64, codes []uint8, table []bool) (done int) {
-	if !hasAVX512 || len(table) > 64 {
+func maskLookupVector(mask []uint64, codes []uint8, table *[256]bool) (done int) {
+	if !hasAVX512 {
 		return 0
 	}
-	var padded [64]bool
-	copy(padded[:], table)
-	entries, one := *vectorAt[archsimd.Uint8x64](padded[:], 0), archsimd.BroadcastUint8x64(1)
+	quarters := vectorAt[[4]archsimd.Uint8x64](table[:], 0)
+	a, b, c, d := quarters[0], quarters[1], quarters[2], quarters[3]
+	one, half := archsimd.BroadcastUint8x64(1), archsimd.BroadcastUint8x64(128)
 	mask = mask[:len(codes)/64]
 	for w := range mask {
-		mask[w] &= entries.Permute(*vectorAt[archsimd.Uint8x64](codes, w*64)).Equal(one).ToBits()
+		v := *vectorAt[archsimd.Uint8x64](codes, w*64)
+		low := v.Less(half).ToBits()
+		mask[w] &= a.ConcatPermute(b, v).Equal(one).ToBits()&low | c.ConcatPermute(d, v).Equal(one).ToBits()&^low
 	}
 	archsimd.ClearAVXUpperBits()
 	return len(mask) * 64
@@ -77,7 +79,7 @@ func positionsVector(out []uint16, mask []uint64) (n int, ok bool) {
 	out = out[:len(mask)*64]
 	next, step := *vectorAt[archsimd.Uint16x32](firstPositions[:], 0), archsimd.BroadcastUint16x32(32)
 	for i := range len(mask) * 2 {
-		half := uint32(mask[i/2] >> (i % 2 * 32))
+		half := *maskPart[uint32](mask, i)
 		*vectorAt[archsimd.Uint16x32](out, n) = next.Compress(archsimd.Mask16x32FromBits(half))
 		n, next = n+bits.OnesCount32(half), next.Add(step)
 	}
@@ -85,14 +87,13 @@ func positionsVector(out []uint16, mask []uint64) (n int, ok bool) {
 	return n, true
 }
 
-func compactVector(rows []uint16, keep []bool) (done, n int) {
+func compactVector(rows []uint16, keep []uint64) (done, n int) {
 	if !hasAVX512 {
 		return 0, 0
 	}
-	keep = keep[:len(rows)]
-	one := archsimd.BroadcastUint8x32(1)
-	for ; done+32 <= len(rows); done += 32 {
-		kept := vectorAt[archsimd.Uint8x32](keep, done).Equal(one).ToBits()
+	keep = keep[:len(rows)/64]
+	for ; done < len(keep)*64; done += 32 {
+		kept := *maskPart[uint32](keep, done>>5)
 		*vectorAt[archsimd.Uint16x32](rows, n) = vectorAt[archsimd.Uint16x32](rows, done).Compress(archsimd.Mask16x32FromBits(kept))
 		n += bits.OnesCount32(kept)
 	}
@@ -132,31 +133,4 @@ func widenVector[T Lane](out []int64, values []T, base int64, mask []uint64) (do
 	}
 	archsimd.ClearAVXUpperBits()
 	return done, n
-}
-
-// indexVector returns the first match, or where the search must go on. It compares
-// whole needles only where their first, middle and last bytes are in place.
-func indexVector(text, needle []byte) (at int, found bool) {
-	if !hasAVX2 || len(needle) < 2 {
-		return 0, false
-	}
-	middle, last := len(needle)/2, len(needle)-1
-	a, b, c := archsimd.BroadcastUint8x32(needle[0]), archsimd.BroadcastUint8x32(needle[middle]), archsimd.BroadcastUint8x32(needle[last])
-	for ; at+last+32 <= len(text); at += 32 {
-		candidates := vectorAt[archsimd.Uint8x32](text, at).Equal(a).ToBits() &
-			vectorAt[archsimd.Uint8x32](text, at+middle).Equal(b).ToBits() &
-			vectorAt[archsimd.Uint8x32](text, at+last).Equal(c).ToBits()
-		for ; candidates != 0; candidates &= candidates - 1 {
-			start, i := at+bits.TrailingZeros32(candidates), 1
-			for i < last && text[start+i] == needle[i] {
-				i++
-			}
-			if i == last {
-				archsimd.ClearAVXUpperBits()
-				return start, true
-			}
-		}
-	}
-	archsimd.ClearAVXUpperBits()
-	return at, false
 }

@@ -1,14 +1,15 @@
 package kernel
 
 import (
-	"bytes"
 	"flag"
+	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/rddc/rddc/runtime/key"
 )
 
 func init() { _ = flag.Set("rapid.seed", "1") } // the command line can give another
@@ -62,6 +63,12 @@ func checkLane[T Lane](t *rapid.T) {
 	}
 	require.Equal(t, make([]int64, guard), out[len(values):])
 
+	differences := make([]T, len(values)/2)
+	Subtract(differences, values[:len(differences)], values[len(differences):])
+	for i, d := range differences {
+		require.Equal(t, values[i], d+values[len(differences)+i])
+	}
+
 	lo, span := T(random.Uint64()), T(random.Uint64())
 	if len(values) > 1 { // so that both ends are met exactly
 		lo, span = values[0], values[1]-values[0]
@@ -80,12 +87,12 @@ func TestLanes(t *testing.T) {
 func TestMaskLookup(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, random := drawSelection(t)
-		table := selectRows(rapid.SampledFrom([]int{1, 7, 64, 65, 256}).Draw(t, "entries"), func(int) bool { return random.IntN(2) == 0 }).flags
+		table := selectRows(256, func(int) bool { return random.IntN(2) == 0 }).flags
 		codes := make([]uint8, len(s.flags))
 		for i := range codes {
 			codes[i] = uint8(random.IntN(len(table)))
 		}
-		MaskLookup(s.mask, codes, table)
+		MaskLookup(s.mask, codes, (*[256]bool)(table))
 		require.Equal(t, selectRows(len(codes), func(i int) bool { return s.flags[i] && table[codes[i]] }).mask, s.mask)
 	})
 }
@@ -96,17 +103,18 @@ func TestPositionsAndCompact(t *testing.T) {
 		out := make([]uint16, 64*len(s.mask))
 		require.Equal(t, s.rows, out[:Positions(out, s.mask)])
 		rows := selectRows(len(s.flags), func(int) bool { return true }).rows
-		require.Equal(t, s.rows, rows[:Compact(rows, s.flags)])
+		require.Equal(t, s.rows, rows[:Compact(rows, s.mask)])
 	})
 }
 
-func TestIndex(t *testing.T) {
-	letters := rapid.SampledFrom([]byte("ab"))
+func TestFloatKeys(t *testing.T) {
+	special := []float64{0, math.Copysign(0, -1), math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), math.Float64frombits(0xFFF<<52 + 1)}
 	rapid.Check(t, func(t *rapid.T) {
-		needle := rapid.SliceOfN(letters, 0, 40).Draw(t, "needle")
-		text := slices.Concat(bytes.Repeat([]byte("aab"), rapid.IntRange(0, 40).Draw(t, "before")), needle, rapid.SliceOf(letters).Draw(t, "after"))
-		for end := range len(text) + 1 {
-			require.Equal(t, bytes.Index(text[:end], needle), Index(text[:end], needle))
+		values := rapid.SliceOfN(rapid.OneOf(rapid.Float64(), rapid.SampledFrom(special)), 8, 40).Draw(t, "values")
+		keys := make([]int64, len(values))
+		FloatKeys(keys, values)
+		for i, v := range values {
+			require.Equal(t, key.Float(v), keys[i], v)
 		}
 	})
 }

@@ -142,7 +142,7 @@ func (s *scan) windows(t *rdd.Task, source table.Source, visit func(*column.Curs
 		return batch
 	})
 	defer cursor.Close()
-	for cursor.Next() && (cursor.Len() == 0 || visit(cursor)) {
+	for cursor.Next() && visit(cursor) {
 	}
 	return nil
 }
