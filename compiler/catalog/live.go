@@ -9,6 +9,7 @@ import (
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -67,11 +68,11 @@ type memory struct {
 // read or write it is no error.
 func (l *Live) remembered(t *ir.Table, find func([]table.File) (*profile, error)) (*profile, error) {
 	location := l.engine.Location(&t.Table)
-	files, err := table.List(location)
+	files, err := l.engine.Storage.List(l.ctx, location)
 	if err != nil {
 		return nil, err
 	}
-	fingerprint, err := table.SettledFingerprint(l.ctx, files)
+	fingerprint, err := storage.SettledFingerprint(l.ctx, files)
 	if err != nil {
 		return nil, err
 	}

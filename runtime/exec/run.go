@@ -14,12 +14,14 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/publish"
+	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
 
 // An Engine is what queries run on. It must not change once it is in use.
 type Engine struct {
 	Scheduler *dag.Scheduler
+	Storage   storage.Systems
 	Cache     cachedir.Dir // its zero fields are filled from the user's settings
 
 	// Static keeps the compiler's choice of the side that each join indexes, whatever the
@@ -126,7 +128,7 @@ func (r *Run) list(t *table.Table) ([]table.File, error) {
 	if t.Format == nil {
 		return nil, fmt.Errorf("table %s cannot be read from files: its declaration has no USING", t.Name)
 	}
-	files, err := table.List(location)
+	files, err := r.Storage.List(r.ctx, location)
 	if err != nil {
 		return nil, fmt.Errorf("table %s: %w", t.Name, err)
 	}

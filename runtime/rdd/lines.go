@@ -24,7 +24,7 @@ func ReadLines(c *Ctx, location string) Dataset[string] {
 	return Define(c, Definition[string]{
 		Name: "ReadLines",
 		Partitions: func() (int, error) {
-			files, err := table.List(location)
+			files, err := c.Run().Storage.List(c.Context(), location)
 			splits, version = splitFiles(files), publish.VersionOf(files)
 			return len(splits), err
 		},

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/cachedir"
-	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/storage"
 )
 
 var (
@@ -39,7 +39,7 @@ func (c storedCopy) reopen(locked bool) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources, err := table.Fingerprint(files)
+	sources, err := storage.Fingerprint(files)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (c storedCopy) reopen(locked bool) (*Table, error) {
 		return nil, errStale
 	}
 	defer func() { _ = data.Close() }() // the mapping outlives it
-	if info, err := data.Stat(); err == nil && (s.trusts(table.Identity(info)) || locked && c.verify(data, info, s)) {
+	if info, err := data.Stat(); err == nil && (s.trusts(storage.Identity(info)) || locked && c.verify(data, info, s)) {
 		if cached, err := mapTable(data, c.entry.Path, c.Table); err == nil {
 			cachedir.Touch(c.sealPath())
 			return cached, nil
@@ -73,7 +73,7 @@ func (c storedCopy) verify(data *os.File, info fs.FileInfo, s seal) bool {
 }
 
 func (c storedCopy) seal(data fs.FileInfo, s seal) error {
-	s.file, s.verified = table.Identity(data), time.Now().Unix()
+	s.file, s.verified = storage.Identity(data), time.Now().Unix()
 	return os.WriteFile(c.sealPath(), s.text(), 0o600)
 }
 
@@ -84,7 +84,7 @@ func (c storedCopy) create(ctx context.Context) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources, err := table.SettledFingerprint(ctx, files)
+	sources, err := storage.SettledFingerprint(ctx, files)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (c storedCopy) create(ctx context.Context) (*Table, error) {
 	sum := xxh3.New()
 	err = c.load(ctx, io.MultiWriter(sum, data), files, func() (medium, error) { return newScratchFile(c.entry) })
 	// Rows of both old and new files would be neither's, and may be why it failed.
-	if after, statErr := table.Fingerprint(files); ctx.Err() == nil && (statErr != nil || after != sources) {
+	if after, statErr := storage.Fingerprint(files); ctx.Err() == nil && (statErr != nil || after != sources) {
 		err = errSourceChanged
 	}
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/csv"
+	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -79,7 +80,7 @@ func (f fixture) requireSum(t *testing.T, want int64, wantLoad bool) {
 
 // overwrite changes a file in place, and keeps its modification time.
 func overwrite(t *testing.T, path string, change func([]byte) []byte) {
-	_, err := table.SettledFingerprint(t.Context(), []table.File{{Path: path}})
+	_, err := storage.SettledFingerprint(t.Context(), []table.File{{Path: path}})
 	require.NoError(t, err)
 	info, err := os.Stat(path)
 	require.NoError(t, err)
@@ -171,7 +172,7 @@ func TestSilentDamageIsFoundInTime(t *testing.T) {
 	overwrite(t, path, func(b []byte) []byte { b[0] ^= 1; return b })
 	info, err := os.Stat(path)
 	require.NoError(t, err)
-	f.changeSeal(t, func(s *seal) { s.file, s.verified = table.Identity(info), time.Now().Add(-trustedFor).Unix() })
+	f.changeSeal(t, func(s *seal) { s.file, s.verified = storage.Identity(info), time.Now().Add(-trustedFor).Unix() })
 	f.requireSum(t, 6, true)
 }
 
@@ -194,7 +195,7 @@ func TestUseIsRecordedBesideTheFile(t *testing.T) {
 	f.requireSum(t, 6, false)
 	after, err := os.Stat(paths[0])
 	require.NoError(t, err)
-	assert.Equal(t, table.Identity(before), table.Identity(after))
+	assert.Equal(t, storage.Identity(before), storage.Identity(after))
 	sealed, err := os.Stat(paths[1])
 	require.NoError(t, err)
 	assert.True(t, sealed.ModTime().After(before.ModTime()))

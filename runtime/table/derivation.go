@@ -2,8 +2,9 @@ package table
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
+
+	"github.com/rddc/rddc/runtime/storage"
 )
 
 // A Query gives the rows of a CACHE TABLE ... AS. Package exec makes them, and runs them.
@@ -33,12 +34,9 @@ func (t *Table) FirstVersion() *Table {
 // Declaration returns text that has all that decides which rows t has at a location,
 // apart from the files there. How it is cached has no part in that.
 func (t *Table) Declaration(location string) string {
-	if absolute, err := filepath.Abs(location); err == nil {
-		location = absolute
-	}
 	var format string
 	if t.Format != nil {
 		format = t.Format.Name()
 	}
-	return fmt.Sprintf("%q %q %s %q %#v %t", strings.ToLower(t.Name), location, format, t.Options, t.Fields, t.Inferred)
+	return fmt.Sprintf("%q %q %s %q %#v %t", strings.ToLower(t.Name), storage.Absolute(location), format, t.Options, t.Fields, t.Inferred)
 }

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"fmt"
-	"os"
 	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/table"
@@ -28,11 +27,8 @@ func VersionOf(files []table.File) *Version {
 }
 
 func identity(file table.File) string {
-	info, err := os.Stat(file.Path)
-	if err != nil {
-		return ""
-	}
-	return table.Identity(info)
+	version, _ := file.Version() // one that is gone has none
+	return version
 }
 
 // Replaced returns the path of a file that is not what it was. It looks at the files

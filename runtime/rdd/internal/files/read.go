@@ -69,7 +69,7 @@ type scan struct {
 }
 
 func (s *scan) open() (partitions int, err error) {
-	if s.files, err = table.List(s.Location); err != nil {
+	if s.files, err = s.c.Run().Storage.List(s.c.Context(), s.Location); err != nil {
 		return 0, err
 	}
 	s.version = publish.VersionOf(s.files)

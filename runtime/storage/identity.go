@@ -1,11 +1,10 @@
-package table
+package storage
 
 import (
 	"context"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -16,6 +15,22 @@ import (
 func Identity(info fs.FileInfo) string {
 	changed, inode := changeStamp(info)
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changed.UnixNano(), inode)
+}
+
+// versionOf does the work of System.Version, given the results of a Stat.
+func versionOf(info fs.FileInfo, err error) (version string, changed time.Time, _ error) {
+	if err == nil {
+		if changed, _ = changeStamp(info); !changed.IsZero() {
+			version = Identity(info)
+		}
+	}
+	return version, changed, err
+}
+
+// Version returns what the file's System has to tell a change by, which may be nothing.
+func (f File) Version() (string, error) {
+	version, _, err := f.system().Version(f)
+	return version, err
 }
 
 // Fingerprint returns a short text that changes when any of the files does. It
@@ -45,14 +60,14 @@ func SettledFingerprint(ctx context.Context, files []File) (string, error) {
 func fingerprint(files []File) (text string, latestChange time.Time, err error) {
 	sum := xxh3.New()
 	for _, file := range files {
-		info, err := os.Stat(file.Path)
+		version, changed, err := file.system().Version(file)
 		if err != nil {
 			return "", latestChange, err
 		}
 		// The listed size is what a reader goes by, and the file may have grown since.
-		_, _ = fmt.Fprintf(sum, "%q %d %s\n", file.Path, file.Size, Identity(info))
-		switch changed, _ := changeStamp(info); {
-		case changed.IsZero():
+		_, _ = fmt.Fprintf(sum, "%q %d %s\n", file.Path, file.Size, version)
+		switch {
+		case version == "":
 			if err := file.copyTo(sum); err != nil {
 				return "", latestChange, err
 			}

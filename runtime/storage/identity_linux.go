@@ -1,4 +1,4 @@
-package table
+package storage
 
 import (
 	"io/fs"
@@ -7,6 +7,9 @@ import (
 )
 
 func changeStamp(info fs.FileInfo) (changed time.Time, inode uint64) {
-	stat := info.Sys().(*syscall.Stat_t)
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok {
+		return time.Time{}, 0
+	}
 	return time.Unix(stat.Ctim.Unix()), stat.Ino
 }

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package table
+package storage
 
 import (
 	"io/fs"
