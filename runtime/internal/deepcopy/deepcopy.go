@@ -8,7 +8,11 @@ import (
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/shape"
 )
+
+// Shared, as the type of a struct's first field, keeps the struct from being copied.
+type Shared = shape.Shared
 
 // Of returns a copy of v.
 func Of[T any](v T) T {
@@ -19,14 +23,14 @@ func Of[T any](v T) T {
 // A Copier copies many values of one type, for one goroutine. It is nil if the type
 // is flat, and its methods then do nothing.
 type Copier[T any] struct {
-	plan *plan
+	shape *shape.Shape
 	walk
 }
 
 // For returns a Copier of T.
 func For[T any]() *Copier[T] {
-	if p := planFor(reflect.TypeFor[T]()); len(p.references) > 0 {
-		return &Copier[T]{plan: p}
+	if p := shape.Of(reflect.TypeFor[T]()); len(p.Mutable) > 0 {
+		return &Copier[T]{shape: p}
 	}
 	return nil
 }
@@ -36,14 +40,14 @@ func For[T any]() *Copier[T] {
 // slice is its length.
 func (c *Copier[T]) Detach(v *T) {
 	if c != nil {
-		c.detach(unsafe.Pointer(v), c.plan)
+		c.detach(unsafe.Pointer(v), c.shape)
 	}
 }
 
 // DetachAll detaches each of rows, from the others too.
 func (c *Copier[T]) DetachAll(rows []T) {
 	for i := 0; c != nil && i < len(rows); i++ {
-		c.detach(unsafe.Pointer(&rows[i]), c.plan)
+		c.detach(unsafe.Pointer(&rows[i]), c.shape)
 	}
 }
 
@@ -52,14 +56,14 @@ type walk struct {
 	pending []span                    // copied, but still pointing into the original
 	entries []entry                   // to be stored in their maps and interfaces
 	copies  map[origin]unsafe.Pointer // within the present value
-	spare   map[*plan]*arena
+	spare   map[*shape.Shape]*arena
 }
 
 // A span is n values in a row.
 type span struct {
-	at   unsafe.Pointer
-	n    int
-	plan *plan
+	at    unsafe.Pointer
+	n     int
+	shape *shape.Shape
 }
 
 type origin struct {
@@ -77,7 +81,7 @@ type sliceHeader struct {
 	len, cap int
 }
 
-func (w *walk) detach(at unsafe.Pointer, p *plan) {
+func (w *walk) detach(at unsafe.Pointer, p *shape.Shape) {
 	w.visit(span{at, 1, p})
 	for len(w.pending) > 0 {
 		last := len(w.pending) - 1
@@ -101,48 +105,48 @@ func (w *walk) detach(at unsafe.Pointer, p *plan) {
 
 func (w *walk) visit(s span) {
 	for i := range s.n {
-		for j := range s.plan.references {
-			r := &s.plan.references[j]
-			at := unsafe.Add(s.at, uintptr(i)*s.plan.size+r.offset)
+		for j := range s.shape.Mutable {
+			r := &s.shape.Mutable[j]
+			at := unsafe.Add(s.at, uintptr(i)*s.shape.Size+r.Offset)
 			switch {
 			case *(*unsafe.Pointer)(at) == nil: // the first word of all four kinds
-			case r.kind == reflect.Slice:
+			case r.Kind == shape.Slice:
 				header := (*sliceHeader)(at)
 				header.data, header.cap = w.array(header.data, header.len, r), header.len
-			case r.kind == reflect.Pointer:
+			case r.Kind == shape.Pointer:
 				*(*unsafe.Pointer)(at) = w.array(*(*unsafe.Pointer)(at), 1, r)
-			case r.kind == reflect.Map:
-				*(*unsafe.Pointer)(at) = w.table(reflect.NewAt(r.typ, at).Elem())
+			case r.Kind == shape.Map:
+				*(*unsafe.Pointer)(at) = w.table(reflect.NewAt(r.Type, at).Elem())
 			default:
-				w.box(reflect.NewAt(r.typ, at).Elem())
+				w.box(reflect.NewAt(r.Type, at).Elem())
 			}
 		}
 	}
 }
 
 // array returns a copy of the n elements to which a pointer or a slice refers.
-func (w *walk) array(from unsafe.Pointer, n int, r *reference) unsafe.Pointer {
-	if n == 0 || r.elem.size == 0 {
+func (w *walk) array(from unsafe.Pointer, n int, r *shape.Reference) unsafe.Pointer {
+	if n == 0 || r.Elem.Size == 0 {
 		return from
 	}
-	flat := len(r.elem.references) == 0
-	remember := !flat || r.kind == reflect.Pointer
+	flat := len(r.Elem.Mutable) == 0
+	remember := !flat || r.Kind == shape.Pointer
 	if remember {
-		if to, ok := w.copies[origin{from, n, r.typ}]; ok {
+		if to, ok := w.copies[origin{from, n, r.Type}]; ok {
 			return to
 		}
 	}
 	to := w.allocate(n, r)
-	if size := uintptr(n) * r.elem.size; r.elem.plain {
+	if size := uintptr(n) * r.Elem.Size; r.Elem.Plain() {
 		copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 	} else {
-		reflect.Copy(reflect.SliceAt(r.typ.Elem(), to, n), reflect.SliceAt(r.typ.Elem(), from, n))
+		reflect.Copy(reflect.SliceAt(r.Type.Elem(), to, n), reflect.SliceAt(r.Type.Elem(), from, n))
 	}
 	if remember {
-		w.remember(origin{from, n, r.typ}, to)
+		w.remember(origin{from, n, r.Type}, to)
 	}
 	if !flat {
-		w.pending = append(w.pending, span{to, n, r.elem})
+		w.pending = append(w.pending, span{to, n, r.Elem})
 	}
 	return to
 }
@@ -162,24 +166,24 @@ type arena struct {
 
 const arenaBytes = 16 << 10
 
-func (w *walk) allocate(n int, r *reference) unsafe.Pointer {
-	a := w.spare[r.elem]
+func (w *walk) allocate(n int, r *shape.Reference) unsafe.Pointer {
+	a := w.spare[r.Elem]
 	if a == nil {
 		if a = new(arena); w.spare == nil {
-			w.spare = map[*plan]*arena{}
+			w.spare = map[*shape.Shape]*arena{}
 		}
-		w.spare[r.elem] = a
+		w.spare[r.Elem] = a
 	}
 	if a.used+n > a.len {
-		a.used, a.len = 0, max(n, min(2*a.len, arenaBytes/int(r.elem.size)))
-		if r.elem.plain {
-			a.at = unsafe.Pointer(&mem.Make[uint64]((a.len*int(r.elem.size) + 7) / 8)[0])
+		a.used, a.len = 0, max(n, min(2*a.len, arenaBytes/int(r.Elem.Size)))
+		if r.Elem.Plain() {
+			a.at = unsafe.Pointer(&mem.Make[uint64]((a.len*int(r.Elem.Size) + 7) / 8)[0])
 		} else {
-			a.at = reflect.MakeSlice(reflect.SliceOf(r.typ.Elem()), a.len, a.len).UnsafePointer()
+			a.at = reflect.MakeSlice(reflect.SliceOf(r.Type.Elem()), a.len, a.len).UnsafePointer()
 		}
 	}
 	a.used += n
-	return unsafe.Add(a.at, uintptr(a.used-n)*r.elem.size)
+	return unsafe.Add(a.at, uintptr(a.used-n)*r.Elem.Size)
 }
 
 // table returns a copy of a map.
@@ -192,7 +196,7 @@ func (w *walk) table(from reflect.Value) unsafe.Pointer {
 	to := reflect.MakeMapWithSize(t, n)
 	w.remember(o, to.UnsafePointer())
 	keys, values := w.scratch(t.Key(), n), w.scratch(t.Elem(), n)
-	flat := len(planFor(t.Key()).references)+len(planFor(t.Elem()).references) == 0
+	flat := len(shape.Of(t.Key()).Mutable)+len(shape.Of(t.Elem()).Mutable) == 0
 	for i, each := 0, from.MapRange(); each.Next(); i++ {
 		e := entry{to, keys.Index(i), values.Index(i)}
 		e.key.SetIterKey(each)
@@ -207,7 +211,7 @@ func (w *walk) table(from reflect.Value) unsafe.Pointer {
 
 // box copies what an interface holds.
 func (w *walk) box(holder reflect.Value) {
-	if held := holder.Elem(); len(planFor(held.Type()).references) > 0 {
+	if held := holder.Elem(); len(shape.Of(held.Type()).Mutable) > 0 {
 		value := w.scratch(held.Type(), 1).Index(0)
 		value.Set(held)
 		w.entries = append(w.entries, entry{holder: holder, value: value})
@@ -217,6 +221,6 @@ func (w *walk) box(holder reflect.Value) {
 // scratch returns a slice for the caller to fill, whose elements will be visited.
 func (w *walk) scratch(t reflect.Type, n int) reflect.Value {
 	s := reflect.MakeSlice(reflect.SliceOf(t), n, n)
-	w.pending = append(w.pending, span{s.UnsafePointer(), n, planFor(t)})
+	w.pending = append(w.pending, span{s.UnsafePointer(), n, shape.Of(t)})
 	return s
 }
