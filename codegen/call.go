@@ -19,11 +19,11 @@ func (g *evaluator) call(b *emit.Block, r row, e *ir.Call) val {
 	if result.isNull() == emit.True {
 		return result
 	}
-	result.borrowed = result.borrowed || e.Func.Buffered && e.T == ir.Varchar
+	result.borrowed = result.borrowed || e.Func.Buffered && isString(e.T)
 	switch {
 	case e.Func.Partial:
 		return result.unlessAbsent(b)
-	case e.Func.Total && e.T != ir.Varchar:
+	case e.Func.Total && !isString(e.T):
 		return result
 	}
 	return result.onlyIfPresent(b)

@@ -76,7 +76,7 @@ func strict(t ir.Type, operands []val, code *emit.Expr) val {
 	if slices.Contains(nulls, emit.True) {
 		return null(t)
 	}
-	borrowed := t == ir.Varchar && slices.ContainsFunc(operands, func(v val) bool { return v.borrowed })
+	borrowed := isString(t) && slices.ContainsFunc(operands, func(v val) bool { return v.borrowed })
 	return val{code: code, t: t, nulls: nulls, borrowed: borrowed}
 }
 

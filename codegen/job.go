@@ -73,6 +73,8 @@ func (v val) printTo(line *emit.Expr) *emit.Expr {
 		return line.Method("WideDecimal", v.code, emit.Int(v.t.Scale))
 	case v.t.Kind == value.Decimal:
 		return line.Method("Decimal", v.code, emit.Int(v.t.Scale))
+	case v.t.Kind > value.Opaque:
+		return line.Method([...]string{value.Ints: "OfInt", value.Wides: "OfWide", value.Strings: "OfString"}[v.t.Layout()], v.stored(), sqlType(v.t))
 	}
 	return line.Method(kinds[v.t.Kind].name, v.code)
 }

@@ -89,7 +89,7 @@ func (g *evaluator) callGo(b *emit.Block, e *ir.Call, args []val) val {
 	codes := make([]*emit.Expr, len(args))
 	for i, arg := range args {
 		codes[i] = arg.code
-		if _, isConst := e.Args[i].(*ir.Const); arg.t == ir.Varchar && !isConst {
+		if _, isConst := e.Args[i].(*ir.Const); isString(arg.t) && !isConst {
 			codes[i] = arg.owned(g.task)
 		}
 	}

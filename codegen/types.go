@@ -34,9 +34,19 @@ var kinds = map[value.Kind]struct {
 	value.Decimal: {"Decimal", int64(0)}, value.Varchar: {"Varchar", ""},
 	value.Date: {"Date", value.Days(0)}, value.Timestamp: {"Timestamp", value.Micros(0)},
 	value.Interval: {"Interval", value.Span{}}, value.Opaque: {"Opaque", false},
+	value.UTinyInt: {"UTinyInt", int64(0)}, value.USmallInt: {"USmallInt", int64(0)},
+	value.UInteger: {"UInteger", int64(0)}, value.UBigInt: {"UBigInt", value.Int128{}},
+	value.TimestampS: {"TimestampS", value.Micros(0)}, value.TimestampMS: {"TimestampMS", value.Micros(0)},
+	value.TimestampNS: {"TimestampNS", value.Nanos(0)}, value.TimestampTZ: {"TimestampTZ", value.Micros(0)},
+	value.Time: {"Time", value.Clock(0)}, value.UUID: {"UUID", value.Int128{}},
+	value.Blob: {"Blob", ""}, value.JSON: {"JSON", ""},
+	value.List: {"List", ""}, value.Struct: {"Struct", ""}, value.Map: {"Map", ""},
 }
 
 func isWideDecimal(t ir.Type) bool { return t.Kind == value.Decimal && t.Layout() == value.Wides }
+
+// isString reports whether values of type t are Go strings, which may be borrowed.
+func isString(t ir.Type) bool { return t.Layout() == value.Strings }
 
 func zeroOf(t ir.Type) any {
 	if isWideDecimal(t) {
@@ -53,6 +63,9 @@ func zero(t ir.Type) *emit.Expr { return constant(zeroOf(t)) }
 func sqlType(t ir.Type) *emit.Expr {
 	if t.Kind == value.Decimal {
 		return valuePkg.call("DecimalOf", emit.Int(t.Precision), emit.Int(t.Scale))
+	}
+	if t.IsNested() {
+		return valuePkg.call("MustType", emit.String(t.String()))
 	}
 	return emit.Literal(valuePkg.name("Type"), emit.Field("Kind", valuePkg.name(kinds[t.Kind].name)))
 }

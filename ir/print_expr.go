@@ -155,12 +155,13 @@ func formatConst(c *Const) string {
 		return "NULL"
 	}
 	text := value.Format(c.Value, c.T)
-	switch {
-	case c.T == Varchar:
-		escaped := strconv.Quote(text)
-		return "'" + strings.NewReplacer(`\"`, `"`, `\\`, `\`, "'", "''").Replace(escaped[1:len(escaped)-1]) + "'"
-	case c.T == Boolean, c.T.IsNumeric():
+	if c.T == Boolean || c.T.IsNumeric() {
 		return text
 	}
-	return c.T.String() + " '" + text + "'"
+	escaped := strconv.Quote(text)
+	text = "'" + strings.NewReplacer(`\"`, `"`, `\\`, `\`, "'", "''").Replace(escaped[1:len(escaped)-1]) + "'"
+	if c.T == Varchar {
+		return text
+	}
+	return strings.Join(strings.Fields(c.T.String()), " ") + " " + text
 }

@@ -30,6 +30,19 @@ var (
 	Timestamp = Type{Kind: value.Timestamp}
 	Interval  = Type{Kind: value.Interval}
 	Opaque    = Type{Kind: value.Opaque}
+
+	UTinyInt    = Type{Kind: value.UTinyInt}
+	USmallInt   = Type{Kind: value.USmallInt}
+	UInteger    = Type{Kind: value.UInteger}
+	UBigInt     = Type{Kind: value.UBigInt}
+	Time        = Type{Kind: value.Time}
+	TimestampS  = Type{Kind: value.TimestampS}
+	TimestampMS = Type{Kind: value.TimestampMS}
+	TimestampNS = Type{Kind: value.TimestampNS}
+	TimestampTZ = Type{Kind: value.TimestampTZ}
+	UUID        = Type{Kind: value.UUID}
+	Blob        = Type{Kind: value.Blob}
+	JSON        = Type{Kind: value.JSON}
 )
 
 // A Script is what a front end makes of its source files.

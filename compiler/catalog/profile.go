@@ -81,16 +81,10 @@ type typeName value.Type
 func (t typeName) MarshalText() ([]byte, error) { return []byte(value.Type(t).String()), nil }
 
 func (t *typeName) UnmarshalText(text []byte) error {
-	var precision, scale int
-	if _, err := fmt.Sscanf(string(text), "DECIMAL(%d,%d)", &precision, &scale); err == nil &&
-		0 <= scale && max(scale, 1) <= precision && precision <= value.MaxDigits {
-		*t = typeName(value.DecimalOf(precision, scale))
-		return nil
+	parsed, err := value.ParseType(string(text))
+	if err != nil {
+		return fmt.Errorf("unknown type %q", text)
 	}
-	for kind := range value.Kinds {
-		if *t = (typeName{Kind: kind}); kind != value.Decimal && value.Type(*t).String() == string(text) {
-			return nil
-		}
-	}
-	return fmt.Errorf("unknown type %q", text)
+	*t = typeName(parsed)
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 const (
@@ -63,7 +64,7 @@ func mayBeOpen(join *ir.Join) bool {
 			ir.Walk(term, func(e ir.Expr) {
 				switch e.(type) {
 				case *ir.Call, *ir.Cast:
-					simple = simple && !slices.ContainsFunc(append(ir.Operands(e), e), func(x ir.Expr) bool { return x.Type() == ir.Varchar })
+					simple = simple && !slices.ContainsFunc(append(ir.Operands(e), e), func(x ir.Expr) bool { return x.Type().Layout() == value.Strings })
 				}
 			})
 			simple = simple && !ir.CallsGo(term)

@@ -6,7 +6,7 @@ import "strings"
 // digits that the type would round off, and a time of day in a date.
 func ParseExact(s string, t Type) (any, error) {
 	switch {
-	case t.IsInteger(), t.Kind == Decimal:
+	case t.IsInteger(), t.IsUnsigned(), t.Kind == Decimal:
 		_, fraction, _ := strings.Cut(strings.TrimSpace(s), ".")
 		if strings.ContainsAny(s, "eE") || len(strings.TrimRight(fraction, "0")) > int(t.Scale) {
 			return nil, ErrRange

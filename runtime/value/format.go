@@ -13,6 +13,9 @@ func Format(v any, t Type) string {
 	text := buffer[:0]
 	switch v := v.(type) {
 	case string:
+		if t.Kind == Blob || t.IsNested() {
+			return string(AppendString(text, v, t))
+		}
 		return v
 	case bool:
 		return strconv.FormatBool(v)
@@ -25,7 +28,7 @@ func Format(v any, t Type) string {
 	case int64:
 		return string(AppendDecimal(text, v, int(t.Scale)))
 	case Int128:
-		return string(AppendWideDecimal(text, v, int(t.Scale)))
+		return string(AppendWide(text, v, t))
 	case float32:
 		return string(AppendFloat(text, float64(v), 32))
 	case float64:
@@ -33,7 +36,14 @@ func Format(v any, t Type) string {
 	case Days:
 		return string(AppendDate(text, v))
 	case Micros:
+		if t.Kind == TimestampTZ {
+			return string(AppendInt(text, int64(v), t))
+		}
 		return string(AppendTimestamp(text, v))
+	case Nanos:
+		return string(appendNanos(text, v))
+	case Clock:
+		return string(appendClock(text, int64(v)))
 	case Span:
 		return string(AppendInterval(text, v))
 	}

@@ -15,8 +15,8 @@ var (
 // Parse reads s as CAST does, into the Go type that t's kind names.
 func Parse(s string, t Type) (any, error) {
 	switch {
-	case t.Kind == Varchar:
-		return s, nil
+	case t.Layout() == Strings:
+		return ParseLayoutString(s, t)
 	case t.Kind == Interval:
 		return ParseInterval(s)
 	case t.Kind == Double:
@@ -25,17 +25,49 @@ func Parse(s string, t Type) (any, error) {
 		f, err := ParseFloat(s, t)
 		return float32(f), err
 	case t.Layout() == Wides:
-		return ParseWideDecimal(s, t)
+		return ParseLayoutWide(s, t)
 	}
 	n, err := ParseLayoutInt(s, t)
 	return FromLayoutInt(n, t), err
+}
+
+// ParseLayoutString reads s as a type of the Strings layout.
+func ParseLayoutString(s string, t Type) (string, error) {
+	switch {
+	case t.Kind == Blob:
+		return ParseBlob(s)
+	case t.IsNested():
+		var b Builder
+		err := ParseNested(&b, s, t, false)
+		return viewOf(b.Bytes), err
+	}
+	return s, nil
+}
+
+// ParseLayoutWide reads s as a type of the Wides layout, into the form that
+// columns store.
+func ParseLayoutWide(s string, t Type) (Int128, error) {
+	switch t.Kind {
+	case Interval:
+		span, err := ParseInterval(s)
+		return span.Bits(), err
+	case UUID:
+		return ParseUUID(s)
+	case UBigInt:
+		v, err := ParseWideDecimal(s, DecimalOf(MaxDigits, 0))
+		if v.Hi != 0 {
+			return Int128{}, ErrRange
+		}
+		return v, err
+	}
+	return ParseWideDecimal(s, t)
 }
 
 // ParseLayoutInt reads s as a type of the Ints layout, into the form that
 // columns store.
 func ParseLayoutInt(s string, t Type) (int64, error) {
 	switch t.Kind {
-	case TinyInt, SmallInt, Integer, BigInt:
+	case TinyInt, SmallInt, Integer, BigInt, UTinyInt, USmallInt, UInteger:
 		return ParseInt(s, t)
 	case Decimal:
 		return ParseDecimal(s, t)
@@ -45,12 +77,14 @@ func ParseLayoutInt(s string, t Type) (int64, error) {
 	case Timestamp:
 		m, err := ParseTimestamp(s)
 		return int64(m), err
+	case TimestampS, TimestampMS, TimestampNS, TimestampTZ:
+		return parseTimestampOf(s, t)
+	case Time:
+		clock, err := ParseClock(s)
+		return int64(clock), err
 	case Boolean:
 		b, err := ParseBool(s)
-		if b {
-			return 1, nil
-		}
-		return 0, err
+		return boolToInt(b), err
 	}
 	return 0, ErrSyntax
 }
@@ -69,8 +103,12 @@ func FromLayoutInt(n int64, t Type) any {
 		return int32(n)
 	case Date:
 		return Days(n)
-	case Timestamp:
+	case Timestamp, TimestampS, TimestampMS, TimestampTZ:
 		return Micros(n)
+	case TimestampNS:
+		return Nanos(n)
+	case Time:
+		return Clock(n)
 	}
 	return n
 }

@@ -13,19 +13,19 @@ func ParseDate(s string) (Days, error) {
 	if year, month, day, ok := plainDate(s); ok && len(s) == len(isoDate) {
 		return DateOf(year, month, day)
 	}
-	day, _, err := scanMoment(s)
-	return day, err
+	m, err := scanMoment(s)
+	return m.day, err
 }
 
 // ParseTimestamp reads a date and perhaps, after a space or T, a time of day.
 // Digits past microseconds are dropped. So is a closing Z, UTC or offset such as
 // +05:30, as in DuckDB: a TIMESTAMP is what the clock showed.
 func ParseTimestamp(s string) (Micros, error) {
-	day, clock, err := scanMoment(s)
+	m, err := scanMoment(s)
 	if err != nil {
 		return 0, err
 	}
-	return day.At(clock)
+	return m.day.At(m.clock)
 }
 
 const isoDate = "2006-01-02"
@@ -41,27 +41,35 @@ func plainDate(s string) (year, month, day int, ok bool) {
 	return int(y0)*1000 + int(y1)*100 + int(y2)*10 + int(y3), int(m0)*10 + int(m1), int(d0)*10 + int(d1), ok
 }
 
-func scanMoment(s string) (day Days, clock int64, err error) {
+// A moment is a timestamp's text, taken apart.
+type moment struct {
+	day           Days
+	clock, offset int64 // in microseconds
+	nanos         int64 // after the clock's last microsecond
+}
+
+func scanMoment(s string) (m moment, err error) {
 	in := trimmed(s)
 	year, month, dayOfMonth, ok := in.takeDate()
 	if !ok {
-		return 0, 0, ErrSyntax
+		return m, ErrSyntax
 	}
 	if in.rest != "" {
 		if !in.take('T') && in.takeWhile(isSpace) == "" {
-			return 0, 0, ErrSyntax
+			return m, ErrSyntax
 		}
-		micros, ok := in.takeClock()
-		if !ok || !in.takeZone() || in.rest != "" {
-			return 0, 0, ErrSyntax
+		micros, nanos, ok := in.takeClock()
+		offset, zoned := in.takeZone()
+		if !ok || !zoned || in.rest != "" {
+			return m, ErrSyntax
 		}
 		if micros > MicrosPerDay {
-			return 0, 0, ErrRange
+			return m, ErrRange
 		}
-		clock = int64(micros)
+		m = moment{clock: int64(micros), offset: offset, nanos: nanos}
 	}
-	day, err = DateOf(year, month, dayOfMonth)
-	return day, clock, err
+	m.day, err = DateOf(year, month, dayOfMonth)
+	return m, err
 }
 
 func (in *scanner) takeDate() (year, month, day int, ok bool) {
@@ -96,39 +104,45 @@ func (in *scanner) takeLooseDate() (year, month, day int, ok bool) {
 }
 
 // takeClock reads hours:minutes[:seconds[.fraction]], with any number of hours.
-func (in *scanner) takeClock() (micros uint64, ok bool) {
+func (in *scanner) takeClock() (micros uint64, nanos int64, ok bool) {
 	var minutes, seconds, fraction int64
 	hours, ok := in.takeInt(1, 10)
 	if !ok || !in.take(':') || hours > math.MaxInt64/MicrosPerHour {
-		return 0, false
+		return 0, 0, false
 	}
 	if minutes, ok = in.takeInt(1, 2); ok && in.take(':') {
 		if seconds, ok = in.takeInt(1, 2); ok && in.take('.') {
 			before := len(in.rest)
-			fraction, _ = in.takeInt(0, 6)
-			fraction *= Pow10(6 - (before - len(in.rest)))
+			fraction, _ = in.takeInt(0, 9)
+			fraction *= Pow10(9 - (before - len(in.rest)))
 			in.takeWhile(isDigit)
 		}
 	}
-	micros = uint64(hours*MicrosPerHour) + uint64(minutes*MicrosPerMinute+seconds*MicrosPerSecond+fraction)
-	return micros, ok && minutes < 60 && seconds < 60 && micros <= -math.MinInt64
+	micros = uint64(hours*MicrosPerHour) + uint64(minutes*MicrosPerMinute+seconds*MicrosPerSecond+fraction/nanosPerMicro)
+	return micros, fraction % nanosPerMicro, ok && minutes < 60 && seconds < 60 && micros <= -math.MinInt64
 }
 
-// takeZone passes over a zone, if there is one, and reports whether all is well.
-func (in *scanner) takeZone() bool {
+// takeZone reads a zone, if there is one, as the microseconds that it is ahead of UTC.
+func (in *scanner) takeZone() (offset int64, ok bool) {
 	in.take(' ')
 	if in.rest == "" || in.take('Z') || in.takeWord("UTC") {
-		return true
+		return 0, true
 	}
-	if !in.take('+') && !in.take('-') {
-		return false
+	unit := int64(MicrosPerHour)
+	if in.take('-') {
+		unit = -unit
+	} else if !in.take('+') {
+		return 0, false
 	}
-	_, ok := in.takeInt(2, 2)
+	count, ok := in.takeInt(2, 2)
+	offset = count * unit
 	for field := 0; field < 2 && ok && in.rest != ""; field++ {
 		in.take(':')
-		_, ok = in.takeInt(2, 2)
+		count, ok = in.takeInt(2, 2)
+		unit /= 60
+		offset += count * unit
 	}
-	return ok
+	return offset, ok
 }
 
 // ParseInterval reads counts of units, such as "1 year -2.5 days", which end
@@ -148,7 +162,7 @@ func ParseInterval(s string) (Span, error) {
 			sign = -1
 		}
 		ahead := in
-		if clock, ok := ahead.takeClock(); ok && ahead.rest == "" {
+		if clock, _, ok := ahead.takeClock(); ok && ahead.rest == "" {
 			return checkedSpan(sum.Plus(-sign, Span{Micros: int64(-clock)})) // the least value has no positive
 		}
 		term, err := in.takeCount(sign, first)

@@ -24,7 +24,21 @@ const (
 	Interval              // Span
 	Opaque                // a value of the DSL, of any Go type
 
-	Kinds // how many there are
+	UTinyInt    // int64
+	USmallInt   // int64
+	UInteger    // int64
+	UBigInt     // Int128
+	Time        // Clock
+	TimestampS  // Micros, in whole seconds
+	TimestampMS // Micros, in whole milliseconds
+	TimestampNS // Nanos
+	TimestampTZ // Micros, in UTC
+	UUID        // Int128; see UUIDOf
+	Blob        // string
+	JSON        // string
+	List        // string; see Nested
+	Struct      // string
+	Map         // string
 )
 
 // The precision of the widest decimal in one word, and in two.
@@ -37,12 +51,16 @@ var kindNames = [...]string{
 	Unknown: "NULL", Boolean: "BOOLEAN", TinyInt: "TINYINT", SmallInt: "SMALLINT",
 	Integer: "INTEGER", BigInt: "BIGINT", Float: "FLOAT", Double: "DOUBLE", Decimal: "DECIMAL",
 	Varchar: "VARCHAR", Date: "DATE", Timestamp: "TIMESTAMP", Interval: "INTERVAL", Opaque: "GO",
+	UTinyInt: "UTINYINT", USmallInt: "USMALLINT", UInteger: "UINTEGER", UBigInt: "UBIGINT", Time: "TIME",
+	TimestampS: "TIMESTAMP_S", TimestampMS: "TIMESTAMP_MS", TimestampNS: "TIMESTAMP_NS", TimestampTZ: "TIMESTAMP WITH TIME ZONE",
+	UUID: "UUID", Blob: "BLOB", JSON: "JSON", List: "LIST", Struct: "STRUCT", Map: "MAP",
 }
 
 // Type is a SQL type. Types compare with ==.
 type Type struct {
 	Kind             Kind
-	Precision, Scale uint8 // of a Decimal
+	Precision, Scale uint8  // of a Decimal
+	shape            *shape // of a List, Struct or Map
 }
 
 // DecimalOf returns the type DECIMAL(precision, scale).
@@ -55,16 +73,19 @@ func (t Type) String() string {
 	if t.Kind == Decimal {
 		return fmt.Sprintf("DECIMAL(%d,%d)", t.Precision, t.Scale)
 	}
+	if t.IsNested() {
+		return t.shape.spelling
+	}
 	return kindNames[t.Kind]
 }
 
-// IsInteger reports whether t is one of the integer types.
+// IsInteger reports whether t is one of the signed integer types.
 func (t Type) IsInteger() bool { return TinyInt <= t.Kind && t.Kind <= BigInt }
 
 // IsFloat reports whether t is FLOAT or DOUBLE.
 func (t Type) IsFloat() bool { return t.Kind == Float || t.Kind == Double }
 
-// IsNumeric reports whether t is an integer, float or decimal type.
+// IsNumeric reports whether t is a signed integer, float or decimal type.
 func (t Type) IsNumeric() bool { return TinyInt <= t.Kind && t.Kind <= Decimal }
 
 // Layout is how a column of values lies in memory. Storage, hashing and
@@ -73,10 +94,10 @@ type Layout uint8
 
 // The layouts.
 const (
-	Ints    Layout = iota // booleans (0 and 1), integers, narrow decimals, dates, timestamps
+	Ints    Layout = iota // booleans (0 and 1), integers, narrow decimals, dates, times, timestamps
 	Floats                // FLOAT is widened, which loses nothing
-	Wides                 // wide decimals, and intervals as Span.Bits
-	Strings               // bytes
+	Wides                 // wide decimals, UBIGINT, UUID, and intervals as Span.Bits
+	Strings               // texts, blobs and nested values
 )
 
 // Layout returns the layout of a column of type t.
@@ -84,9 +105,9 @@ func (t Type) Layout() Layout {
 	switch {
 	case t.IsFloat():
 		return Floats
-	case t.Kind == Varchar:
+	case t.Kind == Varchar, t.Kind >= Blob:
 		return Strings
-	case t.Kind == Interval, t.Kind == Decimal && t.Precision > MaxNarrowDigits:
+	case t.Kind == Interval, t.Kind == UBigInt, t.Kind == UUID, t.Kind == Decimal && t.Precision > MaxNarrowDigits:
 		return Wides
 	}
 	return Ints

@@ -1,6 +1,10 @@
 package rowtext
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/rddc/rddc/runtime/value"
+)
 
 // Format is how rows are written.
 type Format uint8
@@ -31,9 +35,9 @@ func prefixes(format Format, columns []string) []string {
 	for i, name := range uniqueNames(columns) {
 		switch {
 		case format == JSONL && i == 0:
-			prefixes[i] = "{" + string(appendJSON(nil, name)) + ":"
+			prefixes[i] = "{" + string(value.AppendJSONString(nil, name)) + ":"
 		case format == JSONL:
-			prefixes[i] = "," + string(appendJSON(nil, name)) + ":"
+			prefixes[i] = "," + string(value.AppendJSONString(nil, name)) + ":"
 		case i > 0 && format == CSV:
 			prefixes[i] = ","
 		case i > 0:

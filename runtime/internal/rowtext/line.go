@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -21,6 +22,7 @@ type Line struct {
 	format   Format
 	prefixes []string
 	column   int
+	scratch  []byte
 }
 
 // Fresh returns an empty Line of the same columns and format.
@@ -100,9 +102,44 @@ func (l *Line) Varchar(s string) {
 	case CSV:
 		l.Text = appendCSV(l.next(), s)
 	case JSONL:
-		l.Text = appendJSON(l.next(), s)
+		l.Text = value.AppendJSONString(l.next(), s)
 	default:
 		l.Text = appendVisible(l.next(), s)
+	}
+}
+
+// OfInt adds a value of any type of the Ints layout.
+func (l *Line) OfInt(n int64, t value.Type) {
+	if t.IsNumeric() || t.IsUnsigned() || t.Kind == value.Boolean {
+		l.Numeric[l.column] = t.Kind != value.Boolean
+		l.Text = value.AppendInt(l.next(), n, t)
+		return
+	}
+	l.Text = l.quote(value.AppendInt(l.quote(l.next()), n, t))
+}
+
+// OfWide adds a value of any type of the Wides layout.
+func (l *Line) OfWide(v value.Int128, t value.Type) {
+	if t.IsNumeric() || t.IsUnsigned() {
+		l.Text = value.AppendWide(l.nextNumber(), v, t)
+		return
+	}
+	l.Text = l.quote(value.AppendWide(l.quote(l.next()), v, t))
+}
+
+// OfString adds a value of any type of the Strings layout.
+func (l *Line) OfString(s string, t value.Type) {
+	if l.format != JSONL {
+		l.scratch = value.AppendString(l.scratch[:0], s, t)
+		l.Varchar(unsafe.String(unsafe.SliceData(l.scratch), len(l.scratch)))
+		return
+	}
+	start := len(l.Text)
+	l.Text = value.AppendStringJSON(l.next(), s, t)
+	for i, c := range l.Text[start:] {
+		if c == '\n' || c == '\r' { // the space in a JSON value
+			l.Text[start+i] = ' '
+		}
 	}
 }
 
@@ -118,24 +155,6 @@ func appendCSV(text []byte, s string) []byte {
 		return append(text, s...)
 	}
 	return append(append(append(text, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
-}
-
-func appendJSON(text []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	text = append(text, '"')
-	for _, r := range s {
-		switch {
-		case r == '"' || r == '\\':
-			text = append(text, '\\', byte(r))
-		case r == '\n':
-			text = append(text, `\n`...)
-		case r < ' ':
-			text = append(text, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
-		default:
-			text = utf8.AppendRune(text, r)
-		}
-	}
-	return append(text, '"')
 }
 
 // appendVisible escapes what would break a table's lines or steer a terminal.
