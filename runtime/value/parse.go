@@ -3,6 +3,8 @@ package value
 import (
 	"errors"
 	"strings"
+
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
 )
 
 // The only errors that parsers and conversions return. They are preallocated and
@@ -36,6 +38,8 @@ func ParseLayoutString(s string, t Type) (string, error) {
 	switch {
 	case t.Kind == Blob:
 		return ParseBlob(s)
+	case t.Kind == JSON && !jsontoken.Valid(s):
+		return "", ErrSyntax
 	case t.IsNested():
 		var b Builder
 		err := ParseNested(&b, s, t, false)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
 	"github.com/rddc/rddc/runtime/internal/stream"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -88,19 +89,19 @@ func (s *surveyor) object(text []byte, start int) (int, *stream.Fault) {
 		if name == nil {
 			return from, nil
 		}
-		to, kind := skipValue(text, from, 1)
+		to, kind := jsontoken.SkipValue(text, from, 1)
 		if to < 0 {
 			return 0, syntaxFault(text, start, ^to)
 		}
-		c, fault := s.column(appendString(nil, name), at)
+		c, fault := s.column(jsontoken.AppendString(nil, name), at)
 		if fault != nil {
 			return 0, fault
 		}
 		switch kind {
-		case bare, nested:
+		case jsontoken.Bare, jsontoken.Nested:
 			c.guess.Add(string(text[from:to]))
-		case quoted, escaped:
-			c.guess.AddString(string(appendString(nil, text[from:to])))
+		case jsontoken.Quoted, jsontoken.Escaped:
+			c.guess.AddString(string(jsontoken.AppendString(nil, text[from:to])))
 		}
 		at = to
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
 	"github.com/rddc/rddc/runtime/internal/texttest"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -141,7 +142,7 @@ func FuzzRead(f *testing.F) {
 		file := texttest.Write(t, dir, "t", `{"1":0,"b":0}`+"\n"+line+"\n"+line)
 		_, _ = texttest.Rows(&table.Table{Format: Format}, file)
 		got, err := texttest.Rows(&table.Table{Format: Format, Fields: texttest.Fields("1 VARCHAR")}, file)
-		if strings.ContainsAny(line, "\r\n\ufeffNI") || strings.Trim(line, " \t") == "" || len(line) > maxDepth ||
+		if strings.ContainsAny(line, "\r\n\ufeffNI") || strings.Trim(line, " \t") == "" || len(line) > jsontoken.MaxDepth ||
 			err != nil && strings.Contains(err.Error(), "second value") {
 			return
 		}

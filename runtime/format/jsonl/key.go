@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
 )
 
 // The values of key.column that are not columns.
@@ -31,7 +33,7 @@ type key struct {
 // isAt reports whether text has k at a position.
 func (k *key) isAt(text []byte, at int) bool {
 	next := (*[24]byte)(text[at:])[:]
-	if (word(next, 0)^k.words[0])&k.masks[0]|(word(next, 8)^k.words[1])&k.masks[1]|(word(next, 16)^k.words[2])&k.masks[2] != 0 {
+	if (jsontoken.Word(next, 0)^k.words[0])&k.masks[0]|(jsontoken.Word(next, 8)^k.words[1])&k.masks[1]|(jsontoken.Word(next, 16)^k.words[2])&k.masks[2] != 0 {
 		return false
 	}
 	n := len(k.text)
@@ -43,7 +45,7 @@ func (s *splitter) keyFor(text, quoted []byte) (k *key, remembered bool) {
 	if k := s.keys[string(text)]; k != nil {
 		return k, true
 	}
-	s.name = appendString(s.name[:0], quoted)
+	s.name = jsontoken.AppendString(s.name[:0], quoted)
 	field, exact := s.exact[string(s.name)]
 	known := exact
 	if !known {
@@ -77,5 +79,5 @@ func appendLower(out, name []byte) []byte {
 
 // nameIn returns the name in a key's text.
 func nameIn(text []byte) string {
-	return string(appendString(nil, text[bytes.IndexByte(text, '"'):bytes.LastIndexByte(text, '"')+1]))
+	return string(jsontoken.AppendString(nil, text[bytes.IndexByte(text, '"'):bytes.LastIndexByte(text, '"')+1]))
 }

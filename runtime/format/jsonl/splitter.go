@@ -7,6 +7,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
 	"github.com/rddc/rddc/runtime/internal/stream"
 )
 
@@ -16,7 +17,7 @@ const maxRows = 4096
 // A span is where a row has the value of a column.
 type span struct {
 	start, end uint32
-	kind       kind
+	kind       jsontoken.Kind
 	exact      bool // as its key was
 }
 
@@ -71,7 +72,7 @@ func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Faul
 		lead, k := at, previous.next
 		switch {
 		case k != nil && k.isAt(text, at):
-			at = skipSpace(text, at+len(k.text))
+			at = jsontoken.SkipSpace(text, at+len(k.text))
 		case text[at] == '}' && isLineEnd(text[at+1]) && at != start:
 			return at + 1, nil
 		default:
@@ -92,17 +93,17 @@ func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Faul
 			}
 			at = end
 		}
-		end, kind := skipValue(text, at, 1)
+		end, kind := jsontoken.SkipValue(text, at, 1)
 		if end < 0 {
 			return 0, syntaxFault(text, start, ^end)
 		}
 		if k.column >= 0 {
 			value := &row[k.column]
-			if value.kind != missing && (value.exact == k.exact || s.table.Inferred) {
+			if value.kind != jsontoken.Missing && (value.exact == k.exact || s.table.Inferred) {
 				return 0, stream.Faultf(at, "column %q has a second value, under the key %s",
 					s.table.Fields[s.wanted[k.column]].Name, stream.Excerpt(nameIn(text[lead:at])))
 			}
-			if value.kind == missing || k.exact {
+			if value.kind == jsontoken.Missing || k.exact {
 				*value = span{uint32(at), uint32(end), kind, k.exact}
 			}
 		}
@@ -114,14 +115,14 @@ func (s *splitter) Cells(i int, c *cell.Cells) {
 	c.Reset(s.lines, len(s.starts))
 	for row, start := range s.starts {
 		switch value := s.spans[row*len(s.wanted)+i]; value.kind {
-		case missing, null:
+		case jsontoken.Missing, jsontoken.Null:
 			c.SetNull(row, start)
-		case quoted:
+		case jsontoken.Quoted:
 			c.Starts[row], c.Ends[row] = value.start+1, value.end-1
-		case escaped:
+		case jsontoken.Escaped:
 			content := s.lines[value.start+1 : value.end-1]
 			c.Starts[row] = value.start + 1
-			c.Ends[row] = value.start + 1 + uint32(len(appendUnescaped(content[:0], content)))
+			c.Ends[row] = value.start + 1 + uint32(len(jsontoken.AppendUnescaped(content[:0], content)))
 		default:
 			c.Starts[row], c.Ends[row] = value.start, value.end
 		}
@@ -138,8 +139,8 @@ func syntaxFault(text []byte, start, at int) *stream.Fault {
 		return stream.Faultf(at, "the line begins an array, but JSON Lines has one object on each line; jq -c '.[]' converts one to the other")
 	case at == start:
 		return stream.Faultf(at, "the line is not a JSON object: %s", stream.Excerpt(string(rest)))
-	case opened >= maxDepth && (rest[0] == '[' || rest[0] == '{'):
-		return stream.Faultf(at, "JSON is nested deeper than the limit of %d", maxDepth)
+	case opened >= jsontoken.MaxDepth && (rest[0] == '[' || rest[0] == '{'):
+		return stream.Faultf(at, "JSON is nested deeper than the limit of %d", jsontoken.MaxDepth)
 	}
 	return stream.Faultf(at, "invalid JSON at byte %d of the object: %s", at-start+1, stream.Excerpt(string(rest)))
 }

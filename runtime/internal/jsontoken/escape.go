@@ -1,4 +1,4 @@
-package jsonl
+package jsontoken
 
 import (
 	"bytes"
@@ -24,10 +24,10 @@ func codeUnit(text []byte) rune {
 	return rune(unit[0])<<8 | rune(unit[1])
 }
 
-// appendUnescaped decodes the content of a string that skipString has passed. No
+// AppendUnescaped decodes the content of a string that SkipString has passed. No
 // escape is shorter than its meaning, so out may be text[:0]. Half of a surrogate
 // pair has no UTF-8, and becomes U+FFFD.
-func appendUnescaped(out, text []byte) []byte {
+func AppendUnescaped(out, text []byte) []byte {
 	for {
 		at := bytes.IndexByte(text, '\\')
 		if at < 0 {
@@ -48,5 +48,5 @@ func appendUnescaped(out, text []byte) []byte {
 	}
 }
 
-// appendString is appendUnescaped for a string that still has its quotes.
-func appendString(out, text []byte) []byte { return appendUnescaped(out, text[1:len(text)-1]) }
+// AppendString is AppendUnescaped for a string that still has its quotes.
+func AppendString(out, text []byte) []byte { return AppendUnescaped(out, text[1:len(text)-1]) }

@@ -1,0 +1,50 @@
+package jsonl
+
+import (
+	"bytes"
+
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
+)
+
+func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
+
+// skipBlankLines passes what may lie between objects. That includes a byte-order
+// mark, which joining files can leave on any line.
+func skipBlankLines(lines []byte, at int) int {
+	for at < len(lines) && lines[at] != '{' {
+		switch c := lines[at]; {
+		case c == ' ' || c == '\t' || isLineEnd(c):
+			at++
+		case bytes.HasPrefix(lines[at:], []byte("\ufeff")):
+			at += len("\ufeff")
+		default:
+			return at
+		}
+	}
+	return at
+}
+
+// skipMember passes from the start of a line's object, or from the end of one of
+// its values, to the next value. It returns the key with its quotes, or nil if
+// the object closes first, and then passes to the end of the line.
+func skipMember(text []byte, at int, first bool) (key []byte, end int) {
+	separator := byte(',')
+	if first {
+		separator = '{'
+	}
+	if at = jsontoken.SkipSpace(text, at); text[at] == separator {
+		if at = jsontoken.SkipSpace(text, at+1); !first || text[at] != '}' {
+			keyEnd, end := jsontoken.SkipKey(text, at)
+			if end < 0 {
+				return nil, end
+			}
+			return text[at:keyEnd], end
+		}
+	} else if first || text[at] != '}' {
+		return nil, ^at
+	}
+	if at = jsontoken.SkipSpace(text, at+1); !isLineEnd(text[at]) {
+		return nil, ^at
+	}
+	return nil, at
+}
