@@ -1,0 +1,92 @@
+//go:build goexperiment.simd && amd64
+
+package kernel
+
+import (
+	"simd/archsimd"
+	"unsafe"
+)
+
+// A pattern belongs to one offset. For the 64 bytes before an element and the 64 from its
+// start on, it says where each is found among the 64 before and the 64 at its source.
+// Offsets from 1 to 64 use only the former. All others, and literals, share the last pattern.
+var patterns = func() (all [65][2]byteTable) {
+	for back := range 64 {
+		all[back] = [2]byteTable{inWindow, bytesOf(func(i int) int { return 63 - back + i%(back+1) })}
+	}
+	all[64] = [2]byteTable{inWindow, pastWindow}
+	return all
+}()
+
+// move writes the elements in turn. Each may write past its end, which the next mends.
+func (r *round) move(out unsafe.Pointer) {
+	short := func(start uint32, source int32) {
+		*(*archsimd.Uint8x16)(unsafe.Add(out, start)) = *(*archsimd.Uint8x16)(unsafe.Add(out, source))
+	}
+	for i, count := 0, r.count; i < count; {
+		starts, sources := vectorAt[[8]uint32](r.starts[:], i), vectorAt[[8]int32](r.sources[:], i)
+		irregular := *vectorAt[uint16](vectorAt[[1]uint8](r.irregular[:], 0)[:], i>>3) >> (i & 7)
+		if uint8(irregular) == 0 && i+8 <= count {
+			short(starts[0], sources[0])
+			short(starts[1], sources[1])
+			short(starts[2], sources[2])
+			short(starts[3], sources[3])
+			short(starts[4], sources[4])
+			short(starts[5], sources[5])
+			short(starts[6], sources[6])
+			short(starts[7], sources[7])
+			i += 8
+			continue
+		}
+		for k := range min(8, count-i) {
+			moveAny(out, starts[k], sources[k])
+		}
+		i += 8
+	}
+}
+
+func moveAny(out unsafe.Pointer, start uint32, source int32) {
+	back := min(start-uint32(source)-1, 63)
+	*(*archsimd.Uint8x64)(unsafe.Add(out, start)) = (*archsimd.Uint8x64)(unsafe.Add(out, source)).Permute(repeating[back].load())
+}
+
+var repeating = func() (all [64]byteTable) {
+	for back := range all {
+		all[back] = bytesOf(func(i int) int { return i % (back + 1) })
+	}
+	return all
+}()
+
+// moveNear is move for sorted numbers and the like, whose copies reach only just behind
+// them. To load what was just stored in pieces is slow, so the last 64 bytes are kept in
+// a register. Two elements are combined before they touch it, which halves the wait for it.
+func (r *round) moveNear(out unsafe.Pointer, stage int) {
+	// An operand becomes the place in the patterns of the 64 bytes that end with the element.
+	idle := archsimd.BroadcastUint32x16(uint32(stage))
+	count := r.count
+	for i := 0; i <= count; i += 16 {
+		source := vectorAt[archsimd.Uint32x16](r.sources[:], i)
+		back := vectorAt[archsimd.Uint32x16](r.starts[:], i).Sub(*source).Sub(one.load()).Min(sixtyFour.load())
+		*source = idle.Merge(*source, back.Less(sixtyFour.load()))
+		*vectorAt[archsimd.Uint32x16](r.operands[:], i) = back.ShiftLeft(seven.load()).Add(*vectorAt[archsimd.Uint32x16](r.lengths[:], i))
+	}
+	r.operands[count], r.starts[count+1] = 0, r.starts[count]
+
+	behind, table := unsafe.Add(out, -64), unsafe.Pointer(&patterns)
+	recent, outside := *(*archsimd.Uint8x64)(behind), pastWindow.load()
+	for i := 0; i < count; i += 2 {
+		starts, sources, places := vectorAt[[3]uint32](r.starts[:], i), vectorAt[[2]int32](r.sources[:], i), vectorAt[[2]uint32](r.operands[:], i)
+		a, fromA := *(*archsimd.Uint8x64)(unsafe.Add(out, sources[0])), *(*archsimd.Uint8x64)(unsafe.Add(table, places[0]))
+		fromB := *(*archsimd.Uint8x64)(unsafe.Add(table, places[1]))
+		if starts[2]-starts[0] > 64 {
+			recent = recent.ConcatPermute(a, fromA)
+			*(*archsimd.Uint8x64)(unsafe.Add(behind, starts[1])) = recent
+			recent = recent.ConcatPermute(*(*archsimd.Uint8x64)(unsafe.Add(out, sources[1])), fromB)
+		} else {
+			fresh := a.Permute(fromA).ConcatPermute(*(*archsimd.Uint8x64)(unsafe.Add(out, sources[1])), fromB)
+			from := fromA.ConcatPermute(outside, fromB)
+			recent = recent.ConcatPermute(fresh, from.Merge(outside, from.Less(archsimd.BroadcastUint8x64(64))))
+		}
+		*(*archsimd.Uint8x64)(unsafe.Add(behind, starts[2])) = recent
+	}
+}
