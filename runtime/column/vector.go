@@ -21,6 +21,10 @@ type Batch struct {
 	// may tighten the column's Summary. A cursor calls it at a column's first real
 	// use, so in any order, at most once, and not at all for a batch that it skips.
 	Load func(column int) error
+
+	// A batch of no rows may announce that its summaries hold for so many rows Ahead.
+	// If the cursor sets that to zero, the reader passes over those rows unread.
+	Ahead int64
 }
 
 // LoadAll fills in the columns that are Pending.

@@ -37,8 +37,14 @@ func Windows(source Source, partition int, fields []int, visit func(*column.Curs
 // NextLoaded returns a reader's next batch with no column Pending, or nil after the last.
 func NextLoaded(reader Reader) (*column.Batch, error) {
 	batch, err := reader.Next()
-	if batch == nil || err != nil {
+	for batch != nil && batch.Rows == 0 {
+		batch, err = reader.Next()
+	}
+	if batch != nil {
+		err = batch.LoadAll()
+	}
+	if err != nil {
 		return nil, err
 	}
-	return batch, batch.LoadAll()
+	return batch, nil
 }

@@ -7,13 +7,16 @@ import (
 
 	"github.com/parquet-go/bitpack"
 	"github.com/parquet-go/bitpack/unsafecast"
+
+	"github.com/rddc/rddc/runtime/internal/kernel"
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // padding is the capacity that every buffer has past its length, so that
-// decoders may load whole words at its end.
-const padding = bitpack.PaddingInt64
+// decoders may load and store whole vectors at its end.
+const padding = max(bitpack.PaddingInt64, kernel.UnpackSlack, kernel.SnappySlack)
 
-const minBufferBits = 10
+const minBufferBits = 12 // more than the padding, so that a length tells its pool
 
 // bufferPools holds idle memory by the logarithm of its size. Sharing it between
 // readers saves the page faults of fresh memory, which cost as much as decoding.
@@ -28,7 +31,7 @@ func (b *buffer) bytes(n int) []byte {
 		b.release()
 		class := max(bits.Len(uint(max(n, 1)-1)), minBufferBits)
 		if b.memory, _ = bufferPools[class].Get().(*[]byte); b.memory == nil {
-			memory := make([]byte, 1<<class+padding)
+			memory := mem.Make[byte](1<<class + padding)
 			b.memory = &memory
 		}
 	}

@@ -19,6 +19,8 @@ import (
 // usualPageBytes is a size that any page is believed to have, if it says so.
 const usualPageBytes = 2 << 20
 
+const maxSnappyRatio = 32
+
 // errNoRoom says that the data go on past the end of the space given for them.
 var errNoRoom = errors.New("it is longer than its header says")
 
@@ -29,7 +31,7 @@ func decompress(codec format.CompressionCodec, space *buffer, src []byte, size i
 	}
 	// A damaged header can claim any size. Snappy and LZ4 cannot expand beyond these
 	// ratios; the other codecs get more room only once they have filled what they had.
-	ratio := int64(32)
+	ratio := int64(maxSnappyRatio)
 	if codec == format.Lz4 || codec == format.Lz4Raw {
 		ratio = 256
 	}

@@ -8,22 +8,21 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/bitpack/unsafecast"
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
 
 // A conversion takes a column of one file to a field of the table. Generated code
-// trusts that values fit their type, so it checks all that storage does not prove.
+// trusts that values fit their type, so it checks them.
 type conversion struct {
 	from  *fileColumn
 	field table.Field
 
 	factor    value.Int128 // from the file's scale or unit to the field's
 	low, high int64        // the field's range, if it has one in a word
-	checked   bool         // storage has room for values outside that range
 }
 
 func newConversion(from *fileColumn, field table.Field) conversion {
@@ -41,8 +40,6 @@ func newConversion(from *fileColumn, field table.Field) conversion {
 		to = from.typ // an integer is exact in the float only if it fits its own type
 	}
 	c.low, c.high = rangeOf(to)
-	storedLow, storedHigh := from.storedRange()
-	c.checked = storedLow < c.low || storedHigh > c.high || c.factor != value.Widen(1)
 	return c
 }
 
@@ -60,16 +57,6 @@ func rangeOf(t value.Type) (low, high int64) {
 		return value.MinMicros, value.MaxMicros
 	}
 	return math.MinInt64, math.MaxInt64
-}
-
-func (t *columnType) storedRange() (low, high int64) {
-	switch {
-	case t.physical != format.Int32:
-		return math.MinInt64, math.MaxInt64
-	case t.meaning == isUnsigned:
-		return 0, math.MaxUint32
-	}
-	return math.MinInt32, math.MaxInt32
 }
 
 // A valueError is a fault in one value of those being read.
@@ -101,40 +88,35 @@ func (c *conversion) read(p *pageValues, n int) (column.Vector, error) {
 		v = column.Vector{Wides: wides}
 		err = c.convertWides(&v)
 	case v.Ints != nil:
-		err = c.convertInts(&v)
+		err = c.convertInts(&v, &p.converted)
 	case v.Wides != nil && c.field.Type.Kind != value.Interval:
 		err = c.convertWides(&v)
 	}
 	return v, err
 }
 
-// convertInts works in place: no value of a page is read twice.
-func (c *conversion) convertInts(v *column.Vector) error {
+// convertInts also finds the values' bounds, which unlike a file's statistics are sure.
+func (c *conversion) convertInts(v *column.Vector, space *buffer) error {
 	ints, factor := v.Ints, int64(c.factor.Lo)
-	if c.checked {
-		low, high := c.low/factor, c.high/factor
-		// Where no value is negative, their union bounds them at a third of the cost.
-		least, most := int64(0), int64(union(unsafecast.Slice[uint64](ints)))
-		if most < 0 || most > high {
-			least, most = slices.Min(ints), slices.Max(ints)
-		}
-		if least < low || most > high {
-			i := slices.IndexFunc(ints, func(x int64) bool { return x < low || x > high })
-			return c.misfit(i, value.Widen(ints[i]))
-		}
-		v.Bounded, v.Min, v.Max = true, least*factor, most*factor
-	}
+	low, high := c.low/factor, c.high/factor
+	least, most := kernel.Extremes(ints)
 	switch {
+	case least < low || most > high:
+		i := slices.IndexFunc(ints, func(x int64) bool { return x < low || x > high })
+		return c.misfit(i, value.Widen(ints[i]))
 	case c.field.Type.IsFloat():
-		*v = column.Vector{Floats: unsafecast.Slice[float64](ints)}
+		*v = column.Vector{Floats: sized[float64](space, len(ints))}
 		for i, x := range ints {
 			v.Floats[i] = float64(x)
 		}
+		return nil
 	case factor != 1:
-		for i := range ints {
-			ints[i] *= factor
+		v.Ints = sized[int64](space, len(ints))
+		for i, x := range ints {
+			v.Ints[i] = x * factor
 		}
 	}
+	v.Bounded, v.Min, v.Max = true, least*factor, most*factor
 	return nil
 }
 

@@ -97,14 +97,16 @@ func FuzzPage(f *testing.F) {
 		}
 		from := fileColumn{optional: true, columnType: typeOf(&e)}
 		conversion := newConversion(&from, table.Field{Type: from.typ})
-		r := reader{columns: []columnReader{{conversion: &conversion, groupEnd: 255}}}
+		r := reader{columns: []columnReader{{pageFinder: pageFinder{conversion: &conversion, chunk: &chunk{}}}}}
 		defer func() { require.NoError(t, r.Close()) }()
 		c := &r.columns[0]
-		require.NoError(t, c.readDictionary(&pageHeader{count: 3, size: 96}, make([]byte, 96)))
+		require.NoError(t, c.readDictionary(&pageHeader{kind: format.DictionaryPage, count: 3, size: 96}, make([]byte, 96)))
 		h := pageHeader{count: int(rows), encoding: format.Encoding(encoding % 10), levelEncoding: format.RLE}
-		for err := c.startPage(&h, padded(slices.Clone(data)...)); err == nil && c.left > 0; {
-			v, n := c.entries, min(c.left, 21)
-			if err = c.read(&v, n); err == nil {
+		for err := c.startPage(&h, padded(slices.Clone(data)...)); err == nil && c.row < int64(rows); {
+			v, n := c.entries, min(int(rows)-int(c.row), 21)
+			if c.row/21%3 == 1 {
+				err = c.skip(n)
+			} else if err = c.read(&v, n); err == nil {
 				valuesOf(t, &v, from.typ, n)
 			}
 		}

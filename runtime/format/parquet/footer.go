@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/parquet-go/parquet-go/format"
 	"golang.org/x/sys/cpu"
 
 	"github.com/rddc/rddc/runtime/table"
@@ -38,18 +37,10 @@ type rowGroup struct {
 }
 
 func (g *rowGroup) bytes() (n int64) {
-	for _, c := range g.chunks {
-		n += c.size
+	for i := range g.chunks {
+		n += g.chunks[i].size
 	}
 	return n
-}
-
-// A chunk is the pages of one column in one row group.
-type chunk struct {
-	offset, size int64
-	values       int64
-	physical     format.Type
-	codec        format.CompressionCodec
 }
 
 func readFooter(ctx context.Context, file table.File) (*footer, error) {
@@ -121,6 +112,9 @@ func (f *footer) decode(data []byte) error {
 		d                 thriftDecoder
 		elements          []element
 		claimedRows, rows int64
+		leaves            int // of the last row group
+		writer            string
+		orders            []order
 	)
 	d.reset(data)
 	for id := range d.fields() {
@@ -131,12 +125,17 @@ func (f *footer) decode(data []byte) error {
 			claimedRows = d.int64()
 		case 4:
 			d.list(func() {
-				if g := decodeRowGroup(&d); g.rows > 0 {
+				g := decodeRowGroup(&d, leaves)
+				if leaves = len(g.chunks); g.rows > 0 {
 					g.firstRow = rows
 					rows += g.rows
 					f.groups = append(f.groups, g)
 				}
 			})
+		case 6:
+			writer = string(d.bytes())
+		case 7:
+			d.list(func() { orders = append(orders, decodeOrder(&d)) })
 		case 8:
 			return errEncrypted
 		}
@@ -155,11 +154,12 @@ func (f *footer) decode(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("damaged footer: %w", err)
 	}
+	f.schema.setOrders(orders, writer)
 	return nil
 }
 
-func decodeRowGroup(d *thriftDecoder) rowGroup {
-	g := rowGroup{rows: -1}
+func decodeRowGroup(d *thriftDecoder, leaves int) rowGroup {
+	g := rowGroup{rows: -1, chunks: make([]chunk, 0, leaves)}
 	for id := range d.fields() {
 		switch id {
 		case 1:
@@ -174,47 +174,6 @@ func decodeRowGroup(d *thriftDecoder) rowGroup {
 	return g
 }
 
-func decodeChunk(d *thriftDecoder) chunk {
-	c := chunk{size: -1}
-	for id := range d.fields() {
-		switch id {
-		case 1:
-			if path := d.bytes(); len(path) > 0 {
-				d.fail(fmt.Errorf("a column is kept in another file, %q", path))
-			}
-		case 3:
-			c.decodeMetadata(d)
-		}
-	}
-	if c.size < 0 {
-		d.fail(errors.New("a column chunk has no size"))
-	}
-	return c
-}
-
-func (c *chunk) decodeMetadata(d *thriftDecoder) {
-	var dictionary int64
-	for id := range d.fields() {
-		switch id {
-		case 1:
-			c.physical = format.Type(d.count())
-		case 4:
-			c.codec = format.CompressionCodec(d.count())
-		case 5:
-			c.values = d.int64()
-		case 7:
-			c.size = d.int64()
-		case 9:
-			c.offset = d.int64()
-		case 11:
-			dictionary = d.int64()
-		}
-	}
-	if 0 < dictionary && dictionary < c.offset {
-		c.offset = dictionary
-	}
-}
-
 // check holds g against the schema, and against the pages' end in the file.
 func (g *rowGroup) check(s *schema, end int64) error {
 	if len(g.chunks) != s.leaves {
@@ -225,8 +184,14 @@ func (g *rowGroup) check(s *schema, end int64) error {
 		if col.nested {
 			continue
 		}
-		switch c := g.chunks[col.leaf]; {
-		case c.offset < int64(len(magic)) || c.size > end-c.offset:
+		c := &g.chunks[col.leaf]
+		for _, index := range [...]*extent{&c.offsetIndex, &c.columnIndex} {
+			if !index.within(end) {
+				*index = extent{}
+			}
+		}
+		switch {
+		case !c.within(end):
 			return fmt.Errorf("column %q lies outside the file", col.name)
 		case c.values != g.rows:
 			return fmt.Errorf("column %q has %d values for %d rows", col.name, c.values, g.rows)

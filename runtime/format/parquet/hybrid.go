@@ -9,6 +9,8 @@ import (
 
 	"github.com/parquet-go/bitpack"
 	"github.com/parquet-go/bitpack/unsafecast"
+
+	"github.com/rddc/rddc/runtime/internal/kernel"
 )
 
 // A code is a dictionary index, a definition level or a boolean.
@@ -79,6 +81,21 @@ func (h *hybridDecoder) skipRun(v uint32, n int) bool {
 	return true
 }
 
+// pass passes over the next n values.
+func (h *hybridDecoder) pass(n int) error {
+	for n > 0 {
+		if err := h.startRun(); err != nil {
+			return err
+		}
+		step := min(h.left, n)
+		if h.packed != nil {
+			h.packed, h.skip = h.packed[(h.skip+step)/8*h.width:], (h.skip+step)%8
+		}
+		h.left, n = h.left-step, n-step
+	}
+	return nil
+}
+
 // readHybrid fills dst, whose elements must be at least as wide as the values.
 func readHybrid[T code](h *hybridDecoder, dst []T) error {
 	for len(dst) > 0 {
@@ -120,7 +137,7 @@ func readCodes[T code](h *hybridDecoder, dst []T, size int, scratch *buffer) err
 	if err := readHybrid(h, dst); err != nil {
 		return err
 	}
-	if int64(size) < 1<<h.width && !allBelow(dst, T(size)) {
+	if int64(size) < 1<<h.width && len(dst) > 0 && int64(kernel.Highest(dst)) >= int64(size) {
 		return fmt.Errorf("damaged page: it refers past the %d entries of its dictionary", size)
 	}
 	return nil
@@ -145,70 +162,14 @@ func fill[T code](dst []T, v T) {
 	}
 }
 
-// allBelow tests a word of codes at a time: a code reaches the limit just when
-// adding the limit's negation carries out of its lane.
-func allBelow[T code](codes []T, limit T) bool {
-	if limit == 0 {
-		return len(codes) == 0
-	}
-	tops := lanes[T]() * uint64(^T(0)/2+1)
-	addend := lanes[T]() * uint64(-limit)
-	whole, rest := words(codes)
-	var carries uint64
-	for _, w := range whole {
-		carries |= w&addend | (w|addend)&(w&^tops+addend&^tops)
-	}
-	for _, c := range rest {
-		if c >= limit {
-			return false
-		}
-	}
-	return carries&tops == 0
-}
-
 // unpack fills dst, whose length is a multiple of eight, from padded src.
 func unpack[T code](dst []T, src []byte, width int) {
 	switch unsafe.Sizeof(dst[0]) {
 	case 1:
-		unpackBytes(unsafecast.Slice[uint64](dst), src[:cap(src)], width)
+		kernel.Unpack(unsafecast.Slice[uint8](dst), src, width)
 	case 2:
-		unpackShorts(unsafecast.Slice[[2]uint64](dst), src[:cap(src)], width)
+		kernel.Unpack(unsafecast.Slice[uint16](dst), src, width)
 	default:
 		bitpack.Unpack(unsafecast.Slice[int32](dst), src, uint(width))
-	}
-}
-
-// unpackBytes spreads each group of eight values over a word, by moving apart
-// its halves, then its quarters, then its eighths. That is quicker than to unpack
-// to 32 bits with vector instructions and narrow afterwards. The moves are
-// multiplications because amd64 has one register for the count of a shift.
-func unpackBytes(dst []uint64, src []byte, width int) {
-	half, byHalf := uint64(1)<<(4*width)-1, uint64(1)<<(32-4*width)
-	quarters, byQuarter := (1<<(2*width)-1)*lanes[uint32](), uint64(1)<<(16-2*width)
-	eighths, byEighth := (1<<width-1)*lanes[uint16](), uint64(1)<<(8-width)
-	at := 0
-	for i := range dst {
-		w := binary.LittleEndian.Uint64(src[at : at+8])
-		w = w&half | (w*byHalf)&(half<<32)
-		w = w&quarters | (w*byQuarter)&(quarters<<16)
-		dst[i] = w&eighths | (w*byEighth)&(eighths<<8)
-		at += width
-	}
-}
-
-// unpackShorts is unpackBytes for values of up to 16 bits, four to a word.
-func unpackShorts(dst [][2]uint64, src []byte, width int) {
-	half, byHalf := uint64(1)<<(2*width)-1, uint64(1)<<(32-2*width)
-	quarters, byQuarter := (1<<width-1)*lanes[uint32](), uint64(1)<<(16-width)
-	spread := func(w uint64) uint64 {
-		w = w&half | (w*byHalf)&(half<<32)
-		return w&quarters | (w*byQuarter)&(quarters<<16)
-	}
-	at, middle, shift := 0, width>>1&15, width&1*4
-	for i := range dst {
-		group := (*[24]byte)(src[at : at+24])
-		dst[i][0] = spread(binary.LittleEndian.Uint64(group[:]))
-		dst[i][1] = spread(binary.LittleEndian.Uint64(group[middle:]) >> shift)
-		at += width
 	}
 }

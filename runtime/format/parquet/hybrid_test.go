@@ -33,7 +33,7 @@ func testCodes[T code](t *testing.T) {
 		data := padded(append(binary.AppendUvarint(nil, uint64(len(want)/8<<1|1)), packed...)...)
 		read := func(size int) ([]T, error) {
 			h, got := newHybridDecoder(data, width), make([]T, len(want))
-			for part := range slices.Chunk(got, 1+random.IntN(50)) {
+			for part := range slices.Chunk(got, 1+random.IntN(150)) {
 				if err := readCodes(&h, part, size, new(buffer)); err != nil {
 					return nil, err
 				}
@@ -45,18 +45,6 @@ func testCodes[T code](t *testing.T) {
 		require.Equal(t, want, got, "width %d", width)
 		_, err = read(int(slices.Max(want)))
 		require.ErrorContains(t, err, "refers past", "width %d", width)
-	}
-}
-
-func TestAllBelow(t *testing.T) {
-	for limit := range 256 {
-		for c := range 256 {
-			codes := make([]uint8, 11)
-			codes[c%len(codes)] = uint8(c)
-			if allBelow(codes, uint8(limit)) != (c < limit) {
-				t.Fatalf("wrong for code %d and limit %d", c, limit)
-			}
-		}
 	}
 }
 

@@ -8,11 +8,12 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/value"
 )
 
 // load returns the next n values in the layout that is nearest to their storage.
-// Those that already have it are not copied.
+// Those that already have it are not copied, and must not be changed.
 func (p *pageValues) load(t *columnType, n int) (v column.Vector, err error) {
 	if t.physical == format.ByteArray {
 		if v.Strings, err = p.arrays(n); err != nil || t.meaning != isDecimal {
@@ -31,18 +32,20 @@ func (p *pageValues) load(t *columnType, n int) (v column.Vector, err error) {
 	case t.physical == format.Int32 && t.meaning == isUnsigned:
 		v.Ints = widen[uint32, int64](space, raw)
 	case t.physical == format.Int32:
-		v.Ints = widen[int32, int64](space, raw)
+		v.Ints = sized[int64](space, n)
+		kernel.WidenSigned(v.Ints, unsafecast.Slice[int32](raw))
 	case t.physical == format.Int64 && t.meaning == isUnsigned:
 		v.Wides = sized[value.Int128](space, n)
 		for i, x := range unsafecast.Slice[uint64](raw) {
 			v.Wides[i] = value.Int128{Lo: x}
 		}
-	case t.physical == format.Int64:
-		if v.Ints = unsafecast.Slice[int64](raw); t.unit == nanos {
-			for i, x := range v.Ints {
-				v.Ints[i] = x/1000 + x%1000>>63 // rounding down keeps the date and the second
-			}
+	case t.physical == format.Int64 && t.unit == nanos:
+		v.Ints = sized[int64](space, n)
+		for i, x := range unsafecast.Slice[int64](raw) {
+			v.Ints[i] = x/1000 + x%1000>>63 // rounding down keeps the date and the second
 		}
+	case t.physical == format.Int64:
+		v.Ints = unsafecast.Slice[int64](raw)
 	case t.physical == format.Int96:
 		v.Ints = loadInt96(space, raw)
 	case t.physical == format.Float:
@@ -67,7 +70,7 @@ func (p *pageValues) load(t *columnType, n int) (v column.Vector, err error) {
 	return v, err
 }
 
-func widen[From uint8 | uint32 | int32 | float32, To int64 | float64](space *buffer, raw []byte) []To {
+func widen[From uint8 | uint32 | float32, To int64 | float64](space *buffer, raw []byte) []To {
 	in := unsafecast.Slice[From](raw)
 	out := sized[To](space, len(in))[:len(in)]
 	for i, x := range in {

@@ -13,7 +13,7 @@ const (
 	maxPageBytes   = 1 << 30
 	maxHeaderBytes = 16 << 20 // a header's statistics may hold whole values
 	headerGuess    = 256
-	minReadBytes   = 64 << 10
+	minReadBytes   = 4 << 10
 )
 
 var errShortPage = errors.New("damaged page: its data end early")
@@ -21,16 +21,26 @@ var errShortPage = errors.New("damaged page: its data end early")
 // A pageHeader is the format's three kinds of header in one.
 type pageHeader struct {
 	kind             format.PageType
-	size, storedSize int // of the body, after and before decompression
+	body             int64 // its offset in the file
+	size, storedSize int   // of the body, after and before decompression
 	hasChecksum      bool
 	checksum         uint32
 	count            int // of values, NULLs included
 	encoding         format.Encoding
+	statistics       []byte
 
 	levelEncoding format.Encoding // version 1
 
 	repetitionBytes, definitionBytes int // version 2, where levels are never compressed
 	uncompressed                     bool
+}
+
+func (h *pageHeader) holdsRows() bool {
+	return h.kind == format.DataPage || h.kind == format.DataPageV2
+}
+
+func (h *pageHeader) isCoded() bool {
+	return h.encoding == format.RLEDictionary || h.encoding == plainDictionary
 }
 
 func decodePageHeader(d *thriftDecoder) pageHeader {
@@ -70,82 +80,78 @@ func (h *pageHeader) decodeDetails(d *thriftDecoder, v2 bool) {
 			h.repetitionBytes = d.count()
 		case id == 7 && v2:
 			h.uncompressed = !d.bool()
+		case id == 5, id == 8 && v2:
+			h.statistics = d.encoded()
 		}
 	}
 }
 
 // A pageReader reads the pages of a chunk through a window that holds one large
-// page or several small ones.
+// page or several small ones. What it returns is valid until its next call.
 type pageReader struct {
-	in          io.ReaderAt
-	offset, end int64  // of what is still to be read from the file
-	window      []byte // read and not yet used
-	space       buffer
-	thrift      thriftDecoder
+	in     io.ReaderAt
+	end    int64 // of the chunk
+	window []byte
+	offset int64 // of the window
+	space  buffer
+	thrift thriftDecoder
 }
 
-func (p *pageReader) start(in io.ReaderAt, c chunk) {
-	p.in, p.offset, p.end, p.window = in, c.offset, c.offset+c.size, nil
+func (p *pageReader) start(in io.ReaderAt, chunk extent) {
+	p.in, p.end, p.window = in, chunk.offset+chunk.size, nil
 }
 
-// next returns the next page as it is stored, valid until the next call.
-func (p *pageReader) next() (pageHeader, []byte, error) {
-	h, err := p.header()
-	switch {
-	case err != nil:
-		return h, nil, err
-	case int64(h.storedSize) > p.remaining():
-		return h, nil, errors.New("damaged page: it runs past the end of its column")
-	case max(h.size, h.storedSize) > maxPageBytes:
-		return h, nil, fmt.Errorf("a page has %d bytes; the limit is %d", max(h.size, h.storedSize), maxPageBytes)
+// header has to find the header's length by trial, since nothing records it.
+func (p *pageReader) header(offset int64) (pageHeader, error) {
+	if offset >= p.end {
+		return pageHeader{}, errors.New("damaged column: its pages end before its rows do")
 	}
-	if err := p.fill(h.storedSize); err != nil {
+	for guess := headerGuess; ; {
+		data, err := p.read(offset, guess)
+		if err != nil {
+			return pageHeader{}, err
+		}
+		d := &p.thrift
+		d.reset(data)
+		h := decodePageHeader(d)
+		h.body = offset + int64(d.in.BytesRead())
+		switch {
+		case errors.Is(d.err, io.ErrUnexpectedEOF) && offset+int64(len(data)) < p.end && guess < maxHeaderBytes:
+			guess = min(4*len(data), maxHeaderBytes)
+		case d.err != nil:
+			return h, fmt.Errorf("damaged page header: %w", d.err)
+		case int64(h.storedSize) > p.end-h.body:
+			return h, errors.New("damaged page: it runs past the end of its column")
+		case max(h.size, h.storedSize) > maxPageBytes:
+			return h, fmt.Errorf("a page has %d bytes; the limit is %d", max(h.size, h.storedSize), maxPageBytes)
+		default:
+			return h, nil
+		}
+	}
+}
+
+// page returns a page as it is stored.
+func (p *pageReader) page(offset int64) (h pageHeader, body []byte, err error) {
+	if h, err = p.header(offset); err == nil {
+		body, err = p.read(h.body, h.storedSize)
+	}
+	if err != nil {
 		return h, nil, err
 	}
-	body := p.window[:h.storedSize]
-	p.window = p.window[h.storedSize:]
-	if h.hasChecksum && crc32.ChecksumIEEE(body) != h.checksum {
+	if body = body[:h.storedSize]; h.hasChecksum && crc32.ChecksumIEEE(body) != h.checksum {
 		return h, nil, errors.New("damaged page: its checksum does not match")
 	}
 	return h, body, nil
 }
 
-func (p *pageReader) remaining() int64 { return int64(len(p.window)) + p.end - p.offset }
-
-// header has to find the header's length by trial, since nothing records it.
-func (p *pageReader) header() (pageHeader, error) {
-	if p.remaining() == 0 {
-		return pageHeader{}, errors.New("damaged column: its pages end before its rows do")
-	}
-	for guess := headerGuess; ; guess = min(4*len(p.window), maxHeaderBytes) {
-		if err := p.fill(guess); err != nil {
-			return pageHeader{}, err
-		}
-		d := &p.thrift
-		d.reset(p.window)
-		h := decodePageHeader(d)
-		if d.err == nil {
-			p.window = p.window[d.in.BytesRead():]
-			return h, nil
-		}
-		if !errors.Is(d.err, io.ErrUnexpectedEOF) || p.offset == p.end || guess == maxHeaderBytes {
-			return h, fmt.Errorf("damaged page header: %w", d.err)
+// read returns at least n bytes from the offset on, or all to the end of the chunk. It
+// reads a little further, to take the next header along.
+func (p *pageReader) read(offset int64, n int) ([]byte, error) {
+	if offset < p.offset || min(offset+int64(n), p.end) > p.offset+int64(len(p.window)) {
+		p.offset, p.window = offset, p.space.bytes(int(min(int64(max(n+headerGuess, minReadBytes)), p.end-offset)))
+		if err := readAt(p.in, p.window, offset); err != nil {
+			return nil, err
 		}
 	}
-}
-
-// fill extends the window to n bytes, or to the end of the chunk. It reads a
-// little further, to take the next header along.
-func (p *pageReader) fill(n int) error {
-	if len(p.window) >= n || p.offset == p.end {
-		return nil
-	}
-	var space buffer // another one, since growing the old would lose the window
-	window := space.bytes(int(min(int64(max(n+headerGuess, minReadBytes)), p.remaining())))
-	fresh := window[copy(window, p.window):]
-	p.space.release()
-	p.space, p.window = space, window
-	err := readAt(p.in, fresh, p.offset)
-	p.offset += int64(len(fresh))
-	return err
+	return p.window[offset-p.offset:], nil
 }

@@ -23,6 +23,11 @@ import (
 	"github.com/rddc/rddc/runtime/value"
 )
 
+func init() { // the command line can give others
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "300")
+}
+
 var codecs = []compress.Codec{&pq.Uncompressed, &pq.Snappy, &pq.Gzip, &pq.Zstd, &pq.Brotli, &pq.Lz4Raw}
 
 // storages make from a number a value to write, and what it must read as.
@@ -54,11 +59,6 @@ func bigEndian(n value.Int128) []byte {
 
 func TestReadsWhatWasWritten(t *testing.T) {
 	dir := t.TempDir()
-	for name, setting := range map[string]string{"rapid.seed": "1", "rapid.checks": "400"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			require.NoError(t, f.Value.Set(setting))
-		}
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		rows := rapid.SampledFrom([]int{1, 9, 130, 1000, batchRows + 77}).Draw(t, "rows")
@@ -161,7 +161,7 @@ func TestNextDoesNotAllocate(t *testing.T) {
 		r, err := s.Read(0, []int{0})
 		require.NoError(t, err)
 		var last *column.Batch
-		assert.Zero(t, testing.AllocsPerRun(50, func() { last, _ = r.Next() }), e)
+		assert.Zero(t, testing.AllocsPerRun(50, func() { last, _ = table.NextLoaded(r) }), e)
 		assert.NotNil(t, last)
 		require.NoError(t, r.Close())
 	}

@@ -90,7 +90,7 @@ func eachBatch(t require.TestingT, s table.Source, fields []int, f func(*column.
 		}
 		defer func() { require.NoError(t, r.Close()) }()
 		for {
-			if b, err := r.Next(); b == nil || !f(b) {
+			if b, err := table.NextLoaded(r); b == nil || !f(b) {
 				return err
 			}
 		}

@@ -76,6 +76,7 @@ type fileColumn struct {
 	leaf     int // its chunk in each row group
 	optional bool
 	nested   bool
+	order    order // zero unless its statistics follow a known one
 	columnType
 }
 

@@ -114,6 +114,21 @@ func TestSharedValues(t *testing.T) {
 	}
 }
 
+func TestSharedSummaries(t *testing.T) {
+	files, err := table.List(sharedPath("*.parquet"))
+	require.NoError(t, err)
+	more, err := table.List(sharedPath("../faults/*/*.parquet"))
+	require.NoError(t, err)
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, file := range append(files, more...) {
+		t.Run(filepath.Base(file.Path), func(t *testing.T) {
+			fields, err := infer(file)
+			require.NoError(t, err)
+			checkLazyScan(t, random, fields, file)
+		})
+	}
+}
+
 func TestSharedFilesWhenDamaged(t *testing.T) {
 	files, err := table.List(sharedPath("*.parquet"))
 	require.NoError(t, err)

@@ -8,34 +8,58 @@ import (
 )
 
 const (
-	// batchRows keeps a batch's decoded columns in the second-level cache.
-	batchRows = 8192
-
 	// Neighbouring row groups share a partition while it stays within both of these.
 	mergedRows  = 1 << 16
 	mergedBytes = 8 << 20
+
+	// A large row group is cut into runs of at least one of these, so that all workers
+	// share it. The pages at a cut are decompressed twice, so a run must have several.
+	runRows  = 1 << 19
+	runBytes = 32 << 20
+	runPages = 4
+	maxRuns  = 256
 )
 
-// A partition is a run of row groups in one file.
+// A run is some neighbouring rows of a row group.
+type run struct {
+	group          *rowGroup
+	firstRow, rows int64 // in the file
+}
+
+// A partition is some runs of one file.
 type partition struct {
 	file        table.File
 	conversions []conversion // by the table's fields
-	groups      []rowGroup
+	runs        []run
 	rows, bytes int64
 }
 
 func split(f *footer, conversions []conversion) []partition {
 	var parts []partition
-	for _, g := range f.groups {
-		if n := len(parts); n == 0 || parts[n-1].rows+g.rows > mergedRows || parts[n-1].bytes+g.bytes() > mergedBytes {
-			parts = append(parts, partition{file: f.file, conversions: conversions})
+	for i := range f.groups {
+		g := &f.groups[i]
+		runs, groupBytes := g.runs(), g.bytes()
+		for k := range runs {
+			from, to, bytes := g.rows*k/runs, g.rows*(k+1)/runs, groupBytes/runs
+			if n := len(parts); n == 0 || parts[n-1].rows+to-from > mergedRows || parts[n-1].bytes+bytes > mergedBytes {
+				parts = append(parts, partition{file: f.file, conversions: conversions})
+			}
+			p := &parts[len(parts)-1]
+			p.runs = append(p.runs, run{g, g.firstRow + from, to - from})
+			p.rows += to - from
+			p.bytes += bytes
 		}
-		p := &parts[len(parts)-1]
-		p.groups = append(p.groups, g)
-		p.rows += g.rows
-		p.bytes += g.bytes()
 	}
 	return parts
+}
+
+// runs returns into how many runs g is cut.
+func (g *rowGroup) runs() int64 {
+	var pages int64
+	for i := range g.chunks {
+		pages = max(pages, g.chunks[i].leastPages())
+	}
+	return max(1, min(max(g.rows/runRows, g.bytes()/runBytes), pages/runPages, g.rows, maxRuns))
 }
 
 type source []partition
@@ -52,7 +76,7 @@ func (s source) EstimateRows() int64 {
 
 func (s source) Read(partition int, fields []int) (table.Reader, error) {
 	p := &s[partition]
-	r := &reader{path: p.file.Path, groups: p.groups, columns: make([]columnReader, len(fields))}
+	r := &reader{path: p.file.Path, runs: p.runs, columns: make([]columnReader, len(fields))}
 	r.batch.Columns = make([]column.Vector, len(fields))
 	for i, field := range fields {
 		c := &p.conversions[field]
@@ -62,73 +86,11 @@ func (s source) Read(partition int, fields []int) (table.Reader, error) {
 		r.columns[i].conversion = c
 	}
 	if len(fields) > 0 {
+		r.batch.Load = r.load
 		var err error
 		if r.file, err = p.file.Open(); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
-}
-
-// A reader takes the columns of a partition forward in step.
-type reader struct {
-	path    string
-	file    table.OpenFile // nil when only counting
-	groups  []rowGroup     // those not yet begun
-	left    int64          // rows of the current group
-	columns []columnReader
-	batch   column.Batch
-	err     error // final, since the columns are no longer in step
-}
-
-// Next ends a batch where any column's page ends, so that no vector has to be
-// pieced together from two pages.
-func (r *reader) Next() (*column.Batch, error) {
-	if r.err != nil {
-		return nil, r.err
-	}
-	if r.left == 0 {
-		if len(r.groups) == 0 {
-			return nil, nil
-		}
-		g := &r.groups[0]
-		r.groups, r.left = r.groups[1:], g.rows
-		for i := range r.columns {
-			r.columns[i].startChunk(r.file, g)
-		}
-	}
-	rows := int(min(r.left, batchRows))
-	for i := range r.columns {
-		ready, err := r.columns[i].ready()
-		if err != nil {
-			return nil, r.fail(i, err)
-		}
-		rows = min(rows, ready)
-	}
-	for i := range r.columns {
-		if err := r.columns[i].read(&r.batch.Columns[i], rows); err != nil {
-			return nil, r.fail(i, err)
-		}
-	}
-	r.left -= int64(rows)
-	r.batch.Rows = rows
-	return &r.batch, nil
-}
-
-func (r *reader) fail(i int, err error) error {
-	c := &r.columns[i]
-	r.err = fmt.Errorf("%s: row %d: column %q: %w", r.path, c.row+1, c.conversion.from.name, err)
-	return r.err
-}
-
-func (r *reader) Close() error {
-	for i := range r.columns {
-		r.columns[i].release()
-	}
-	file := r.file
-	*r = reader{}
-	if file == nil {
-		return nil
-	}
-	return file.Close()
 }

@@ -19,6 +19,7 @@ const maxThriftDepth = 32
 // The first error sticks: it ends all loops, and later reads give zero.
 type thriftDecoder struct {
 	in      thrift.BytesReader
+	data    []byte
 	pending thrift.Type // of the value at hand; STOP once that is read
 	depth   int
 	err     error
@@ -29,7 +30,7 @@ func (d *thriftDecoder) reset(data []byte) {
 		d.in = new(thrift.CompactProtocol).NewReaderFromBytes(nil)
 	}
 	d.in.ResetBytes(data)
-	*d = thriftDecoder{in: d.in, pending: thrift.STRUCT}
+	*d = thriftDecoder{in: d.in, data: data, pending: thrift.STRUCT}
 }
 
 func (d *thriftDecoder) fail(err error) {
@@ -121,14 +122,23 @@ func (d *thriftDecoder) count() int {
 	return int(n)
 }
 
-// bytes returns a slice of the input.
+// bytes returns a slice of the input, which is not nil even if it is empty.
 func (d *thriftDecoder) bytes() []byte {
 	if !d.take(thrift.BINARY, thrift.BINARY) {
 		return nil
 	}
 	b, err := d.in.ReadBytes()
-	d.fail(err)
+	if d.fail(err); len(b) == 0 {
+		return d.data[:0]
+	}
 	return b
+}
+
+// encoded passes over the value at hand, and returns its bytes.
+func (d *thriftDecoder) encoded() []byte {
+	start := d.in.BytesRead()
+	d.skip()
+	return d.data[start:d.in.BytesRead()]
 }
 
 // skip passes over the value at hand, if there is one.

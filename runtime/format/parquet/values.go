@@ -6,8 +6,6 @@ import (
 
 	"github.com/parquet-go/bitpack/unsafecast"
 	"github.com/parquet-go/parquet-go/format"
-
-	"github.com/rddc/rddc/runtime/column"
 )
 
 // A valueDecoder undoes the encoding of a page's values, a batch at a time. It
@@ -23,11 +21,12 @@ type valueDecoder struct {
 	previous          []byte        // the value whose prefix the next one shares
 	done              int           // values read of BYTE_STREAM_SPLIT
 
+	body                                body
 	decoded, starts, ends, deltas, kept buffer
 }
 
 func (d *valueDecoder) release() {
-	for _, b := range [...]*buffer{&d.decoded, &d.starts, &d.ends, &d.deltas, &d.kept} {
+	for _, b := range [...]*buffer{&d.body.space, &d.decoded, &d.starts, &d.ends, &d.deltas, &d.kept} {
 		b.release()
 	}
 }
@@ -41,6 +40,11 @@ func (d *valueDecoder) start(t *columnType, encoding format.Encoding, data []byt
 		encoding = format.RLEDictionary
 	}
 	d.encoding, d.physical, d.width, d.data = encoding, t.physical, t.width, data
+	if encoding != format.Plain || t.physical == format.Boolean {
+		if err := d.body.fill(data, len(data)); err != nil {
+			return err
+		}
+	}
 	isBytes := t.physical == format.ByteArray || t.physical == format.FixedLenByteArray
 	switch {
 	case encoding == format.Plain:
@@ -90,6 +94,20 @@ func (d *valueDecoder) cutDeltas(into *deltaDecoder, count int) (err error) {
 	return err
 }
 
+// skip passes over the next n values.
+func (d *valueDecoder) skip(n int) (err error) {
+	switch {
+	case n == 0:
+	case d.encoding == format.RLEDictionary:
+		err = d.runs.pass(n)
+	case d.physical == format.ByteArray:
+		_, err = d.arrays(n)
+	default:
+		_, err = d.fixed(n)
+	}
+	return err
+}
+
 // fixed returns the next n values as the PLAIN encoding has them, but booleans
 // as one byte each.
 func (d *valueDecoder) fixed(n int) ([]byte, error) {
@@ -104,9 +122,9 @@ func (d *valueDecoder) fixed(n int) ([]byte, error) {
 		if n > len(d.data)/d.width {
 			return nil, errShortPage
 		}
-		out := d.data[:n*d.width]
+		out, err := d.data[:n*d.width], d.body.fill(d.data, n*d.width)
 		d.data = d.data[len(out):]
-		return out, nil
+		return out, err
 	case d.encoding == format.ByteStreamSplit:
 		return d.joinStreams(n)
 	case d.encoding == format.DeltaByteArray:
@@ -151,89 +169,4 @@ func (d *valueDecoder) joinStreams(n int) ([]byte, error) {
 	}
 	d.done += n
 	return out, nil
-}
-
-// arrays returns the next n values of a BYTE_ARRAY column.
-func (d *valueDecoder) arrays(n int) (column.Strings, error) {
-	switch d.encoding {
-	case format.Plain:
-		return d.plainArrays(n)
-	case format.DeltaLengthByteArray:
-		return d.packedArrays(n)
-	}
-	return d.prefixedArrays(n)
-}
-
-func (d *valueDecoder) plainArrays(n int) (column.Strings, error) {
-	data := d.data
-	if n > len(data)/4 {
-		return column.Strings{}, errShortPage
-	}
-	starts, ends := sized[uint32](&d.starts, n), sized[uint32](&d.ends, n)[:n]
-	var at uint64
-	for i := range starts {
-		start := at + 4
-		if start > uint64(len(data)) {
-			return column.Strings{}, errShortPage
-		}
-		at = start + uint64(binary.LittleEndian.Uint32(data[at:start]))
-		starts[i], ends[i] = uint32(start), uint32(at)
-	}
-	if at > uint64(len(data)) {
-		return column.Strings{}, errShortPage
-	}
-	d.data = data[at:]
-	return column.Strings{Data: data[:at], Starts: starts, Ends: ends}, nil
-}
-
-// packedArrays reads arrays that lie end to end, apart from their lengths.
-func (d *valueDecoder) packedArrays(n int) (column.Strings, error) {
-	lengths := sized[int64](&d.deltas, n)
-	if err := d.numbers.read(lengths); err != nil {
-		return column.Strings{}, err
-	}
-	s := column.Strings{Starts: sized[uint32](&d.starts, n), Ends: sized[uint32](&d.ends, n)}
-	var at uint64
-	for i, length := range lengths {
-		s.Starts[i] = uint32(at)
-		at += uint64(uint32(length))
-		s.Ends[i] = uint32(at)
-	}
-	if at > uint64(len(d.data)) {
-		return column.Strings{}, errShortPage
-	}
-	s.Data, d.data = d.data[:at], d.data[at:]
-	return s, nil
-}
-
-// prefixedArrays reads arrays that each begin with a part of the one before.
-func (d *valueDecoder) prefixedArrays(n int) (column.Strings, error) {
-	s, err := d.packedArrays(n) // the suffixes, for now
-	prefixes := sized[int64](&d.deltas, n)
-	if err == nil {
-		err = d.prefixes.read(prefixes)
-	}
-	if err != nil {
-		return column.Strings{}, err
-	}
-	size, length := int64(0), int64(len(d.previous))
-	for i, prefix := range prefixes {
-		if prefixes[i] = int64(uint32(prefix)); prefixes[i] > length {
-			return column.Strings{}, errBadDelta
-		}
-		length = prefixes[i] + int64(s.Ends[i]-s.Starts[i])
-		size += length
-	}
-	if size > maxPageBytes {
-		return column.Strings{}, fmt.Errorf("%d values expand to %d bytes; the limit is %d", n, size, maxPageBytes)
-	}
-	out, previous := d.decoded.bytes(int(size))[:0], d.previous
-	for i, prefix := range prefixes {
-		start := len(out)
-		out = append(append(out, previous[:prefix]...), s.At(i)...)
-		s.Starts[i], s.Ends[i], previous = uint32(start), uint32(len(out)), out[start:]
-	}
-	d.previous = append(d.kept.bytes(len(previous))[:0], previous...)
-	s.Data = out
-	return s, nil
 }

@@ -25,9 +25,8 @@ func (z *Snappy) Start(dst, src []byte) bool {
 	return n > 0 && size == uint64(len(dst))
 }
 
-// Expand makes the first n bytes of the output final, and returns how many are. It
-// never reads or changes one that the caller was told of, but to copy it. It reports
-// whether the block is sound so far.
+// Expand writes at least the first n bytes of the output. It returns how many are written,
+// and whether the block is sound so far. Later calls copy from them, so they must not change.
 func (z *Snappy) Expand(n int) (written int, ok bool) {
 	n = min(n, len(z.dst))
 	ok = z.expandVector(n) && z.expandPortable(n)

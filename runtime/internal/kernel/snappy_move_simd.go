@@ -7,12 +7,20 @@ import (
 	"unsafe"
 )
 
+// repeating counts round and round, with each period from 1 to 64.
+var repeating = func() (all [64]byteTable) {
+	for back := range all {
+		all[back] = bytesOf(func(i int) int { return i % (back + 1) })
+	}
+	return all
+}()
+
 // A pattern belongs to one offset. For the 64 bytes before an element and the 64 from its
 // start on, it says where each is found among the 64 before and the 64 at its source.
 // Offsets from 1 to 64 use only the former. All others, and literals, share the last pattern.
 var patterns = func() (all [65][2]byteTable) {
-	for back := range 64 {
-		all[back] = [2]byteTable{inWindow, bytesOf(func(i int) int { return 63 - back + i%(back+1) })}
+	for back := range repeating {
+		all[back] = [2]byteTable{inWindow, bytesOf(func(i int) int { return 63 - back + int(repeating[back][i]) })}
 	}
 	all[64] = [2]byteTable{inWindow, pastWindow}
 	return all
@@ -23,39 +31,26 @@ func (r *round) move(out unsafe.Pointer) {
 	short := func(start uint32, source int32) {
 		*(*archsimd.Uint8x16)(unsafe.Add(out, start)) = *(*archsimd.Uint8x16)(unsafe.Add(out, source))
 	}
-	for i, count := 0, r.count; i < count; {
+	for i, count := 0, r.count; i < count; i += 8 {
 		starts, sources := vectorAt[[8]uint32](r.starts[:], i), vectorAt[[8]int32](r.sources[:], i)
-		irregular := *vectorAt[uint16](vectorAt[[1]uint8](r.irregular[:], 0)[:], i>>3) >> (i & 7)
-		if uint8(irregular) == 0 && i+8 <= count {
-			short(starts[0], sources[0])
-			short(starts[1], sources[1])
-			short(starts[2], sources[2])
-			short(starts[3], sources[3])
-			short(starts[4], sources[4])
-			short(starts[5], sources[5])
-			short(starts[6], sources[6])
-			short(starts[7], sources[7])
-			i += 8
+		if r.irregular[i>>3] != 0 || i+8 > count {
+			for k := range min(8, count-i) {
+				// An offset up to 64 repeats with that period, and any longer one seems to.
+				period := &repeating[min(starts[k]-uint32(sources[k])-1, 63)]
+				*(*archsimd.Uint8x64)(unsafe.Add(out, starts[k])) = (*archsimd.Uint8x64)(unsafe.Add(out, sources[k])).Permute(period.load())
+			}
 			continue
 		}
-		for k := range min(8, count-i) {
-			moveAny(out, starts[k], sources[k])
-		}
-		i += 8
+		short(starts[0], sources[0])
+		short(starts[1], sources[1])
+		short(starts[2], sources[2])
+		short(starts[3], sources[3])
+		short(starts[4], sources[4])
+		short(starts[5], sources[5])
+		short(starts[6], sources[6])
+		short(starts[7], sources[7])
 	}
 }
-
-func moveAny(out unsafe.Pointer, start uint32, source int32) {
-	back := min(start-uint32(source)-1, 63)
-	*(*archsimd.Uint8x64)(unsafe.Add(out, start)) = (*archsimd.Uint8x64)(unsafe.Add(out, source)).Permute(repeating[back].load())
-}
-
-var repeating = func() (all [64]byteTable) {
-	for back := range all {
-		all[back] = bytesOf(func(i int) int { return i % (back + 1) })
-	}
-	return all
-}()
 
 // moveNear is move for sorted numbers and the like, whose copies reach only just behind
 // them. To load what was just stored in pieces is slow, so the last 64 bytes are kept in

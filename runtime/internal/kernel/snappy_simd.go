@@ -5,6 +5,7 @@ package kernel
 import (
 	"math/bits"
 	"simd/archsimd"
+	"sync"
 	"unsafe"
 )
 
@@ -12,7 +13,7 @@ func hasVectorSnappy() bool { return hasAVX512 }
 
 const (
 	roundWindows  = 28                   // of 64 bytes of input; SnappySlack has room for them
-	roundElements = 32*roundWindows + 32 // each has two bytes at least
+	roundElements = 32*roundWindows + 64 // each has two bytes at least
 )
 
 // A round is some elements on their way through short loops that find, place, trace
@@ -25,18 +26,21 @@ type round struct {
 	sources  [roundElements]int32  // from the same byte
 	tags     [roundElements]uint8
 
-	irregular [roundElements / 16]uint16 // bits of those that one short move cannot do
+	irregular [roundElements / 8]uint8 // bits of those that one short move cannot do
 }
+
+var rounds = sync.Pool{New: func() any { return new(round) }}
 
 // expandVector goes on to n bytes, or to near the end of the input.
 func (z *Snappy) expandVector(n int) bool {
-	if !hasAVX512 || len(z.src) < 256 || z.written >= n {
+	if !hasAVX512 || len(z.src) < 256 || z.written >= n || len(z.dst) > 1<<30 {
 		return true
 	}
 	ok := z.expandPortable(min(64, len(z.dst))) // for moveNear to look back at
 	// Literals are staged behind the output, so that one base and 32 bits reach any source.
 	stage := len(z.dst) + 64
-	var r round
+	r := rounds.Get().(*round)
+	defer rounds.Put(r)
 	for ok && z.written < n && len(z.src) >= 128 {
 		stopped := r.find(z.src[:min(len(z.src), 64*roundWindows+64)], z.dst[stage:cap(z.dst)])
 		r.place()
@@ -57,32 +61,6 @@ func (z *Snappy) expandVector(n int) bool {
 	return ok
 }
 
-// Constants are loaded where they are used: Go keeps no more than 15 vectors in
-// registers, and its shifts by a number use an instruction that stalls some CPUs.
-type (
-	byteTable [64]uint8
-	wordTable [16]uint32
-)
-
-func (t *byteTable) load() archsimd.Uint8x64  { return *(*archsimd.Uint8x64)(unsafe.Pointer(t)) }
-func (t *wordTable) load() archsimd.Uint32x16 { return *(*archsimd.Uint32x16)(unsafe.Pointer(t)) }
-
-func bytesOf(f func(i int) int) (t byteTable) {
-	for i := range t {
-		t[i] = uint8(f(i))
-	}
-	return t
-}
-
-func wordsOf(f func(i int) int) (t wordTable) {
-	for i := range t {
-		t[i] = uint32(f(i))
-	}
-	return t
-}
-
-func every(n int) wordTable { return wordsOf(func(int) int { return n }) }
-
 // byKind returns a table to be indexed by tags.
 func byKind(literal, copy1, copy2, copy4 int) wordTable {
 	return wordsOf(func(tag int) int { return [...]int{literal, copy1, copy2, copy4}[tag&3] })
@@ -102,9 +80,9 @@ var (
 		return upper + 2
 	})
 
-	one, two, three, seven     = every(1), every(2), every(3), every(7)
+	one, two, three, seven      = every(1), every(2), every(3), every(7)
 	fifteen, sixteen, sixtyFour = every(15), every(16), every(64)
-	lowHalf                    = every(1<<16 - 1)
+	lowHalf                     = every(1<<16 - 1)
 )
 
 // find lists the elements that start in all but the last window of src, which it copies
@@ -208,7 +186,7 @@ func (r *round) trace(written, stage int) (near int, sound bool) {
 		*vectorAt[archsimd.Uint32x16](r.sources[:], i) = out.Sub(offset).Merge(staged.Add(in), ifLiteral.Equal(zero))
 
 		reach := offset.Min(sixteen.load())
-		*vectorAt[uint16](r.irregular[:], i>>4) = length.Greater(reach).ToBits()
+		*vectorAt[uint16](r.irregular[:], i>>3) = length.Greater(reach).ToBits()
 		nears = nears.Add(one.load()).Merge(nears, offset.Less(sixteen.load()))
 		unsound |= offset.Sub(one.load()).GreaterEqual(before.Add(out)).ToBits()
 	}
