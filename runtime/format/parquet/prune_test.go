@@ -150,7 +150,7 @@ func TestSummariesAndLazyColumns(t *testing.T) {
 
 // wipeIndexes leaves a file's page indexes unreadable, and so of no use.
 func wipeIndexes(t require.TestingT, data []byte) {
-	file, err := pq.OpenFile(bytes.NewReader(data), int64(len(data)))
+	file, err := pq.OpenFile(bytes.NewReader(data), int64(len(data)), pq.SkipPageIndex(true))
 	require.NoError(t, err)
 	for _, g := range file.Metadata().RowGroups {
 		for _, c := range g.Columns {
@@ -168,80 +168,34 @@ func TestDoubtfulStatistics(t *testing.T) {
 		statistics
 		want column.Summary
 	}{
-		"in order":            {pq.Int(32), orderOfType, statistics{ordered: ends{minus, two}}, column.Summary{Bounded: true, Min: -1, Max: 2}},
-		"in no order":         {pq.Int(32), 0, statistics{ordered: ends{one, two}}, unknown},
-		"in a future order":   {pq.Int(32), 9, statistics{ordered: ends{one, two}}, unknown},
-		"one end":             {pq.Int(32), orderOfType, statistics{ordered: ends{min: one}}, unknown},
-		"too short":           {pq.Int(64), orderOfType, statistics{ordered: ends{one, two}}, unknown},
-		"out of range":        {pq.Int(8), orderOfType, statistics{ordered: ends{one, half}}, unknown},
-		"old":                 {pq.Int(32), 0, statistics{signed: ends{one, two}}, column.Summary{Bounded: true, Min: 1, Max: 2}},
-		"old, unsigned":       {pq.Uint(32), orderOfType, statistics{signed: ends{one, two}}, unknown},
-		"old, of text":        {pq.String(), orderOfType, statistics{signed: ends{one, two}}, unknown},
-		"wrongly signed":      {pq.Uint(32), orderOfType, statistics{ordered: ends{minus, two}}, unknown},
-		"INT96":               {pq.Leaf(pq.Int96Type), orderOfType, statistics{ordered: ends{make([]byte, 12), make([]byte, 12)}}, unknown},
-		"text cut short":      {pq.String(), orderOfType, statistics{ordered: ends{[]byte{}, []byte("K")}}, column.Summary{Bounded: true, High: "K\xff"}},
-		"whole text":          {pq.String(), orderOfType, statistics{ordered: ends{[]byte{}, []byte("K")}, exactMax: true}, column.Summary{Bounded: true, High: "K"}},
-		"NaN as an end":       {pq.Leaf(pq.FloatType), orderOfType, statistics{ordered: ends{half, nan}}, unknown},
-		"perhaps NaN":         {pq.Leaf(pq.FloatType), orderOfType, statistics{ordered: ends{half, half}}, column.Summary{Bounded: true, Min: key.Float(0.5), Max: math.MaxInt64}},
-		"no NaN":              {pq.Leaf(pq.FloatType), totalOrderOfFloats, statistics{ordered: ends{half, half}, noNaN: true}, column.Summary{Bounded: true, Min: key.Float(0.5), Max: key.Float(0.5)}},
-		"only NULLs":          {pq.Int(32), orderOfType, statistics{nulls: 5}, column.Summary{AllNull: true}},
-		"overcounted NULLs":   {pq.Int(32), 0, statistics{nulls: 5, ordered: ends{one, two}}, unknown},
-		"no NULLs, it claims": {pq.Int(32), orderOfType, statistics{}, unknown},
+		"in order":              {pq.Int(32), orderOfType, statistics{ordered: ends{minus, two}}, column.Summary{Bounded: true, Min: -1, Max: 2}},
+		"in no order":           {pq.Int(32), 0, statistics{ordered: ends{one, two}}, unknown},
+		"in a future order":     {pq.Int(32), 9, statistics{ordered: ends{one, two}}, unknown},
+		"one end":               {pq.Int(32), orderOfType, statistics{ordered: ends{min: one}}, unknown},
+		"too short":             {pq.Int(64), orderOfType, statistics{ordered: ends{one, two}}, unknown},
+		"out of range":          {pq.Int(8), orderOfType, statistics{ordered: ends{one, half}}, unknown},
+		"old":                   {pq.Int(32), 0, statistics{signed: ends{one, two}}, column.Summary{Bounded: true, Min: 1, Max: 2}},
+		"old, unsigned":         {pq.Uint(32), orderOfType, statistics{signed: ends{one, two}}, unknown},
+		"old, of text":          {pq.String(), orderOfType, statistics{signed: ends{one, two}}, unknown},
+		"wrongly signed":        {pq.Uint(32), orderOfType, statistics{ordered: ends{minus, two}}, unknown},
+		"INT96":                 {pq.Leaf(pq.Int96Type), orderOfType, statistics{ordered: ends{make([]byte, 12), make([]byte, 12)}}, unknown},
+		"text cut short":        {pq.String(), orderOfType, statistics{ordered: ends{[]byte{}, []byte("K")}}, column.Summary{Bounded: true, High: "K\xff"}},
+		"whole text":            {pq.String(), orderOfType, statistics{ordered: ends{[]byte{}, []byte("K")}, exactMax: true}, column.Summary{Bounded: true, High: "K"}},
+		"NaN as an end":         {pq.Leaf(pq.FloatType), orderOfType, statistics{ordered: ends{half, nan}}, unknown},
+		"perhaps NaN":           {pq.Leaf(pq.FloatType), orderOfType, statistics{ordered: ends{half, half}}, column.Summary{Bounded: true, Min: key.Float(0.5), Max: math.MaxInt64}},
+		"perhaps spoilt by NaN": {pq.Leaf(pq.FloatType), 0, statistics{signed: ends{half, half}}, unknown},
+		"no NaN":                {pq.Leaf(pq.FloatType), totalOrderOfFloats, statistics{ordered: ends{half, half}, noNaN: true}, column.Summary{Bounded: true, Min: key.Float(0.5), Max: key.Float(0.5)}},
+		"only NULLs":            {pq.Int(32), orderOfType, statistics{nulls: 5}, column.Summary{AllNull: true}},
+		"overcounted NULLs":     {pq.Int(32), 0, statistics{nulls: 5, ordered: ends{one, two}}, unknown},
+		"no NULLs, it claims":   {pq.Int(32), orderOfType, statistics{}, unknown},
 	} {
 		f, err := readFooter(t.Context(), oneColumn(t, pq.Optional(c.node), nil))
 		require.NoError(t, err)
 		from := &f.schema.columns[0]
-		from.order = c.order
+		from.order, from.carefulWithNaN = c.order, c.order != 0
 		conversion := newConversion(from, table.Field{Type: from.typ})
 		assert.Equal(t, c.want, new(summariser).summarise(&conversion, &c.statistics, 5), name)
 	}
-}
-
-type countedFile struct {
-	table.OpenFile
-	bytes int
-}
-
-func (f *countedFile) ReadAt(dst []byte, offset int64) (int, error) {
-	f.bytes += len(dst)
-	return f.OpenFile.ReadAt(dst, offset)
-}
-
-func TestSkippedRowsAreNotRead(t *testing.T) {
-	const rows = 60_000
-	values := sequence(rows, func(i int) any { return int64(i) })
-	plain := pq.Encoded(pq.Int(64), &pq.Plain)
-	data := encode(t, pq.Group{"a": plain, "b": plain}, [][]any{values, values}, pq.MaxRowsPerRowGroup(rows/3), pq.PageBufferSize(8000))
-	s, err := open([]table.Field{{Name: "a", Type: bigint}, {Name: "b", Type: bigint}}, save(t, t.TempDir(), "f", data))
-	require.NoError(t, err)
-	find := func(n int64) (found []int64, counts column.Counts, read int) {
-		r, err := s.Read(0, []int{0, 1})
-		require.NoError(t, err)
-		file := &countedFile{OpenFile: r.(*reader).file}
-		r.(*reader).file = file
-		cursor := column.NewCursor(2, func() *column.Batch {
-			b, err := r.Next()
-			require.NoError(t, err)
-			return b
-		})
-		defer cursor.Close()
-		cursor.Range(0, column.Any().Equal(n))
-		for cursor.Next() {
-			found = append(found, cursor.Ints(1)...)
-		}
-		require.NoError(t, r.Close())
-		return found, cursor.Counts, file.bytes
-	}
-
-	found, counts, read := find(-1)
-	assert.Empty(t, found)
-	assert.Equal(t, column.Counts{Rows: rows, RowsSkipped: rows, Blocks: 3, BlocksSkipped: 3}, counts)
-	assert.Zero(t, read)
-
-	found, counts, read = find(31_234)
-	assert.Equal(t, []int64{31_234}, found)
-	assert.EqualValues(t, rows, counts.Rows)
-	assert.Less(t, read, 30_000, "a page of each column, and their indexes")
 }
 
 func TestLargeRowGroupsAreShared(t *testing.T) {

@@ -76,8 +76,11 @@ type fileColumn struct {
 	leaf     int // its chunk in each row group
 	optional bool
 	nested   bool
-	order    order // zero unless its statistics follow a known one
 	columnType
+
+	// How its statistics were made.
+	order          order
+	carefulWithNaN bool
 }
 
 func newSchema(elements []element) (*schema, error) {

@@ -3,6 +3,7 @@ package parquet
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -29,13 +30,18 @@ func decodeOrder(d *thriftDecoder) (o order) {
 	return o
 }
 
+// carefulWithNaN lists the writers whose least value is right even where there is a NaN.
+// Some others let it wipe out the least value so far.
+var carefulWithNaN = []string{"parquet-mr ", "parquet-cpp-arrow ", "parquet-rs ", "DuckDB"}
+
 func (s *schema) setOrders(orders []order, writer string) {
 	// Before Arrow 4, which changed its name, this writer compared the bytes of decimals as signed.
 	badDecimals := strings.HasPrefix(writer, "parquet-cpp version")
+	careful := slices.ContainsFunc(carefulWithNaN, func(name string) bool { return strings.HasPrefix(writer, name) })
 	for i := range s.columns {
 		c := &s.columns[i]
 		if len(orders) == s.leaves && !c.nested && (!badDecimals || c.physical != format.FixedLenByteArray) {
-			c.order = orders[c.leaf]
+			c.order, c.carefulWithNaN = orders[c.leaf], careful
 		}
 	}
 }
@@ -149,11 +155,15 @@ func (z *summariser) ofNumbers(c *conversion, e ends, noNaN bool) (s column.Summ
 		s.Min, s.Max = v.Ints[0], v.Ints[1]
 	case math.IsNaN(v.Floats[0]) || math.IsNaN(v.Floats[1]):
 		return s
-	case c.from.typ.IsFloat() && !noNaN: // the ends leave out NaN, which is highest
+	case noNaN || !c.from.typ.IsFloat():
+		s.Min, s.Max = key.Float(v.Floats[0]), key.Float(v.Floats[1])
+	case c.from.carefulWithNaN: // the ends leave out NaN, which is highest
 		s.Min, s.Max = key.Float(v.Floats[0]), math.MaxInt64
 	default:
-		s.Min, s.Max = key.Float(v.Floats[0]), key.Float(v.Floats[1])
+		return s
 	}
-	s.Bounded = s.Min <= s.Max // or else the writer took the signs wrongly
+	if s.Bounded = true; s.Min > s.Max { // the writer took the signs wrongly
+		return column.Summary{}
+	}
 	return s
 }
