@@ -76,6 +76,10 @@ func (c *Cursor) Next() bool {
 		if c.batch, c.unread, c.memo.batch = c.next(), 0, nil; c.batch == nil {
 			return false
 		}
+		if c.batch.Ahead > 0 {
+			c.judgeAhead()
+			continue
+		}
 		c.Counts.Add(Counts{Rows: int64(c.batch.Rows), Blocks: 1})
 		c.judgeBatch()
 	}

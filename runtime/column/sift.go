@@ -95,6 +95,14 @@ func (c *Cursor) judgeBatch() {
 	c.reorder()
 }
 
+// judgeAhead has the reader pass over the rows that a batch announces, if none can pass.
+func (c *Cursor) judgeAhead() {
+	if b := c.batch; slices.ContainsFunc(c.sieves, func(s *sieve) bool { return s.judge(b) == none }) {
+		c.Counts.Add(Counts{Rows: b.Ahead, RowsSkipped: b.Ahead, Blocks: 1, BlocksSkipped: 1})
+		b.Ahead = 0
+	}
+}
+
 // reorder puts first the sieves that cost least for each row that they drop.
 func (c *Cursor) reorder() {
 	price := func(s *sieve) float64 { return s.current.cost * float64(s.seen+2) / float64(s.seen-s.passed+1) }

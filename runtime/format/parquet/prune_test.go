@@ -198,6 +198,53 @@ func TestDoubtfulStatistics(t *testing.T) {
 	}
 }
 
+type countedFile struct {
+	table.OpenFile
+	bytes int
+}
+
+func (f *countedFile) ReadAt(dst []byte, offset int64) (int, error) {
+	f.bytes += len(dst)
+	return f.OpenFile.ReadAt(dst, offset)
+}
+
+func TestSkippedRowsAreNotRead(t *testing.T) {
+	const rows = 60_000
+	values := sequence(rows, func(i int) any { return int64(i) })
+	plain := pq.Encoded(pq.Int(64), &pq.Plain)
+	data := encode(t, pq.Group{"a": plain, "b": plain}, [][]any{values, values}, pq.MaxRowsPerRowGroup(rows/3), pq.PageBufferSize(8000))
+	s, err := open([]table.Field{{Name: "a", Type: bigint}, {Name: "b", Type: bigint}}, save(t, t.TempDir(), "f", data))
+	require.NoError(t, err)
+	find := func(n int64) (found []int64, counts column.Counts, read int) {
+		r, err := s.Read(0, []int{0, 1})
+		require.NoError(t, err)
+		file := &countedFile{OpenFile: r.(*reader).file}
+		r.(*reader).file = file
+		cursor := column.NewCursor(2, func() *column.Batch {
+			b, err := r.Next()
+			require.NoError(t, err)
+			return b
+		})
+		defer cursor.Close()
+		cursor.Range(0, column.Any().Equal(n))
+		for cursor.Next() {
+			found = append(found, cursor.Ints(1)...)
+		}
+		require.NoError(t, r.Close())
+		return found, cursor.Counts, file.bytes
+	}
+
+	found, counts, read := find(-1)
+	assert.Empty(t, found)
+	assert.Equal(t, column.Counts{Rows: rows, RowsSkipped: rows, Blocks: 3, BlocksSkipped: 3}, counts)
+	assert.Zero(t, read)
+
+	found, counts, read = find(31_234)
+	assert.Equal(t, []int64{31_234}, found)
+	assert.EqualValues(t, rows, counts.Rows)
+	assert.Less(t, read, 30_000, "a page of each column, and their indexes")
+}
+
 func TestLargeRowGroupsAreShared(t *testing.T) {
 	type row struct{ X int64 }
 	rows := make([]row, 2*runRows+1)

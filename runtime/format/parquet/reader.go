@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rddc/rddc/runtime/column"
-	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/storage"
 )
 
 // batchRows keeps a batch's decoded columns in the second-level cache.
@@ -14,13 +14,14 @@ const batchRows = 8192
 // decoded only when it is asked for, and so catches up with the reader in its own time.
 type reader struct {
 	path    string
-	file    table.OpenFile // nil when only counting
+	file    storage.Reader // nil when only counting
 	runs    []run          // those not yet begun
 	columns []columnReader
 
 	row, end  int64 // in the file: the batch's first row, and the end of its run
 	batch     column.Batch
 	announced bool  // the batch has no rows, and announces the run
+	expected  bool  // the file has been told what the run will read
 	err       error // final
 }
 
@@ -40,6 +41,9 @@ func (r *reader) Next() (*column.Batch, error) {
 			return &r.batch, nil
 		}
 	}
+	if !r.expected {
+		r.expect()
+	}
 	// A batch ends where any column's page ends, so that no vector has to be pieced
 	// together, and the summary of each page is used.
 	end := min(r.end, r.row+batchRows)
@@ -58,7 +62,7 @@ func (r *reader) Next() (*column.Batch, error) {
 // startRun announces the next run if its statistics could have it skipped.
 func (r *reader) startRun() {
 	next := r.runs[0]
-	r.runs, r.row, r.end = r.runs[1:], next.firstRow, next.firstRow+next.rows
+	r.runs, r.row, r.end, r.expected = r.runs[1:], next.firstRow, next.firstRow+next.rows, false
 	for i := range r.columns {
 		c := &r.columns[i]
 		c.startChunk(r.file, next.group)
@@ -67,6 +71,21 @@ func (r *reader) startRun() {
 			r.batch.Ahead, r.announced = next.rows, true
 		}
 	}
+}
+
+// expect lets a remote file fetch the run's columns and their indexes in few requests.
+func (r *reader) expect() {
+	var ranges []storage.Range
+	for i := range r.columns {
+		c := r.columns[i].chunk
+		for _, e := range [...]extent{c.extent, c.columnIndex, c.offsetIndex} {
+			if e.size > 0 {
+				ranges = append(ranges, storage.Range{From: e.offset, To: e.offset + e.size})
+			}
+		}
+	}
+	storage.Expect(r.file, ranges...)
+	r.expected = true
 }
 
 func (r *reader) load(i int) error {
