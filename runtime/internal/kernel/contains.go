@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 )
 
@@ -21,7 +22,7 @@ func MarkContaining(mask []uint64, text []byte, starts, ends []uint32, needle st
 	var sightings [64]sighting
 	at := int(starts[0])
 	for {
-		n, next := sightVector(&sightings, text, at, needle)
+		n, next := sight(&sightings, text, at, needle)
 		if next == at {
 			break
 		}
@@ -42,6 +43,25 @@ func MarkContaining(mask []uint64, text []byte, starts, ends []uint32, needle st
 		at += found
 		m.mark(at, at+len(needle))
 	}
+}
+
+// sightPortable notes where, from at on, three bytes of the needle are in place. It stops
+// when out is full or the text is nearly over, and returns where to go on.
+func sightPortable(out *[64]sighting, text []byte, at int, needle string) (n, next int) {
+	const ones = 0x0101010101010101
+	middle, last := len(needle)/2, len(needle)-1
+	a, b, c := ones*uint64(needle[0]), ones*uint64(needle[middle]), ones*uint64(needle[last])
+	eight := func(at int) uint64 { return binary.LittleEndian.Uint64(vectorAt[[8]byte](text, at)[:]) }
+	for end := len(text) - last - 8; at <= end; at += 8 {
+		if differ := (eight(at) ^ a) | (eight(at+middle) ^ b) | (eight(at+last) ^ c); (differ-ones)&^differ&(ones<<7) != 0 {
+			if n == len(out) {
+				break
+			}
+			out[n] = sighting{at, zeroByteBits(differ)}
+			n++
+		}
+	}
+	return n, at
 }
 
 // A marker finds the strings that hold matches, which it is given in order.

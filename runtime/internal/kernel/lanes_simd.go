@@ -30,7 +30,7 @@ func subtractVector[T Lane](out, a, b []T) (done int) {
 
 func floatKeysVector(out []int64, values []float64) (done int) {
 	if !hasAVX512 {
-		return 0
+		return floatKeysAVX2(out, values)
 	}
 	highest, infinity := archsimd.BroadcastInt64x8(math.MaxInt64), archsimd.BroadcastInt64x8(0x7FF<<52)
 	for ; done+8 <= len(values); done += 8 {
@@ -38,6 +38,22 @@ func floatKeysVector(out []int64, values []float64) (done int) {
 		size, sign := v.And(highest), v.ShiftAllRight(63)
 		isNaN := infinity.Sub(size).ShiftAllRight(63)
 		*vectorAt[archsimd.Int64x8](out, done) = size.Xor(sign).Sub(sign).Or(isNaN).Xor(isNaN).Or(isNaN.And(highest))
+	}
+	archsimd.ClearAVXUpperBits()
+	return done
+}
+
+func floatKeysAVX2(out []int64, values []float64) (done int) {
+	if !hasAVX2 {
+		return 0
+	}
+	var zero archsimd.Int64x4
+	highest, infinity := archsimd.BroadcastInt64x4(math.MaxInt64), archsimd.BroadcastInt64x4(0x7FF<<52)
+	for ; done+4 <= len(values); done += 4 {
+		v := *vectorAt[archsimd.Int64x4](values, done)
+		size, sign := v.And(highest), zero.Greater(v).ToInt64x4()
+		isNaN := size.Greater(infinity).ToInt64x4()
+		*vectorAt[archsimd.Int64x4](out, done) = size.Xor(sign).Sub(sign).AndNot(isNaN).Or(isNaN.And(highest))
 	}
 	archsimd.ClearAVXUpperBits()
 	return done

@@ -6,9 +6,9 @@ import "math/bits"
 // no gather, so these compute all addresses with vectors, load in a bare loop whose
 // cache misses overlap, and test what was loaded with vectors again.
 type Scratch struct {
-	at    [scratchRows]uint32
-	words [scratchRows]uint64
-	bits  [scratchRows]uint8
+	at            [scratchRows]uint32
+	hashes, words [scratchRows]uint64
+	bits          [scratchRows]uint8
 }
 
 const scratchRows = 1024
@@ -16,22 +16,24 @@ const scratchRows = 1024
 // MaskBits clears the bit of each value for which bit offset+value of the bitmap is
 // clear. The sum may wrap. All places outside the bitmap share its last bit.
 func MaskBits[T Lane](mask []uint64, values []T, offset int64, bitmap []uint64, s *Scratch) {
-	done := maskBitsVector(mask, values[:min(len(values), scratchRows)], offset, bitmap, s)
-	maskBits(mask[done/64:], values[done:], offset, bitmap)
+	var padding [64]T
+	for w := maskBitsVector(mask, values[:min(len(values), scratchRows)], offset, bitmap, s) / 64; w*64 < len(values); w++ {
+		mask[w] &= bitsOf(wordOf(values, w, &padding), uint64(offset), bitmap)
+	}
 }
 
-func maskBits[T Lane](mask []uint64, values []T, offset int64, bitmap []uint64) {
+func bitsOf[T Lane](values *[64]T, offset uint64, bitmap []uint64) (found uint64) {
 	last := uint64(len(bitmap))*64 - 1
-	for w := 0; len(values) > 0; w++ {
-		word := values[:min(64, len(values))]
-		var passed uint64
-		for i := len(word) - 1; i >= 0; i-- {
-			at := min(uint64(word[i])+uint64(offset), last)
-			passed = passed<<1 | bit(bitmap[at/64]&(1<<(at%64)) != 0)
-		}
-		mask[w] &= passed
-		values = values[len(word):]
+	test := func(v T) uint64 {
+		at := uint64(v) + offset
+		at = last ^ (at^last)&-bit(at < last) // min would be a branch, since a load depends on it
+		return bit(*vectorAt[uint64](bitmap, int(at/64))&(1<<(at%64)) != 0)
 	}
+	for i := 60; i >= 0; i -= 4 {
+		v := vectorAt[[4]T](values[:], i)
+		found = found<<4 + (test(v[3])*2+test(v[2]))*4 + (test(v[1])*2 + test(v[0]))
+	}
+	return found
 }
 
 const goldenRatio = 0x9E3779B97F4A7C15
@@ -42,23 +44,26 @@ func Bloom(key uint64, shift uint) (word, pattern uint64) {
 	return h >> (shift & 63), 1<<(h>>20%64) | 1<<(h>>26%64) | 1<<(h>>32%64)
 }
 
-// MaskBloom clears the bit of each key that is not in a Bloom filter, whose length is
-// a power of two from 2 to 2^32.
+// MaskBloom clears the bit of each of up to 1,024 keys that is not in a Bloom filter,
+// whose length is a power of two from 2 to 2^32.
 func MaskBloom(mask, keys, filter []uint64, s *Scratch) {
 	shift := uint(bits.LeadingZeros64(uint64(len(filter) - 1)))
-	done := maskBloomVector(mask, keys[:min(len(keys), scratchRows)], filter, shift, s)
-	maskBloom(mask[done/64:], keys[done:], filter, shift)
-}
-
-func maskBloom(mask, keys, filter []uint64, shift uint) {
-	for w := 0; len(keys) > 0; w++ {
-		word := keys[:min(64, len(keys))]
+	done := maskBloomVector(mask, keys, filter, shift, s)
+	mask, keys = mask[done/64:], keys[done:]
+	hashes, words := s.hashes[:len(keys)], s.words[:len(keys)]
+	for i, key := range keys {
+		h := key * goldenRatio
+		hashes[i], words[i] = h, *vectorAt[uint64](filter, int(h>>(shift&63)))
+	}
+	if testBloomVector(mask, len(keys), s) > 0 {
+		return
+	}
+	for w := 0; w*64 < len(keys); w++ {
 		var passed uint64
-		for i := len(word) - 1; i >= 0; i-- {
-			at, pattern := Bloom(word[i], shift)
-			passed = passed<<1 | bit(filter[at]&pattern == pattern)
+		for i := min(w*64+64, len(keys)) - 1; i >= w*64; i-- {
+			h, word := hashes[i], words[i]
+			passed = passed*2 + word>>(h>>20%64)&(word>>(h>>26%64))&(word>>(h>>32%64))&1
 		}
 		mask[w] &= passed
-		keys = keys[len(word):]
 	}
 }

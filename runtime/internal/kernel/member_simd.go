@@ -9,10 +9,14 @@ import (
 
 func maskBitsVector[T Lane](mask []uint64, values []T, offset int64, bitmap []uint64, s *Scratch) (done int) {
 	size := int64(len(bitmap)) * 64
-	if !hasAVX512 || len(values) < 64 || size > 1<<30 || unsafe.Sizeof(values[0]) < 8 && (offset < -1<<30 || offset >= size) {
+	if !hasAVX2 || len(values) < 64 || size > 1<<30 || unsafe.Sizeof(values[0]) < 8 && (offset < -1<<30 || offset >= size) {
 		return 0 // the places might not fit 32 bits
 	}
 	mask = mask[:len(values)/64]
+	if !hasAVX512 {
+		maskBitsAVX2(mask, values, offset, bitmap, s)
+		return len(mask) * 64
+	}
 	places := s.at[:len(mask)*64]
 	findPlaces(places, values, offset, uint32(size-1))
 	if near := maskNearBits(mask, places, bitmap); near < len(mask) {
@@ -97,7 +101,7 @@ func maskFarBits(mask []uint64, places []uint32, bitmap []uint64, s *Scratch) {
 }
 
 // loadEach sets out[i] to table[at[i]], for a multiple of 8 elements and without checks.
-func loadEach[T uint8 | uint64](out []T, table *T, at []uint32) {
+func loadEach[T Lane](out []T, table *T, at []uint32) {
 	from := unsafe.Slice(table, 1)
 	for i := 0; i < len(at); i += 8 {
 		to, at := vectorAt[[8]T](out, i), vectorAt[[8]uint32](at, i)

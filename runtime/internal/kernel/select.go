@@ -1,65 +1,49 @@
 package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // Lane is an integer as columns store it.
 type Lane interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-// A mask has one bit for each row, 64 to a word. Each kernel below lets its vector
-// version do the leading whole words, and does the rest itself.
-
-// MaskRange clears the bit of each value outside [lo, lo+span], which may wrap.
-func MaskRange[T Lane](mask []uint64, values []T, lo, span T) {
-	done := maskRangeVector(mask, values, lo, span)
-	maskRange(mask[done/64:], values[done:], lo, span)
+// vectorAt returns the vector, or array, that starts at s[i]. The caller has checked its end.
+func vectorAt[V, T any](s []T, i int) *V {
+	return (*V)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s)), i*int(unsafe.Sizeof(s[0]))))
 }
 
-func maskRange[T Lane](mask []uint64, values []T, lo, span T) {
-	for w := 0; len(values) > 0; w++ {
-		word := values[:min(64, len(values))]
-		var inside uint64
-		for i := len(word) - 1; i >= 0; i-- {
-			inside = inside<<1 | bit(word[i]-lo <= span)
-		}
-		mask[w] &= inside
-		values = values[len(word):]
+// setBits lists the bits that are set in each byte, and setCounts says how many they are.
+var setBits, setCounts = func() (places [256][8]uint16, counts [256]uint8) {
+	for b := 1; b < len(places); b++ { // a byte is its highest bit after a smaller byte
+		highest := bits.Len8(uint8(b)) - 1
+		rest := b &^ (1 << highest)
+		places[b], counts[b] = places[rest], counts[rest]+1
+		places[b][counts[rest]] = uint16(highest)
 	}
-}
-
-// MaskLookup clears the bit of each code whose entry in the table is false.
-func MaskLookup(mask []uint64, codes []uint8, table *[256]bool) {
-	done := maskLookupVector(mask, codes, table)
-	maskLookup(mask[done/64:], codes[done:], table)
-}
-
-func maskLookup(mask []uint64, codes []uint8, table *[256]bool) {
-	for w := 0; len(codes) > 0; w++ {
-		word := codes[:min(64, len(codes))]
-		var passed uint64
-		for i := len(word) - 1; i >= 0; i-- {
-			passed = passed<<1 | bit(table[word[i]])
-		}
-		mask[w] &= passed
-		codes = codes[len(word):]
-	}
-}
+	return places, counts
+}()
 
 // Positions writes the positions of the set bits to out, and returns their number.
 // It may use as many elements of out as the mask has bits.
 func Positions(out []uint16, mask []uint64) int {
+	out = out[:len(mask)*64]
 	if n, ok := positionsVector(out, mask); ok {
 		return n
 	}
 	return positions(out, mask)
 }
 
+// positions writes eight for each byte, needed or not, and so has no branch to mispredict.
 func positions(out []uint16, mask []uint64) (n int) {
+	const step = 8 * 0x0001000100010001
 	for w, word := range mask {
-		for ; word != 0; word &= word - 1 {
-			out[n] = uint16(w*64 + bits.TrailingZeros64(word))
-			n++
+		for base := uint64(w) * 8 * step; word != 0; word, base = word>>8, base+step {
+			from, to := vectorAt[[2]uint64](setBits[uint8(word)][:], 0), vectorAt[[2]uint64](out, n)
+			to[0], to[1] = from[0]+base, from[1]+base
+			n += int(setCounts[uint8(word)])
 		}
 	}
 	return n
@@ -79,32 +63,38 @@ func Compact(rows []uint16, keep []uint64) int {
 
 // Widen writes base plus each value to out.
 func Widen[T Lane](out []int64, values []T, base int64) {
-	done, _ := widenVector(out, values, base, nil)
-	widen(out[done:], values[done:], base)
-}
-
-func widen[T Lane](out []int64, values []T, base int64) {
 	out = out[:len(values)]
-	for i, v := range values {
-		out[i] = base + int64(v)
+	i, _ := widenVector(out, values, base, nil)
+	for ; i+4 <= len(values); i += 4 {
+		to, v := vectorAt[[4]int64](out, i), vectorAt[[4]T](values, i)
+		to[0], to[1], to[2], to[3] = base+int64(v[0]), base+int64(v[1]), base+int64(v[2]), base+int64(v[3])
+	}
+	for ; i < len(values); i++ {
+		out[i] = base + int64(values[i])
 	}
 }
 
-// Gather writes base plus the value at each of the rows to out. If mask is not nil
-// it selects the same rows, and lets a dense selection be done with vectors. It
-// may use as many elements of out as there are values.
+// Gather writes base plus the value at each of the rows, which ascend, to out. If mask
+// is not nil it selects the same rows, and lets a dense selection be done with vectors.
+// It may use as many elements of out as there are values.
 func Gather[T Lane](out []int64, values []T, base int64, rows []uint16, mask []uint64) {
-	n := 0
-	if mask != nil && len(rows) > len(values)/4 {
-		_, n = widenVector(out, values, base, mask)
+	i := 0
+	if mask != nil && len(rows) > len(values)/3 {
+		_, i = widenVector(out, values, base, mask)
 	}
-	gather(out[n:], values, base, rows[n:])
-}
-
-func gather[T Lane](out []int64, values []T, base int64, rows []uint16) {
-	out = out[:len(rows)]
-	for i, row := range rows {
-		out[i] = base + int64(values[row])
+	if len(rows) == 0 {
+		return
+	}
+	out, _ = out[:len(rows)], values[rows[len(rows)-1]]
+	for ; i+4 <= len(rows); i += 4 { // the fewer its instructions, the more cache misses overlap
+		to, at := vectorAt[[4]int64](out, i), vectorAt[[4]uint16](rows, i)
+		to[0] = base + int64(*vectorAt[T](values, int(at[0])))
+		to[1] = base + int64(*vectorAt[T](values, int(at[1])))
+		to[2] = base + int64(*vectorAt[T](values, int(at[2])))
+		to[3] = base + int64(*vectorAt[T](values, int(at[3])))
+	}
+	for ; i < len(rows); i++ {
+		out[i] = base + int64(values[rows[i]])
 	}
 }
 

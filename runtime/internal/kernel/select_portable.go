@@ -11,5 +11,9 @@ func compactVector([]uint16, []uint64) (done, n int)                            
 func widenVector[T Lane]([]int64, []T, int64, []uint64) (done, n int)            { return 0, 0 }
 func subtractVector[T Lane](_, _, _ []T) (done int)                              { return 0 }
 func floatKeysVector([]int64, []float64) (done int)                              { return 0 }
-func sightVector(_ *[64]sighting, _ []byte, at int, _ string) (n, next int)      { return 0, at }
+func testBloomVector([]uint64, int, *Scratch) (done int)                         { return 0 }
 func countBelowVector([]uint32, uint32) (n int)                                  { return 0 }
+
+func sight(out *[64]sighting, text []byte, at int, needle string) (n, next int) {
+	return sightPortable(out, text, at, needle)
+}

@@ -8,14 +8,9 @@ import (
 	"unsafe"
 )
 
-// vectorAt returns the vector that starts at s[i]. The caller has checked its end.
-func vectorAt[V, T any](s []T, i int) *V {
-	return (*V)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s)), i*int(unsafe.Sizeof(s[0]))))
-}
-
 func maskRangeVector[T Lane](mask []uint64, values []T, lo, span T) (done int) {
 	if !hasAVX512 {
-		return 0
+		return maskRangeAVX2(mask, values, lo, span)
 	}
 	mask = mask[:len(values)/64]
 	switch unsafe.Sizeof(lo) {
@@ -52,7 +47,7 @@ func maskPart[P uint8 | uint16 | uint32](mask []uint64, i int) *P {
 
 func maskLookupVector(mask []uint64, codes []uint8, table *[256]bool) (done int) {
 	if !hasAVX512 {
-		return 0
+		return maskLookupAVX2(mask, codes, table)
 	}
 	quarters := vectorAt[[4]archsimd.Uint8x64](table[:], 0)
 	a, b, c, d := quarters[0], quarters[1], quarters[2], quarters[3]
@@ -74,9 +69,8 @@ var firstPositions = [32]uint16{
 
 func positionsVector(out []uint16, mask []uint64) (n int, ok bool) {
 	if !hasAVX512 {
-		return 0, false
+		return positionsAVX2(out, mask)
 	}
-	out = out[:len(mask)*64]
 	next, step := *vectorAt[archsimd.Uint16x32](firstPositions[:], 0), archsimd.BroadcastUint16x32(32)
 	for i := range len(mask) * 2 {
 		half := *maskPart[uint32](mask, i)
@@ -89,7 +83,7 @@ func positionsVector(out []uint16, mask []uint64) (n int, ok bool) {
 
 func compactVector(rows []uint16, keep []uint64) (done, n int) {
 	if !hasAVX512 {
-		return 0, 0
+		return compactAVX2(rows, keep)
 	}
 	keep = keep[:len(rows)/64]
 	for ; done < len(keep)*64; done += 32 {
@@ -105,7 +99,7 @@ func compactVector(rows []uint16, keep []uint64) (done, n int) {
 // It returns how many it read and how many it wrote.
 func widenVector[T Lane](out []int64, values []T, base int64, mask []uint64) (done, n int) {
 	if !hasAVX512 {
-		return 0, 0
+		return widenAVX2(out, values, base, mask)
 	}
 	out = out[:len(values)]
 	offset := archsimd.BroadcastUint64x8(uint64(base))
