@@ -38,6 +38,8 @@ func (f *file) kernel(k *ir.Kernel) {
 			func(b *emit.Block, args []*emit.Expr) { b.Return(body(b, args[0])) })
 	}
 	switch {
+	case k.ID != "":
+		declare(func(b *emit.Block, args *emit.Expr) *emit.Expr { return f.compiled(b, k, args) }, result)
 	case k.Frozen != nil:
 		declare(func(b *emit.Block, args *emit.Expr) *emit.Expr { return f.frozen(b, k.Frozen, result, args) }, result)
 	case k.Query != nil:

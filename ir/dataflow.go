@@ -33,6 +33,8 @@ type Kernel struct {
 
 	// Frozen is a function for the runtime to call, with its captures copied.
 	Frozen *Closure
+	ID     string // is set if Frozen is in a library's loop, its own or another function's
+	Loop   *Loop
 
 	// Chain runs over each batch of a dataset. It gives a dataset, unless Fold is set.
 	Chain *Chain
@@ -40,6 +42,14 @@ type Kernel struct {
 
 	// Query is SQL, with the chains before and after it fused into its stages.
 	Query *QueryCall
+}
+
+// A Loop is what the method Loop of a library's function type returns, to be built again
+// with the user's functions in sight of Go's inliner.
+type Loop struct {
+	Functions       []*Func // the receiver, and the method's argument if it has one
+	Partner         string  // the ID of that argument
+	Params, Results []Code
 }
 
 // A Chain is a run of narrow transformations of one dataset.

@@ -22,6 +22,10 @@ func FormatStages(program *Program) []string {
 func FormatKernel(k *Kernel) string {
 	p := new(printer)
 	switch {
+	case k.Loop != nil:
+		p.line(1, "a library's loop around %s", list(k.Loop.Functions, func(f *Func) string { return f.Name }))
+	case k.ID != "":
+		p.line(1, "a function in the loop of another")
 	case k.Frozen != nil:
 		p.line(1, "a function with its own copy of %s", list(k.Frozen.Locals, func(l *Local) string { return l.Name }))
 	case k.Query != nil:

@@ -86,7 +86,9 @@ func (l *lifter) copy(e ast.Expr) ir.Code {
 		case *types.Var:
 			// A variable of the package is copied too if it changes, as centres do in k-means.
 			if !object.IsField() && !contains(e, object.Pos()) && (l.isLocal(object) || object.Pkg() == l.pkg && l.written[object]) {
-				return ir.Code{{Local: l.local(object, id)}}
+				local := l.local(object, id)
+				local.PerTask = local.PerTask || local.Value == nil && l.mustBeBound(id)
+				return ir.Code{{Local: local}}
 			}
 		}
 		return nil
@@ -165,11 +167,19 @@ func (l *lifter) local(v *types.Var, at ast.Node) *ir.Local {
 		}
 		l.requireCapturable(v, at)
 		local.Type = l.typeCode(v.Type(), at)
-		local.PerTask = isFunc(v.Type()) || isCounter(v.Type())
 		l.captures = append(l.captures, local)
 	}
 	l.Locals = append(l.Locals, local)
 	return local
+}
+
+// mustBeBound reports whether a use of a capture needs the task's own version of it.
+// rdd.Loop binds a function itself, and would not find the loop of one that was bound.
+func (l *lifter) mustBeBound(use *ast.Ident) bool {
+	if call, ok := l.context(use).(*ast.CallExpr); ok && (l.operator(call) == "Loop" || l.operator(call) == "LoopWith") {
+		return false
+	}
+	return isFunc(l.info.TypeOf(use)) || isCounter(l.info.TypeOf(use))
 }
 
 func isCounter(t types.Type) bool {

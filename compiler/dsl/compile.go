@@ -141,12 +141,13 @@ type driver struct {
 	renamed map[*ast.Ident]*ir.Decl
 	links   map[*ast.CallExpr]*link
 	frozen  map[ast.Expr]lifted
+	looped  map[ast.Expr]*handed
 }
 
 func (c *compiler) newDriver(title string, node ast.Node, typeParams []*types.TypeParam) *driver {
 	d := &driver{
 		compiler: c, title: title, node: node, typeParams: typeParams, renamed: map[*ast.Ident]*ir.Decl{},
-		links: map[*ast.CallExpr]*link{}, frozen: map[ast.Expr]lifted{},
+		links: map[*ast.CallExpr]*link{}, frozen: map[ast.Expr]lifted{}, looped: map[ast.Expr]*handed{},
 	}
 	ast.Inspect(node, func(node ast.Node) bool {
 		if call, ok := node.(*ast.CallExpr); ok {
@@ -155,6 +156,7 @@ func (c *compiler) newDriver(title string, node ast.Node, typeParams []*types.Ty
 		} else if id, ok := node.(*ast.Ident); ok {
 			d.requireNoHelpers(id)
 		}
+		d.findLoops(node)
 		e, ok := node.(ast.Expr)
 		if ok && d.runsOnRows(e) {
 			d.frozenOf(e)
@@ -192,7 +194,10 @@ func (d *driver) copy(root ast.Node) ir.Code {
 				return ir.Code{{Decl: d.twin(f.Origin())}}
 			}
 		}
-		if e, ok := node.(ast.Expr); ok && len(d.frozen[e].captures) > 0 {
+		e, _ := node.(ast.Expr)
+		if function, ok := d.looped[e]; ok && node != root {
+			return d.inLoop(function)
+		} else if len(d.frozen[e].captures) > 0 {
 			return d.freeze(e)
 		}
 		return nil
@@ -202,14 +207,20 @@ func (d *driver) copy(root ast.Node) ir.Code {
 // freeze returns a function argument that keeps its own copy of what it captures.
 func (d *driver) freeze(e ast.Expr) ir.Code {
 	function := d.frozen[e]
-	if _, isName := ast.Unparen(e).(*ast.Ident); isName && len(function.Locals) == 1 {
-		return nil // a parameter, which the caller has frozen
+	if d.isPassedOn(e) {
+		return nil
 	}
 	for i, local := range function.captures {
 		local.Index = i
 	}
 	kernel := &ir.Kernel{Frozen: function.Closure, Result: d.typeCode(d.info.TypeOf(e), e)}
 	return d.invoke(kernel, "func", e, ir.Concat(ir.Qualified(fusedPath, "Then"), "(", d.arguments(function)[1:], ")"))
+}
+
+// isPassedOn reports whether a function argument is a parameter, which the caller has frozen.
+func (d *driver) isPassedOn(e ast.Expr) bool {
+	function := d.frozenOf(e)
+	return d.objectOf(e) != nil && len(function.Locals) == 1 && len(function.captures) == 1
 }
 
 // invoke declares a kernel, and returns the code that calls it.

@@ -105,14 +105,18 @@ func (b *builder) function(l *link, i int) *ir.Func {
 	for _, local := range l.functions[i].captures {
 		local.Arg = b.arg(local.Type)
 	}
-	name := fmt.Sprintf("%s@%s", l.operator, b.origin(l.functionArgs()[i]))
-	switch e := ast.Unparen(l.functionArgs()[i]).(type) {
+	return &ir.Func{Name: b.nameInPlans(l.functionArgs()[i], l.operator), Closure: l.functions[i].Closure}
+}
+
+// nameInPlans returns a function's own name, or else its role and its place.
+func (c *compiler) nameInPlans(function ast.Expr, role string) string {
+	switch e := ast.Unparen(function).(type) {
 	case *ast.Ident:
-		name = e.Name
+		return e.Name
 	case *ast.SelectorExpr:
-		name = e.Sel.Name
+		return e.Sel.Name
 	}
-	return &ir.Func{Name: name, Closure: l.functions[i].Closure}
+	return fmt.Sprintf("%s@%s", role, c.origin(function))
 }
 
 func library(path, name string) *ir.Func {

@@ -17,13 +17,36 @@ import (
 // expressions are shared, not copied.
 func Capture[T any](v T) T { return deepcopy.Of(v) }
 
+// ReadOnly holds plain data that nothing will change, such as an index or a batch of
+// columns. As a row or a capture it is shared, where other values are deeply copied.
+type ReadOnly[T any] struct {
+	_ deepcopy.Shared
+	V T
+}
+
 // kernels maps the address of a closure to its *kernelEntry. A cleanup removes the
 // entry, but perhaps only after the address has been used again.
 var kernels sync.Map
 
 type kernelEntry struct {
-	closure weak.Pointer[byte]
-	make    any
+	closure  weak.Pointer[byte]
+	make     any
+	compiled *Compiled // may be nil
+}
+
+func register(closure *byte, entry *kernelEntry) {
+	address := uintptr(unsafe.Pointer(closure))
+	entry.closure = weak.Make(closure)
+	kernels.Store(address, entry)
+	runtime.AddCleanup(closure, func(entry *kernelEntry) { kernels.CompareAndDelete(address, entry) }, entry)
+}
+
+// entryOf returns nil for a closure that was not registered.
+func entryOf(closure *byte) *kernelEntry {
+	if found, ok := kernels.Load(uintptr(unsafe.Pointer(closure))); ok && closure != nil && found.(*kernelEntry).closure.Value() == closure {
+		return found.(*kernelEntry)
+	}
+	return nil
 }
 
 // closureOf returns the object that a function value points to.
@@ -46,25 +69,21 @@ func Kernel[F any](make func(*Task) F) F {
 	if closure == closureOf(make(nil)) {
 		return f // it may be in read-only memory, to which there are no weak pointers
 	}
-	address, entry := uintptr(unsafe.Pointer(closure)), &kernelEntry{weak.Make(closure), make}
-	kernels.Store(address, entry)
-	runtime.AddCleanup(closure, func(entry *kernelEntry) { kernels.CompareAndDelete(address, entry) }, entry)
+	register(closure, &kernelEntry{make: make})
 	return f
 }
 
 // Bind returns the task's own version of f if f came from [Kernel], and otherwise f.
 // An operator calls it once in each task on each function that it was given.
 func Bind[F any](t *Task, f F) F {
-	closure := closureOf(f)
-	if found, ok := kernels.Load(uintptr(unsafe.Pointer(closure))); ok {
-		if entry := found.(*kernelEntry); entry.closure.Value() == closure {
-			if make, ok := entry.make.(func(*Task) F); ok {
-				return make(t)
-			}
-			// f has been converted to another name for its type.
-			made := reflect.ValueOf(entry.make).Call([]reflect.Value{reflect.ValueOf(t)})[0]
-			return made.Convert(reflect.TypeFor[F]()).Interface().(F)
-		}
+	entry := entryOf(closureOf(f))
+	if entry == nil {
+		return f
 	}
-	return f
+	if make, ok := entry.make.(func(*Task) F); ok {
+		return make(t)
+	}
+	// f has been converted to another name for its type.
+	made := reflect.ValueOf(entry.make).Call([]reflect.Value{reflect.ValueOf(t)})[0]
+	return made.Convert(reflect.TypeFor[F]()).Interface().(F)
 }
