@@ -65,6 +65,14 @@ func (c *Cursor) Wides(column int) []value.Int128 {
 // Strings returns the strings of a column, for StringIndex to point into.
 func (c *Cursor) Strings(column int) *Strings { return &c.vector(column).Strings }
 
+// DictionaryID returns that of a column's dictionary, or 0 if it has none.
+func (c *Cursor) DictionaryID(column int) uint64 {
+	if v := c.vector(column); v.Encoding == Dictionary {
+		return v.DictionaryID
+	}
+	return 0
+}
+
 // StringIndex fetches a column of strings without touching their bytes, as the place
 // of each among its Strings.
 func (c *Cursor) StringIndex(column int) []int64 {

@@ -1,37 +1,36 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/key"
 	"github.com/rddc/rddc/runtime/value"
 )
 
-// A block's strings keep a dictionary while it has no more entries than this.
-const maxDictionary = column.MaxBatchRows / 16
+const (
+	// No dictionary has more entries than this.
+	maxDictionary = column.MaxBatchRows / 16
 
-// An encoder gathers one column of a block, and chooses its encoding from its values.
+	// A summary lists a block's integers if they are no more than these.
+	maxListed = 32
+)
+
+// An encoder gathers one column of a block.
 type encoder struct {
-	nulls []bool
-	words []int64 // numbers, one or two words each; for strings, dictionary codes
-
-	// The dictionary's entries, or once it has been given up, every row's string.
-	text       []byte
-	offsets    []uint32
-	dictionary hash.Groups[struct{}]
-	plain      bool
-	textSize   int // of every row's string
-
-	narrow []byte
+	nulls   []bool
+	words   []int64 // numbers, one or two words each
+	strings stringEncoder
 }
 
 func (e *encoder) add(c *column.Cursor, at int, layout value.Layout) {
-	nulls := c.Nulls(at)
-	e.nulls = append(e.nulls, nulls...)
+	e.nulls = append(e.nulls, c.Nulls(at)...)
 	switch layout {
 	case value.Ints:
 		e.words = append(e.words, c.Ints(at)...)
@@ -40,112 +39,147 @@ func (e *encoder) add(c *column.Cursor, at int, layout value.Layout) {
 	case value.Wides:
 		e.words = append(e.words, mem.View[int64](mem.Bytes(c.Wides(at)))...)
 	case value.Strings:
-		e.addStrings(c.Strings(at), c.StringIndex(at), nulls)
-	}
-}
-
-func (e *encoder) addStrings(strings *column.Strings, index []int64, nulls []bool) {
-	if len(e.offsets) == 0 {
-		e.offsets, e.plain = append(e.offsets, 0), false
-		e.dictionary.Reset(maxDictionary)
-	}
-	for i, at := range index {
-		s := strings.At(int(at))
-		if nulls[i] {
-			s = ""
-		}
-		if e.textSize += len(s); e.plain {
-			e.appendString(s)
-		} else if e.words = append(e.words, e.code(s)); len(e.offsets) > maxDictionary {
-			e.expand()
-		}
-	}
-}
-
-func (e *encoder) appendString(s string) {
-	e.text = append(e.text, s...)
-	e.offsets = append(e.offsets, uint32(len(e.text)))
-}
-
-// code returns the place of s in the dictionary, adding it if it is new.
-func (e *encoder) code(s string) int64 {
-	h := uint32(key.HashString(s))
-	row, slot := e.dictionary.Find(h, e.dictionary.Home(h))
-	for row != 0 && string(e.text[e.offsets[row-1]:e.offsets[row]]) != s {
-		row, slot = e.dictionary.Find(h, slot+1)
-	}
-	if row == 0 {
-		row = e.dictionary.Insert(h, slot)
-		e.appendString(s)
-	}
-	return int64(row - 1)
-}
-
-// expand gives up the dictionary.
-func (e *encoder) expand() {
-	entries := column.Strings{Data: slices.Clone(e.text), Starts: slices.Clone(e.offsets)}
-	entries.Ends = entries.Starts[1:]
-	e.text, e.offsets, e.plain = e.text[:0], e.offsets[:1], true
-	for _, code := range e.words {
-		e.appendString(entries.At(int(code)))
+		e.strings.add(c, at, e.nulls)
 	}
 }
 
 // encode writes the column, describes it in s, and empties the encoder.
-func (e *encoder) encode(s *segment, layout value.Layout, out *fileWriter) {
-	if slices.Contains(e.nulls, true) {
-		s.nulls = out.write(mem.Bytes(e.nulls))
+func (e *encoder) encode(s *segment, layout value.Layout, w *segmentWriter) {
+	var nulls []bool
+	if n := bytes.Count(mem.Bytes(e.nulls), []byte{1}); n > 0 {
+		nulls, s.allNull = e.nulls, n == len(e.nulls)
 	}
-	switch {
-	case layout == value.Strings:
-		s.values, s.text = out.write(mem.Bytes(e.offsets)), out.write(e.text)
-		if !e.plain {
-			s.encoding = column.Dictionary
-			e.writeCodes(s, 0, uint64(len(e.offsets)-2), out)
-		}
-	case layout == value.Ints && e.findBounds(s) <= math.MaxUint32:
-		s.encoding = column.Offset
-		e.writeCodes(s, s.min, uint64(s.max-s.min), out)
-	default:
-		s.values = out.write(mem.Bytes(e.words))
+	switch layout {
+	case value.Ints:
+		w.ints(s, fillNulls(e.words, nulls))
+	case value.Floats:
+		w.floats(s, fillNulls(e.words, nulls))
+	case value.Wides:
+		w.wides(s, fillNulls(mem.View[value.Int128](mem.Bytes(e.words)), nulls))
+	case value.Strings:
+		e.strings.encode(s, nulls, &w.codeWriter)
 	}
-	e.nulls, e.words, e.text, e.offsets, e.textSize = e.nulls[:0], e.words[:0], e.text[:0], e.offsets[:0], 0
+	if nulls != nil {
+		s.nulls = writeLanes(&w.codeWriter, mem.Bytes(nulls), 1)
+	}
+	e.nulls, e.words = e.nulls[:0], e.words[:0]
 }
 
-// findBounds sets the bounds of s and returns their distance. NULL rows get a value
-// within them.
-func (e *encoder) findBounds(s *segment) uint64 {
-	if s.nulls.size > 0 {
-		filler := e.words[max(0, slices.Index(e.nulls, false))]
-		for i, null := range e.nulls {
-			if null {
-				e.words[i] = filler
+// fillNulls gives each NULL row the value before it, or else the first. So it widens
+// no bounds, adds no entry to a dictionary and ends no run.
+func fillNulls[T any](values []T, nulls []bool) []T {
+	filler := values[max(0, slices.Index(nulls, false))]
+	for i, null := range nulls {
+		if null {
+			values[i] = filler
+		}
+		filler = values[i]
+	}
+	return values
+}
+
+// A segmentWriter chooses the encoding of a column of numbers from its values.
+type segmentWriter struct {
+	codeWriter
+	distinct hash.Groups[int32] // the first row with each value
+	codes    []int64
+}
+
+func (w *segmentWriter) ints(s *segment, values []int64) {
+	s.min, s.max = kernel.Extremes(values)
+	span, entries := uint64(s.max-s.min), 0
+	switch { // a fetch through a dictionary costs a lookup, so it must save much
+	case span > math.MaxUint32:
+		entries = maxDictionary
+	case span > math.MaxUint16:
+		entries = 1 << 8
+	case span > math.MaxUint8:
+		entries = maxListed
+	case span > 1:
+		s.listed = w.out.write(mem.Bytes(listNear(values, s.min, span)))
+	}
+	switch {
+	case writeDictionary(w, s, values, entries, func(n int64) int64 { return n }, cmp.Compare):
+		if s.values.size <= 8*maxListed {
+			s.listed = s.values
+		}
+	case span <= math.MaxUint32:
+		s.encoding, s.codes = column.Offset, w.write(values, s.min, span)
+	default:
+		s.values = w.out.write(mem.Bytes(values))
+	}
+}
+
+// listNear returns the distinct values, which span no more than a byte, if they are few
+// and say more than their bounds.
+func listNear(values []int64, lo int64, span uint64) (listed []int64) {
+	var seen [256]bool
+	for _, n := range values {
+		seen[uint8(n-lo)] = true
+	}
+	for code, is := range seen {
+		if is {
+			listed = append(listed, lo+int64(code))
+		}
+	}
+	if len(listed) > min(maxListed, int(span)) {
+		return nil
+	}
+	return listed
+}
+
+// floats takes the bits of the values, so that -0 and each NaN stay what they are.
+func (w *segmentWriter) floats(s *segment, values []int64) {
+	w.codes = slices.Grow(w.codes[:0], len(values))[:len(values)]
+	kernel.FloatKeys(w.codes, mem.View[float64](mem.Bytes(values)))
+	s.min, s.max = kernel.Extremes(w.codes)
+	rank := func(bits int64) int64 { return key.Float(math.Float64frombits(uint64(bits))) }
+	folded := func(bits int64) int64 { return bits ^ bits>>32 } // the low bits are often all zero
+	if !writeDictionary(w, s, values, maxDictionary, folded, func(a, b int64) int { return cmp.Compare(rank(a), rank(b)) }) {
+		s.values = w.out.write(mem.Bytes(values))
+	}
+}
+
+func (w *segmentWriter) wides(s *segment, values []value.Int128) {
+	if !writeDictionary(w, s, values, maxDictionary, key.HashWide, value.Int128.Compare) {
+		s.values = w.out.write(mem.Bytes(values))
+	}
+}
+
+// writeDictionary writes the values as codes, unless they have more entries than most or
+// repeat too little. The entries are sorted, so that a range of values is one of codes.
+func writeDictionary[T comparable](w *segmentWriter, s *segment, values []T, most int, hash func(T) int64, order func(a, b T) int) bool {
+	if most = min(most, len(values)/4); most == 0 {
+		return false
+	}
+	distinct, codes := &w.distinct, slices.Grow(w.codes[:0], len(values))[:len(values)]
+	distinct.Reset(most)
+	w.codes = codes
+	for i, v := range values {
+		h := uint32(key.Mix(0, hash(v)) >> 32)
+		entry, slot := distinct.Find(h, distinct.Home(h))
+		for entry != 0 && values[distinct.Rows[entry]] != v {
+			entry, slot = distinct.Find(h, slot+1)
+		}
+		if entry == 0 {
+			if len(distinct.Rows) > most {
+				return false
 			}
+			entry = distinct.Insert(h, slot)
+			distinct.Rows[entry] = int32(i)
 		}
+		codes[i] = int64(entry)
 	}
-	s.min, s.max = slices.Min(e.words), slices.Max(e.words)
-	return uint64(s.max - s.min)
-}
 
-// writeCodes writes each word less base, in the fewest bytes that hold largest.
-func (e *encoder) writeCodes(s *segment, base int64, largest uint64, out *fileWriter) {
-	e.narrow = slices.Grow(e.narrow[:0], 4*len(e.words))[:4*len(e.words)]
-	var codes []byte
-	switch {
-	case largest <= math.MaxUint8:
-		codes = narrow[uint8](e.narrow, e.words, base)
-	case largest <= math.MaxUint16:
-		codes = narrow[uint16](e.narrow, e.words, base)
-	default:
-		codes = narrow[uint32](e.narrow, e.words, base)
+	firstRows := distinct.Rows[1:]
+	slices.SortFunc(firstRows, func(a, b int32) int { return order(values[a], values[b]) })
+	entries, sortedCodes := make([]T, len(firstRows)), make([]int64, 1+len(firstRows))
+	for code, row := range firstRows {
+		entries[code], sortedCodes[codes[row]] = values[row], int64(code)
 	}
-	s.codes, s.codeBytes = out.write(codes), uint8(len(codes)/len(e.words))
-}
-
-func narrow[T uint8 | uint16 | uint32](buffer []byte, words []int64, base int64) []byte {
-	codes := mem.View[T](buffer)[:len(words)]
-	for i, word := range words {
-		codes[i] = T(word - base)
+	for i, entry := range codes {
+		codes[i] = sortedCodes[entry]
 	}
-	return mem.Bytes(codes)
+	s.encoding, s.values, s.codes = column.Dictionary, w.out.write(mem.Bytes(entries)), w.write(codes, 0, uint64(len(entries)-1))
+	return true
 }

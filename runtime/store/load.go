@@ -86,12 +86,12 @@ func (l *loading) finish(directory []segment, buckets []int64) error {
 }
 
 func (l *loading) newLoader() *loader {
-	return &loader{out: l.out, table: l.table, fields: l.fields, columns: make([]encoder, len(l.fields))}
+	return &loader{writer: segmentWriter{codeWriter: codeWriter{out: l.out}}, table: l.table, fields: l.fields, columns: make([]encoder, len(l.fields))}
 }
 
 // A loader turns the batches of one task into blocks.
 type loader struct {
-	out      *fileWriter
+	writer   segmentWriter
 	table    *table.Table
 	fields   []int
 	columns  []encoder
@@ -102,7 +102,7 @@ type loader struct {
 func (l *loader) add(c *column.Cursor) {
 	text := 0
 	for i := range l.columns {
-		text += l.columns[i].textSize
+		text += l.columns[i].strings.size
 	}
 	if l.rows+c.Len() > column.MaxBatchRows || text > maxBlockText {
 		l.endBlock()
@@ -119,7 +119,7 @@ func (l *loader) endBlock() {
 	}
 	block := slices.Repeat([]segment{{rows: int32(l.rows)}}, len(l.table.Fields))
 	for i, field := range l.fields {
-		l.columns[i].encode(&block[field], l.table.Fields[field].Type.Layout(), l.out)
+		l.columns[i].encode(&block[field], l.table.Fields[field].Type.Layout(), &l.writer)
 	}
 	l.segments, l.rows = append(l.segments, block...), 0
 }

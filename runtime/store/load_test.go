@@ -86,12 +86,12 @@ func rowsOf(t *testing.T, source table.Source) (rows []row) {
 // The spans are those at which a column's encoding changes.
 func TestLoadKeepsEveryValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	spans := []uint64{0, 255, 256, maxDictionary - 2, maxDictionary - 1, maxDictionary, 65535, 65536, 1<<32 - 1, 1 << 32, math.MaxUint64}
+	spans := []uint64{0, 1, 3, 4, 255, 256, maxDictionary - 1, maxDictionary, 65535, 65536, 1<<32 - 1, 1 << 32, math.MaxUint64}
 	for i, span := range spans {
 		for _, shape := range []struct {
 			rows  int
 			nulls float64
-		}{{0, 0}, {2, 0}, {100, 1}, {[]int{20_000, 300_000}[i/10], 0.1}} {
+		}{{0, 0}, {2, 0}, {100, 1}, {[]int{20_000, 300_000}[i/(len(spans)-1)], 0.1}} {
 			var want []row
 			for at := range shape.rows {
 				d := []uint64{0, span, random.Uint64N(max(span, 1))}[min(at, 2)]

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/internal/mem"
@@ -80,29 +81,49 @@ func (t *Table) Read(partition int, fields []int) (table.Reader, error) {
 	if t.Bucketed() {
 		r.next, r.end = int(t.buckets[partition]), int(t.buckets[partition+1])
 	}
-	r.batch.Columns = make([]column.Vector, len(fields))
+	r.batch = column.Batch{Columns: make([]column.Vector, len(fields)), Load: r.load}
+	for range fields {
+		r.expansions = append(r.expansions, expansions.Get().(*expansion))
+	}
 	return r, nil
 }
 
+// A reader gives the summaries of each block, and the rows of a column when asked.
 type reader struct {
-	table     *Table
-	fields    []int
-	next, end int
-	batch     column.Batch
+	table      *Table
+	fields     []int
+	next, end  int
+	block      []segment
+	batch      column.Batch
+	expansions []*expansion // for each column
 }
+
+var expansions = sync.Pool{New: func() any { return new(expansion) }}
 
 func (r *reader) Next() (*column.Batch, error) {
 	if r.next == r.end {
 		return nil, nil
 	}
 	t := r.table
-	block := t.directory[r.next*len(t.fields):]
+	r.block = t.directory[r.next*len(t.fields):]
 	r.next++
-	r.batch.Rows = int(block[0].rows)
+	r.batch.Rows = int(r.block[0].rows)
 	for i, field := range r.fields {
-		r.batch.Columns[i] = block[field].vector(t.file, t.fields[field].Type.Layout())
+		r.batch.Columns[i] = column.Vector{Summary: r.block[field].summary(t.file, t.fields[field].Type.Layout()), Pending: true}
 	}
 	return &r.batch, nil
 }
 
-func (r *reader) Close() error { return nil }
+func (r *reader) load(i int) error {
+	t, field := r.table, r.fields[i]
+	r.block[field].show(&r.batch.Columns[i], t.file, t.fields[field].Type.Layout(), r.expansions[i])
+	return nil
+}
+
+func (r *reader) Close() error {
+	for _, e := range r.expansions {
+		expansions.Put(e)
+	}
+	r.expansions = nil
+	return nil
+}

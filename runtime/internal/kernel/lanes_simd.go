@@ -58,3 +58,15 @@ func floatKeysAVX2(out []int64, values []float64) (done int) {
 	archsimd.ClearAVXUpperBits()
 	return done
 }
+
+func unpackPlaneVector(plane, packed []uint8, shift int, keep uint64) (done int) {
+	if !hasAVX2 {
+		return 0
+	}
+	by, kept := archsimd.BroadcastUint64x4(uint64(shift)), archsimd.BroadcastUint64x4(keep)
+	for ; done < len(plane); done += 32 {
+		*vectorAt[archsimd.Uint64x4](plane, done) = vectorAt[archsimd.Uint64x4](packed, done).ShiftRight(by).And(kept)
+	}
+	archsimd.ClearAVXUpperBits()
+	return done
+}
