@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
 )
@@ -9,6 +11,7 @@ import (
 type aggState struct {
 	ir.Agg
 	field string
+	by    string // the With of the value that it keeps
 	seen  string // whether it has had a value; empty where that need not be known
 }
 
@@ -18,6 +21,9 @@ func (x *exchange) addState(agg ir.Agg) aggState {
 		t = agg.Func.State
 	}
 	state.field = x.addField(agg.Column.Name, t)
+	if agg.Func.Kind > ir.Folds && agg.With != nil {
+		state.by = x.addField(agg.Column.Name+" by", zeroOf(agg.With.Type()))
+	}
 	if agg.Func.Kind > ir.Folds || !x.NotNull.Has(agg.Column) {
 		state.seen = x.addField(agg.Column.Name+" seen", false)
 	}
@@ -30,7 +36,7 @@ func (x *exchange) read(b *emit.Block, stored *emit.Expr) row {
 	for _, state := range x.states {
 		v := val{code: stored.Dot(state.field), t: state.Column.T}
 		if state.Func.Kind == ir.Folds {
-			v.code = b.Let(state.Column.Name, v.code.Method("Result"))
+			v.code = b.Let(state.Column.Name, fromStored(v.code.Method("Result"), v.t))
 		}
 		if !x.NotNull.Has(state.Column) {
 			v.nulls = []*emit.Expr{emit.Not(stored.Dot(state.seen))}
@@ -44,42 +50,51 @@ func (x *exchange) read(b *emit.Block, stored *emit.Expr) row {
 func (g *generator) accumulate(b *emit.Block, x *exchange, group *emit.Expr, r row) {
 	for _, state := range x.states {
 		g.filter(b, r, state.Filter, func(b *emit.Block, r row) {
-			var v val
-			if state.Arg != nil {
-				v = g.expr(b, r, state.Arg)
-			}
-			b.If(emit.Not(v.isNull()), func(b *emit.Block) { state.add(b, group, v, g.task) })
+			args := g.exprs(b, r, slices.DeleteFunc([]ir.Expr{state.Arg, state.With}, func(e ir.Expr) bool { return e == nil })...)
+			b.If(emit.Not(emit.Or(anyNull(args...)...)), func(b *emit.Block) { state.add(b, group, args, g.task) })
 		})
 	}
 }
 
-func (s aggState) add(b *emit.Block, group *emit.Expr, v val, task *emit.Expr) {
+func (s aggState) add(b *emit.Block, group *emit.Expr, args []val, task *emit.Expr) {
 	switch s.Func.Kind {
 	case ir.Counts:
 		if s.Arg != nil && !ir.Total(s.Arg) {
-			b.Set(emit.Name("_"), v.code) // for its errors
+			b.Set(emit.Name("_"), args[0].code) // for its errors
 		}
 		b.Increment(group.Dot(s.field))
 	case ir.Folds:
-		if b.Do(group.Dot(s.field).Method("Add", v.code)); s.seen != "" {
+		stored := mapped(args, func(v val) *emit.Expr { return val{code: v.kept(task), t: v.t}.stored() })
+		if b.Do(group.Dot(s.field).Method("Add", stored...)); s.seen != "" {
 			b.Set(group.Dot(s.seen), emit.True)
 		}
 	default:
-		s.offer(b, group, v.once(b, "v"), task)
+		s.offer(b, group, mapped(args, func(v val) val { return v.once(b, "v") }), task)
 	}
 }
 
-// offer lets an aggregate that keeps one value take v instead.
-func (s aggState) offer(b *emit.Block, group *emit.Expr, v val, task *emit.Expr) {
-	current, better := val{code: group.Dot(s.field), t: v.t}, emit.False
+// held returns the arguments that an aggregate which keeps one value has taken.
+func (s aggState) held(group *emit.Expr) []val {
+	held := []val{{code: group.Dot(s.field), t: s.Column.T}}
+	if s.With != nil {
+		held = append(held, val{code: group.Dot(s.by), t: s.With.Type()})
+	}
+	return held
+}
+
+// offer lets such an aggregate take other arguments instead. It judges by the last.
+func (s aggState) offer(b *emit.Block, group *emit.Expr, args []val, task *emit.Expr) {
+	held, last, better := s.held(group), len(args)-1, emit.Bool(s.Func.Kind == ir.KeepsLast)
 	switch s.Func.Kind {
 	case ir.KeepsLeast:
-		better = compare(ir.Lt, v, current)
+		better = compare(ir.Lt, args[last], held[last])
 	case ir.KeepsMost:
-		better = compare(ir.Gt, v, current)
+		better = compare(ir.Gt, args[last], held[last])
 	}
 	b.If(emit.Or(emit.Not(group.Dot(s.seen)), better), func(b *emit.Block) {
-		b.Set(current.code, v.kept(task))
+		for i, v := range args {
+			b.Set(held[i].code, v.kept(task))
+		}
 		b.Set(group.Dot(s.seen), emit.True)
 	})
 }
@@ -95,7 +110,7 @@ func (x *exchange) merge(b *emit.Block, group, partial *emit.Expr) {
 				b.Set(group.Dot(s.seen), emit.Or(group.Dot(s.seen), partial.Dot(s.seen)))
 			}
 		default:
-			b.If(partial.Dot(s.seen), func(b *emit.Block) { s.offer(b, group, val{code: partial.Dot(s.field), t: s.Column.T}, nil) })
+			b.If(partial.Dot(s.seen), func(b *emit.Block) { s.offer(b, group, s.held(partial), nil) })
 		}
 	}
 }

@@ -57,7 +57,7 @@ const (
 var importable = []pkg{
 	columnPkg, execPkg, fnPkg, fusedPkg, hashPkg, jobPkg, keyPkg, rddPkg, tablePkg, typedPkg, valuePkg,
 	cmpPkg, contextPkg, "embed", iterPkg, mathPkg, stringsPkg, timePkg,
-	fnPkg + "/digest", fnPkg + "/jsonpath", fnPkg + "/regex", fnPkg + "/timetext", fnPkg + "/unitext",
+	fnPkg + "/digest", fnPkg + "/gather", fnPkg + "/jsonpath", fnPkg + "/regex", fnPkg + "/sketch", fnPkg + "/timetext", fnPkg + "/unitext",
 }
 
 // A file is the generated code of one script.

@@ -149,7 +149,7 @@ func (n Nullability) derive(p Plan) ColumnSet {
 		known = input.Intersect(SetOf(p.Keys...))
 		for _, agg := range p.Aggs {
 			add(agg.Column, agg.Func.Kind == Counts ||
-				len(p.Keys) > 0 && IsConst(agg.Filter, true) && !MayBeNull(agg.Arg, input))
+				len(p.Keys) > 0 && IsConst(agg.Filter, true) && !MayBeNull(agg.Arg, input) && !MayBeNull(agg.With, input))
 		}
 	case *Union:
 		for j, c := range p.Cols {

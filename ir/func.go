@@ -41,9 +41,10 @@ type AggKind uint8
 const (
 	Counts     AggKind = iota // counts rows
 	Folds                     // feeds a State
-	KeepsLeast                // keeps one of its values, of any type
+	KeepsLeast                // keeps one of its values, of any type; that of the least With, if it has one
 	KeepsMost
 	KeepsFirst
+	KeepsLast
 )
 
 // An AggFunc is a primitive aggregate. Others, such as avg, are expressions
@@ -52,25 +53,29 @@ type AggFunc struct {
 	Name string
 	Kind AggKind
 
-	// State, for Folds, is the zero value of an exported, pointer-free runtime
-	// type S with the methods Add(arg), Merge(*S) and Result() on *S.
+	// State, for Folds, is the zero value of an exported runtime type S with the methods
+	// Add(arg[, with]), Merge(*S) and Result() on *S. Values come and go as their layout
+	// stores them. Merge and Result change nothing that another state can see.
 	State any
+
+	// Gathers says of a State that it has pointers, and grows with its values.
+	Gathers bool
 
 	// Exact says of a State that its result is the same to the bit however the rows, in
 	// their order, are divided among partial states.
 	Exact bool
 
-	// Total, for Folds, is the aggregate that gives the same result from this one's results
+	// Total is the aggregate that gives the same result from this one's results
 	// over parts of the rows, if there is one.
 	Total *AggFunc
 }
 
 // Final returns the aggregate that combines f's results over parts of the rows, or nil.
 func (f *AggFunc) Final() *AggFunc {
-	switch f.Kind {
-	case Counts:
+	switch f {
+	case Count:
 		return tally
-	case KeepsLeast, KeepsMost, KeepsFirst:
+	case Min, Max, First:
 		return f
 	}
 	return f.Total

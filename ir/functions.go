@@ -23,7 +23,9 @@ var families = []family{
 	{"Dates and times as text", timeTextIntro, timeTextFunctions},
 	{"Spark's dates and times", sparkDateIntro, sparkDateFunctions},
 	{"Intervals", "", intervalFunctions},
-	{"Aggregates", "", aggregateFunctions},
+	{"Aggregates", aggregateIntro, aggregateFunctions},
+	{"Statistics", statisticsIntro, statisticsFunctions},
+	{"Aggregates that gather", gatherIntro, gatherFunctions},
 }
 
 type family struct {
@@ -55,7 +57,9 @@ type binder func(site) (Expr, error)
 type site struct {
 	name string // the function's own
 	args []Expr
-	add  func(*AggFunc, Expr, Type) *Column // for an aggregate
+
+	order   []Ordering // for an aggregate
+	addWith AggAdder
 }
 
 // Two parameter types stand for many.

@@ -41,7 +41,7 @@ var operators = []*function{
 	define("&", "Bitwise and.", bitwise(2, Func{Impl: fn.BitAnd, Infix: "&", Total: true})...),
 	define("|", "Bitwise or.", bitwise(2, Func{Impl: fn.BitOr, Infix: "|", Total: true})...),
 	define("xor", "Bitwise exclusive or.", bitwise(2, Func{Impl: fn.BitXor, Infix: "^", Total: true})...),
-	define("~", "Flips each bit.", bitwise(1, Func{Impl: fn.BitNot, Total: true})...),
+	define("~", "Flips each bit. Between texts, `regexp_matches`.", append(bitwise(1, Func{Impl: fn.BitNot, Total: true}), matching)...),
 	define("<<", "Shifts left. Overflow and negative operands are errors.", shift(Func{Impl: fn.ShiftLeft})...),
 	define(">>", "Shifts right, keeping the sign. A count that is negative or past the type's width gives 0.", shift(Func{Impl: fn.ShiftRight, Total: true})...),
 	define("||", "Joins its operands as text; NULL if either is.", rule(concatenate, Varchar, anyType, anyType)),

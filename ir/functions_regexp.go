@@ -11,8 +11,11 @@ const regexpIntro = "Patterns have [RE2's syntax](https://github.com/google/re2/
 	"A last argument may give options as a constant: `i` ignores case, `s` lets `.` match a line end, and `l` takes the pattern literally."
 
 var regexpFunctions = []*function{
-	define("regexp_matches regexp_like", "Whether the pattern matches some part of the text. Also `text ~ pattern` and `RLIKE`; "+
-		"`~*` ignores case, and `!~` and `!~*` negate.", searching(regex.Match, regex.Compile, "")...),
+	define("regexp_matches regexp_like", "Whether the pattern matches some part of the text. Also `text ~ pattern` and `RLIKE`.",
+		searching(regex.Match, regex.Compile, "")...),
+	define("~*", "`regexp_matches` with the option `i`.", ignoringCase),
+	define("!~", "The opposite of `regexp_matches`.", matching.negated()),
+	define("!~*", "The opposite of `~*`.", ignoringCase.negated()),
 	define("regexp_full_match", "Whether the pattern matches all of the text. Also `text SIMILAR TO pattern`.",
 		searching(regex.Match, regex.CompileWhole, "")...),
 	define("regexp_extract", "The first match, or the group of it that a constant from 0 to 9 numbers. If there is none, "+
@@ -24,7 +27,11 @@ var regexpFunctions = []*function{
 	define("regexp_escape", "The pattern that matches just the text.", checked(regex.Escape)),
 }
 
-var extracting = searching(regex.Extract, regex.Compile, "k")
+var (
+	extracting   = searching(regex.Extract, regex.Compile, "k")
+	matching     = another("regexp_matches", Boolean, Varchar, Varchar)
+	ignoringCase = another("regexp_matches", Boolean, Varchar, Varchar, Varchar).given(2, "i")
+)
 
 type regexpCompiler = func(pattern, options string) *regex.Regexp
 

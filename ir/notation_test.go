@@ -72,12 +72,12 @@ func (n *notation) operand() (Expr, error) {
 		return NewCompare(op, args[0], args[1])
 	}
 	if IsAggregate(token) {
-		return ResolveAggregate(token, args, n.add)
+		return ResolveAggregate(token, args, nil, n.add)
 	}
 	return Resolve(token, args)
 }
 
-func (n *notation) add(f *AggFunc, _ Expr, t Type) *Column {
+func (n *notation) add(f *AggFunc, _, _ Expr, t Type) *Column {
 	name := f.Name
 	if f.State != nil {
 		name = fmt.Sprintf("%T", f.State)
@@ -130,6 +130,11 @@ func runConstant(e Expr) *Const {
 			}
 		}
 		return runConstant(e.Else)
+	case *Not:
+		if x := runConstant(e.X); x.Value != nil {
+			return boolConst(x.Value == false)
+		}
+		return Null(Boolean)
 	case *IsNull:
 		return boolConst(runConstant(e.X).Value == nil)
 	case *Or: // these two occur only as conditions, where NULL is as good as false

@@ -64,6 +64,22 @@ func rule(bind binder, result Type, params ...Type) overload {
 	return overload{params: params, result: result, bind: bind}
 }
 
+// another is the overload that hands its arguments to the function of another name.
+func another(name string, result Type, params ...Type) overload {
+	return rule(func(s site) (Expr, error) { return s.resolve(name, s.args...) }, result, params...)
+}
+
+// resolve returns the call of another function, or of another aggregate over the same rows.
+func (s site) resolve(name string, args ...Expr) (Expr, error) {
+	s.name, s.args = name, args
+	return resolve(s)
+}
+
+// negated returns o with the opposite result.
+func (o overload) negated() overload {
+	return o.then(rule(func(s site) (Expr, error) { return &Not{s.args[0]}, nil }, Boolean, Boolean))
+}
+
 // repeated returns o with a last parameter that takes one or more arguments.
 func (o overload) repeated() overload {
 	o.variadic = true

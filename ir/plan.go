@@ -97,13 +97,19 @@ type Aggregate struct {
 }
 
 // An Agg is one aggregate of an Aggregate. It passes over rows where Filter is
-// not true or Arg is NULL. Over no rows a count is 0 and all others are NULL.
+// not true, or Arg or With is NULL. Over no rows a count is 0 and all others are NULL.
 type Agg struct {
 	Column   *Column
 	Func     *AggFunc
 	Arg      Expr // nil for count(*)
+	With     Expr // a second argument, or the key by which it orders its values; nil for most
 	Filter   Expr // True for none
 	Distinct bool
+}
+
+// SameAs reports whether two aggregates give the same result.
+func (a Agg) SameAs(b Agg) bool {
+	return a.Func == b.Func && a.Distinct == b.Distinct && Equal(a.Arg, b.Arg) && Equal(a.With, b.With) && Equal(a.Filter, b.Filter)
 }
 
 // An Order sorts its input, then skips Offset rows and keeps Limit. Rows that

@@ -101,6 +101,9 @@ func (p *printer) groups(g *Groups) string {
 		if a.Arg != nil {
 			arg = p.expr(a.Arg)
 		}
+		if a.With != nil {
+			arg += ", " + p.expr(a.With)
+		}
 		if a.Distinct {
 			arg = "DISTINCT " + arg
 		}

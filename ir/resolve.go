@@ -35,14 +35,23 @@ func Resolve(name string, args []Expr) (Expr, error) {
 	return resolve(site{name: name, args: args})
 }
 
+// An Ordering is one item of the ORDER BY or WITHIN GROUP of an aggregate.
+type Ordering struct {
+	X                Expr
+	Desc, NullsFirst bool
+}
+
+// An AggAdder returns the column, of type t, of an [Agg] with the given parts.
+type AggAdder func(f *AggFunc, arg, with Expr, t Type) *Column
+
 // ResolveAggregate is like [Resolve] for an aggregate; count with no arguments
 // is count(*). It calls add for each primitive aggregate that it needs, and
 // returns an expression over the columns that add gave it.
-func ResolveAggregate(name string, args []Expr, add func(f *AggFunc, arg Expr, t Type) *Column) (Expr, error) {
+func ResolveAggregate(name string, args []Expr, order []Ordering, add AggAdder) (Expr, error) {
 	if !IsAggregate(name) {
 		return nil, typeErrorf("%s is not an aggregate", name)
 	}
-	return resolve(site{name: name, args: args, add: add})
+	return resolve(site{name: name, args: args, order: order, addWith: add})
 }
 
 func resolve(s site) (Expr, error) {
@@ -71,7 +80,8 @@ func resolve(s site) (Expr, error) {
 			}
 		}
 	}
-	e, err := o.bind(site{name: f.names[0], args: args, add: s.add})
+	s.name, s.args = f.names[0], args
+	e, err := o.bind(s)
 	if err != nil {
 		return nil, err
 	}

@@ -217,7 +217,7 @@ func MapExprs(p Plan, f func(Expr) Expr) Plan {
 		return &join
 	case *Aggregate:
 		aggs, _ := mapSlice(p.Aggs, func(a Agg) Agg {
-			a.Arg, a.Filter = optional(a.Arg), f(a.Filter)
+			a.Arg, a.With, a.Filter = optional(a.Arg), optional(a.With), f(a.Filter)
 			return a
 		})
 		return &Aggregate{Input: p.Input, Keys: p.Keys, Aggs: aggs}

@@ -23,9 +23,7 @@ func shareAggregateWork(plan ir.Plan, columns *ir.Columns) ir.Plan {
 			if agg.Func.Kind == ir.Counts && agg.Arg != nil && ir.Total(agg.Arg) && !ir.MayBeNull(agg.Arg, nulls.NotNull(original.Input)) {
 				agg.Arg = nil
 			}
-			i := slices.IndexFunc(aggregate.Aggs, func(other ir.Agg) bool {
-				return other.Func == agg.Func && ir.Equal(other.Arg, agg.Arg) && ir.Equal(other.Filter, agg.Filter)
-			})
+			i := slices.IndexFunc(aggregate.Aggs, agg.SameAs)
 			if i < 0 {
 				aggregate.Aggs = append(aggregate.Aggs, agg)
 			} else {

@@ -11,9 +11,9 @@ import (
 //	aggregate by k: count(DISTINCT x)  →  aggregate by k: count(x)
 //	                                        aggregate by k, x
 //
-// With several arguments, or plain aggregates beside them, each row is first
-// repeated once for each, and a copy shows only its own argument. The input is
-// then still read once.
+// Plain aggregates beside them are computed in both levels, if they can be. If not, or
+// if the distinct ones differ in their arguments, each row is first repeated once for
+// each, and a copy shows only its own arguments. The input is then still read once.
 func splitDistinct(plan ir.Plan, columns *ir.Columns) ir.Plan {
 	return ir.RewritePlan(plan, func(p ir.Plan) ir.Plan {
 		if aggregate, ok := p.(*ir.Aggregate); ok && slices.ContainsFunc(aggregate.Aggs, needsDistinct) {
@@ -28,48 +28,82 @@ func needsDistinct(agg ir.Agg) bool {
 	return agg.Distinct && (agg.Func.Kind == ir.Counts || agg.Func.Kind == ir.Folds)
 }
 
+// needsOneGroup is also true of any_value, because the inner level reorders the rows.
+func needsOneGroup(agg ir.Agg) bool { return agg.Func.Final() == nil || agg.Func == ir.First }
+
+// A distinctSet is the arguments of some distinct aggregates, as keys of the inner level.
+type distinctSet []ir.Def
+
+func (set distinctSet) has(args []ir.Expr) bool {
+	return slices.EqualFunc(set, args, func(def ir.Def, arg ir.Expr) bool { return ir.Equal(def.Expr, arg) })
+}
+
 func twoLevels(p *ir.Aggregate, columns *ir.Columns) ir.Plan {
-	copyOf := columns.New("copy", ir.BigInt)
-	isCopy := func(n int) ir.Expr { return &ir.Compare{Op: ir.Eq, Left: copyOf, Right: ir.Int(int64(n))} }
 	inner := &ir.Aggregate{Input: p.Input, Keys: slices.Clone(p.Keys)}
 	outer := &ir.Aggregate{Input: inner, Keys: p.Keys}
-	var args, counts []ir.Def
+	var sets []distinctSet
+	var plain []ir.Agg
 	for _, agg := range p.Aggs {
-		if needsDistinct(agg) {
-			arg := onlyIf(agg.Filter, agg.Arg)
-			i := slices.IndexFunc(args, func(def ir.Def) bool { return ir.Equal(def.Expr, arg) })
-			if i < 0 {
-				i, args = len(args), append(args, ir.Def{Column: columns.New("distinct", arg.Type()), Expr: arg})
-				inner.Keys = append(inner.Keys, args[i].Column)
-			}
-			outer.Aggs = append(outer.Aggs, ir.Agg{Column: agg.Column, Func: agg.Func, Arg: args[i].Column, Filter: ir.True})
+		if !needsDistinct(agg) {
+			plain = append(plain, agg)
 			continue
 		}
-		// Copy 0 shows no argument, so all of its rows fall into one inner group,
-		// whose result the outer level only has to pick.
+		args := []ir.Expr{onlyIf(agg.Filter, agg.Arg)}
+		if agg.With != nil {
+			args = append(args, onlyIf(agg.Filter, agg.With))
+		}
+		i := slices.IndexFunc(sets, func(set distinctSet) bool { return set.has(args) })
+		if i < 0 {
+			i, sets = len(sets), append(sets, nil)
+			for _, arg := range args {
+				def := ir.Def{Column: columns.New("distinct", arg.Type()), Expr: arg}
+				sets[i], inner.Keys = append(sets[i], def), append(inner.Keys, def.Column)
+			}
+		}
+		once := ir.Agg{Column: agg.Column, Func: agg.Func, Arg: sets[i][0].Column, Filter: ir.True}
+		if agg.With != nil {
+			once.With = sets[i][1].Column
+		}
+		outer.Aggs = append(outer.Aggs, once)
+	}
+	var ownCopy ir.Expr // true in the copy for the plain aggregates, if there are copies
+	if len(sets) > 1 || slices.ContainsFunc(plain, needsOneGroup) {
+		inner.Input, ownCopy = repeatRows(p.Input, sets, len(plain) > 0, columns)
+	}
+	inner.Input = ir.Extend(inner.Input, slices.Concat(sets...)...)
+	var counts []ir.Def
+	for _, agg := range plain {
 		partial := agg
-		partial.Column, partial.Filter = columns.Like(agg.Column), conjoin(isCopy(0), agg.Filter)
-		inner.Aggs = append(inner.Aggs, partial)
-		pick := ir.Agg{Column: agg.Column, Func: ir.Max, Arg: partial.Column, Filter: ir.True}
+		partial.Column, partial.Distinct = columns.Like(agg.Column), false
+		whole := ir.Agg{Column: agg.Column, Func: agg.Func.Final(), Arg: partial.Column, Filter: ir.True}
+		if ownCopy != nil { // all of whose rows fall into one inner group, so there is only its result to pick
+			partial.Filter, whole.Func = conjoin(ownCopy, agg.Filter), ir.Max
+		}
 		if agg.Func.Kind == ir.Counts {
-			pick.Column = columns.Like(agg.Column)
-			counts = append(counts, ir.Def{Column: agg.Column, Expr: orZero(pick.Column)})
+			whole.Column = columns.Like(agg.Column)
+			counts = append(counts, ir.Def{Column: agg.Column, Expr: orZero(whole.Column)})
 		}
-		outer.Aggs = append(outer.Aggs, pick)
+		inner.Aggs, outer.Aggs = append(inner.Aggs, partial), append(outer.Aggs, whole)
 	}
-	if len(args)+len(inner.Aggs) > 1 {
-		copies := &ir.Values{Cols: []*ir.Column{copyOf}}
-		if len(inner.Aggs) > 0 {
-			copies.Rows = append(copies.Rows, []ir.Expr{ir.Int(0)})
-		}
-		for i := range args {
-			copies.Rows = append(copies.Rows, []ir.Expr{ir.Int(int64(i + 1))})
-			args[i].Expr = onlyIf(isCopy(i+1), args[i].Expr)
-		}
-		inner.Input = &ir.Join{Kind: ir.Inner, Left: p.Input, Right: copies, On: ir.True}
-	}
-	inner.Input = ir.Extend(inner.Input, args...)
 	return ir.Extend(outer, counts...)
+}
+
+// repeatRows gives each set a copy of the input's rows, and makes its keys NULL in the
+// others. It also returns the test for the extra copy, which shows no set.
+func repeatRows(input ir.Plan, sets []distinctSet, extra bool, columns *ir.Columns) (ir.Plan, ir.Expr) {
+	copyOf := columns.New("copy", ir.BigInt)
+	isCopy := func(n int) ir.Expr { return &ir.Compare{Op: ir.Eq, Left: copyOf, Right: ir.Int(int64(n))} }
+	copies := &ir.Values{Cols: []*ir.Column{copyOf}}
+	if extra {
+		copies.Rows = append(copies.Rows, []ir.Expr{ir.Int(0)})
+	}
+	for i, set := range sets {
+		copies.Rows = append(copies.Rows, []ir.Expr{ir.Int(int64(i + 1))})
+		for j := range set {
+			set[j].Expr = onlyIf(isCopy(i+1), set[j].Expr)
+		}
+	}
+	return &ir.Join{Kind: ir.Inner, Left: input, Right: copies, On: ir.True}, isCopy(0)
 }
 
 // onlyIf returns e where the condition holds, and NULL elsewhere.

@@ -31,8 +31,8 @@ func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.
 		panic(at.Errorf("%s cannot take *", call.Name))
 	case ir.IsAggregate(call.Name):
 		return e.aggregate(call, args, at)
-	case call.Distinct || call.Filter:
-		panic(at.Errorf("%s is not an aggregate, so it cannot take DISTINCT or FILTER", call.Name))
+	case call.Distinct || call.Filter || call.Order != nil:
+		panic(at.Errorf("%s is not an aggregate, so it cannot take DISTINCT, ORDER BY or FILTER", call.Name))
 	case own != nil:
 		e.goFuncs = append(e.goFuncs, call.Name)
 		return typed(own.Call(e.exprs(args))).at(at)

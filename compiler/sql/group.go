@@ -132,17 +132,32 @@ func (e *env) aggregate(call rewrite.Call, nodes []ast.ExprNode, at lex.Token) i
 	if uses := ir.Uses(append(slices.Clip(args), filter)...); !uses.Empty() && !uses.Overlaps(e.block.input) {
 		panic(at.Unsupported("an aggregate of only the columns of an enclosing query").WithHint("compute it in that query"))
 	}
-	return typed(ir.ResolveAggregate(call.Name, args, func(f *ir.AggFunc, arg ir.Expr, t ir.Type) *ir.Column {
-		blk := e.block
-		for _, i := range blk.aggIndex.candidates(arg, filter) {
-			agg := blk.aggs[i]
-			if agg.Func == f && agg.Distinct == call.Distinct && agg.Column.T == t && ir.Equal(agg.Arg, arg) && ir.Equal(agg.Filter, filter) {
-				return agg.Column
+	args, order := splitOrder(call, args, at)
+	return typed(ir.ResolveAggregate(call.Name, args, order, func(f *ir.AggFunc, arg, with ir.Expr, t ir.Type) *ir.Column {
+		blk, agg := e.block, ir.Agg{Func: f, Arg: arg, With: with, Filter: filter, Distinct: call.Distinct}
+		for _, i := range blk.aggIndex.candidates(arg, with, filter) {
+			if known := blk.aggs[i]; known.Column.T == t && known.SameAs(agg) {
+				return known.Column
 			}
 		}
-		column := e.columns.New(f.Name, t)
-		blk.aggIndex.add(len(blk.aggs), arg, filter)
-		blk.aggs = append(blk.aggs, ir.Agg{Column: column, Func: f, Arg: arg, Filter: filter, Distinct: call.Distinct})
-		return column
+		agg.Column = e.columns.New(f.Name, t)
+		blk.aggIndex.add(len(blk.aggs), arg, with, filter)
+		blk.aggs = append(blk.aggs, agg)
+		return agg.Column
 	})).at(at)
+}
+
+// splitOrder parts an aggregate's own arguments from the keys of its ORDER BY.
+func splitOrder(call rewrite.Call, all []ir.Expr, at lex.Token) (args []ir.Expr, order []ir.Ordering) {
+	args = slices.Clip(all[:len(all)-len(call.Order)])
+	if call.Distinct && len(args) > 1 && !ir.Uses(args[1:]...).Empty() {
+		panic(at.Unsupported("DISTINCT over several arguments").WithHint("aggregate over a subquery with SELECT DISTINCT"))
+	}
+	for i, key := range all[len(args):] {
+		if call.Distinct && !ir.Contains(args, key) {
+			panic(at.Errorf("with DISTINCT, %s can be ordered only by its arguments", call.Name))
+		}
+		order = append(order, ir.Ordering{X: key, Desc: call.Order[i].Desc, NullsFirst: call.Order[i].NullsFirst})
+	}
+	return args, order
 }

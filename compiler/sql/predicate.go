@@ -67,13 +67,16 @@ func compareRows(op ir.CompareOp, left, right []ir.Expr, at lex.Token) ir.Expr {
 	return ir.AllOf(terms...)
 }
 
-// between binds BETWEEN, and the LIKE and ILIKE that ride on it.
+// between binds BETWEEN, and LIKE and its kin, which ride on it.
 func (e *env) between(n *ast.BetweenExpr, at lex.Token) ir.Expr {
 	switch n.Right.(type) {
 	case *ast.BetweenExpr, *ast.PatternInExpr:
 		panic(at.Errorf("BETWEEN, LIKE and IN cannot be chained").WithHint("add parentheses"))
 	}
 	if op, ok := e.marker(n.Left).(rewrite.Operator); ok {
+		if op != "like" && op != "ilike" {
+			return resolve(at, string(op), e.expr(n.Expr), e.expr(n.Right))
+		}
 		return e.like(string(op), n.Expr, n.Right, at)
 	}
 	operands := typed(ir.UnifyForCompare(e.exprs([]ast.ExprNode{n.Expr, n.Left, n.Right}), false)).at(at)

@@ -219,7 +219,7 @@ func (e *env) label(n ast.ExprNode, span lex.Token) string {
 // callLabel names a call of columns alone as DuckDB does: sum(x), count_star().
 func (e *env) callLabel(n *ast.FuncCallExpr) (string, bool) {
 	call, ok := e.marker(n).(rewrite.Call)
-	if !ok || call.Filter {
+	if !ok || call.Filter || call.Order != nil {
 		return "", false
 	}
 	args := make([]string, len(n.Args))

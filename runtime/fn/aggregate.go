@@ -123,39 +123,75 @@ func (s *FloatSum) Merge(t *FloatSum) { s.total += t.total }
 // Result returns the sum.
 func (s *FloatSum) Result() float64 { return s.total }
 
-// A Spread adds up squared distances from the mean, by Welford's method, which
-// stays accurate when the values are large and close together.
-type Spread struct{ count, mean, squares float64 }
+// A CarefulSum is a [FloatSum] that also adds up what rounding loses (Neumaier).
+type CarefulSum struct{ total, lost float64 }
+
+// Add adds one value.
+func (s *CarefulSum) Add(f float64) {
+	larger, smaller := s.total, float64(f)
+	if math.Abs(larger) < math.Abs(smaller) {
+		larger, smaller = smaller, larger
+	}
+	if s.total = larger + smaller; !math.IsInf(s.total, 0) {
+		s.lost += larger - s.total + smaller
+	}
+}
+
+// Merge adds the values of another state.
+func (s *CarefulSum) Merge(t *CarefulSum) {
+	s.Add(t.total)
+	s.lost += t.lost
+}
+
+// Result returns the sum.
+func (s *CarefulSum) Result() float64 { return s.total + s.lost }
+
+// A Product multiplies floats. It holds the bits by which that differs from 1, so that its zero is ready.
+type Product struct{ bits uint64 }
+
+const bitsOfOne = 0x3FF << 52
+
+// Add multiplies by one value.
+func (s *Product) Add(f float64) { s.bits = math.Float64bits(s.Result()*f) ^ bitsOfOne }
+
+// Merge multiplies by the values of another state.
+func (s *Product) Merge(t *Product) { s.Add(t.Result()) }
+
+// Result returns the product.
+func (s *Product) Result() float64 { return math.Float64frombits(s.bits ^ bitsOfOne) }
+
+// CommonBits finds the bits that all integers have.
+type CommonBits struct{ missing int64 }
 
 // Add takes in one value.
-func (s *Spread) Add(f float64) {
-	s.count++
-	distance := f - s.mean
-	s.mean += distance / s.count
-	s.squares += float64(distance * (f - s.mean))
-}
+func (s *CommonBits) Add(n int64) { s.missing |= ^n }
 
 // Merge takes in the values of another state.
-func (s *Spread) Merge(t *Spread) {
-	switch {
-	case s.count == 0:
-		*s = *t
-	case t.count > 0:
-		distance, share := t.mean-s.mean, t.count/(s.count+t.count)
-		s.squares += t.squares + float64(distance*distance*s.count*share)
-		s.mean += float64(distance * share)
-		s.count += t.count
-	}
-}
+func (s *CommonBits) Merge(t *CommonBits) { s.missing |= t.missing }
 
-// Result returns the sum of squares. That of one value is 0 even if it is infinite.
-func (s *Spread) Result() float64 {
-	if s.count <= 1 {
-		return 0
-	}
-	return s.squares
-}
+// Result returns the bits.
+func (s *CommonBits) Result() int64 { return ^s.missing }
 
-// Variance returns the variance of count values from the result of their
-// [Spread]. A sample loses one degree of freedom, and a population none.
-func Variance(squares float64, count, lost int64) float64 { return squares / float64(count-lost) }
+// AnyBits finds the bits that any integer has.
+type AnyBits struct{ bits int64 }
+
+// Add takes in one value.
+func (s *AnyBits) Add(n int64) { s.bits |= n }
+
+// Merge takes in the values of another state.
+func (s *AnyBits) Merge(t *AnyBits) { s.bits |= t.bits }
+
+// Result returns the bits.
+func (s *AnyBits) Result() int64 { return s.bits }
+
+// OddBits finds the bits that an odd number of integers have.
+type OddBits struct{ bits int64 }
+
+// Add takes in one value.
+func (s *OddBits) Add(n int64) { s.bits ^= n }
+
+// Merge takes in the values of another state.
+func (s *OddBits) Merge(t *OddBits) { s.bits ^= t.bits }
+
+// Result returns the bits.
+func (s *OddBits) Result() int64 { return s.bits }

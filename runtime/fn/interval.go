@@ -25,6 +25,9 @@ func FractionToInterval(n float64, unit value.Part) value.Span {
 	panic(overflowf(interval, "%s * '1 %s'", show(n), unit))
 }
 
+// IntervalLength returns the microseconds in s, by which intervals compare.
+func IntervalLength(s value.Span) value.Int128 { return s.Normal() }
+
 // AddIntervals returns a + b, field by field.
 func AddIntervals(a, b value.Span) value.Span {
 	sum, ok := a.Plus(1, b)

@@ -48,8 +48,18 @@ func function(name lex.Token, c *lex.Cursor) piece {
 	marker := Call{Name: name.Key(), Distinct: args.Accept("distinct")}
 	quantified := marker.Distinct || args.Accept("all")
 	var items []*lex.Cursor
-	if marker.Star = !marker.Distinct && len(args.Rest) == 1 && args.At("*"); !marker.Star && (quantified || !args.Done()) {
-		items = args.List()
+	own := args.UpTo("order by")
+	if marker.Star = !marker.Distinct && len(own.Rest) == 1 && own.At("*"); !marker.Star && (quantified || !own.Done()) {
+		items = own.List()
+	}
+	if args.Done() && c.At("within group (") {
+		c.Accept("within group")
+		if args = c.Next().Enter(); args.Done() {
+			args.Expect("order by")
+		}
+	}
+	if !args.Done() {
+		items = append(items, marker.takeOrder(args)...)
 	}
 	if marker.Filter = c.At("filter ("); marker.Filter {
 		c.Next()
@@ -58,6 +68,18 @@ func function(name lex.Token, c *lex.Cursor) piece {
 		items = append(items, condition)
 	}
 	return operand(term(name, marker), parenthesised(parens, each(items, expression)))
+}
+
+// takeOrder reads the ORDER BY of a call, and returns its keys.
+func (m *Call) takeOrder(c *lex.Cursor) (keys []*lex.Cursor) {
+	c.Expect("order by")
+	for _, item := range c.List() {
+		keys = append(keys, item.UpTo("asc", "desc", "nulls first", "nulls last"))
+		desc := !item.Accept("asc") && item.Accept("desc")
+		m.Order = append(m.Order, Direction{Desc: desc, NullsFirst: !item.Accept("nulls last") && item.Accept("nulls first")})
+		item.Finish()
+	}
+	return keys
 }
 
 func refuseForm(feature, hint string) form {

@@ -53,13 +53,14 @@ func rules() []rule {
 		{"ilike", anywhere, ride("BETWEEN", "ilike", "AND")},
 		{"escape", infix, ride("|", "escape", "|")},
 
+		{"glob", infix, refuse("GLOB", "use LIKE")},
+		{"not glob", infix, refuse("GLOB", "use LIKE")},
 		{"^", anywhere, refuse("the operator ^", "DuckDB means a power by it and Spark XOR; write pow(x, y) or xor(x, y)")},
 		{"**", anywhere, refuse("the operator **", "write pow(x, y)")},
 		{"!", anywhere, refuse("the operator !", "write NOT")},
 		{"&&", anywhere, refuse("the operator &&", "write AND")},
 		{"mod", infix, refuse("the operator MOD", "write %")},
 		{"xor", infix, refuse("the operator XOR", "write <> between conditions")},
-		{"~", anywhere, refuse("matching with ~", "use LIKE")},
 		{"->", anywhere, refuse("the operator ->", "")},
 		{"->>", anywhere, refuse("the operator ->>", "")},
 		{"[", anywhere, refuse("a list or subscript", "")},
@@ -72,16 +73,13 @@ func rules() []rule {
 		{"at time zone", infix, refuse("AT TIME ZONE", "")},
 		{"over", infix, refuse("a window function (OVER)", "")},
 		{"grouping sets", beforeGroup, refuse("GROUPING SETS", groupingSetsHint)},
-		{"within group", infix, refuse("WITHIN GROUP", "")},
 		{"ignore nulls", postfix, refuse("IGNORE NULLS", "")},
 		{"respect nulls", postfix, refuse("RESPECT NULLS", "")},
-		{"order by", anywhere, refuse("ORDER BY within a call", "")},
 	}
-	for _, word := range []string{"rlike", "regexp", "glob", "similar to"} {
-		refusal := refuse(strings.ToUpper(word), "use LIKE")
-		all = append(all, rule{word, infix, refusal}, rule{"not " + word, infix, refusal})
+	for word, function := range map[string]Operator{"rlike": "regexp_matches", "regexp": "regexp_matches", "similar to": "regexp_full_match"} {
+		all = append(all, rule{word, infix, ride("BETWEEN", function, "AND")}, rule{"not " + word, infix, ride("NOT BETWEEN", function, "AND")})
 	}
-	for _, op := range []Operator{"||", "|", "&", "<<", ">>"} {
+	for _, op := range []Operator{"||", "|", "&", "<<", ">>", "~", "~*", "!~", "!~*"} {
 		all = append(all, rule{string(op), anywhere, ride("|", op, "|")})
 	}
 	for word := range strings.FieldsSeq("+ - * / % = <> != < <= > >= and or not in between when then else as") {

@@ -24,7 +24,14 @@ type Call struct {
 	Distinct bool
 	Star     bool // the only argument was *
 	Filter   bool // the last argument is the condition of FILTER
+
+	// Order has an item for each key of ORDER BY or WITHIN GROUP. The keys follow the
+	// call's own arguments.
+	Order []Direction
 }
+
+// Direction is how a key of an aggregate's ORDER BY sorts.
+type Direction struct{ Desc, NullsFirst bool }
 
 // Cast is CAST, :: or a typed literal: m(x).
 type Cast struct{ To value.Type }
@@ -35,8 +42,8 @@ type Interval struct{ Unit string } // in the plural: "days"
 // Operator is an infix operator that rides on one of the parser's with the
 // precedence that DuckDB gives it:
 //
-//	x | m | y            "||", "|", "&", "<<", ">>", "escape"
-//	x BETWEEN m AND y    "like", "ilike"
+//	x | m | y            "||", "|", "&", "<<", ">>", "~", "~*", "!~", "!~*", "escape"
+//	x BETWEEN m AND y    "like", "ilike", "regexp_matches", "regexp_full_match"
 //	x <=> m <=> y        "is distinct from", "is not distinct from"
 type Operator string
 

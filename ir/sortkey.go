@@ -1,0 +1,73 @@
+package ir
+
+import (
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/gather"
+	"github.com/rddc/rddc/runtime/key"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// sortKeyOf returns a string, never NULL, whose bytes sort as the items say.
+func sortKeyOf(order []Ordering) (Expr, error) {
+	parts := make([]Expr, len(order))
+	for i, item := range order {
+		x, err := typed(item.X)
+		if err != nil {
+			return nil, err
+		}
+		null := gather.NullLast
+		if item.NullsFirst {
+			null = gather.NullFirst
+		}
+		parts[i] = &Coalesce{[]Expr{keyOf(x, item.Desc), textConst(null)}}
+	}
+	return joinTexts(parts...), nil
+}
+
+func keyOf(x Expr, desc bool) Expr {
+	x = orderable(x)
+	impl := map[value.Layout]any{value.Ints: gather.WordKey, value.Wides: gather.WideKey, value.Strings: gather.TextKey}[x.Type().Layout()]
+	return site{name: "sort_key", args: []Expr{x}}.call(Func{Impl: impl, Total: true}, Varchar, desc)
+}
+
+// orderable returns x as one word, two or a string, which compare plainly as x does in SQL.
+func orderable(x Expr) Expr {
+	switch t := x.Type(); {
+	case t == Interval:
+		return step(fn.IntervalLength, x, widest(0))
+	case t.IsFloat():
+		return step(key.Float, convert(x, Double), BigInt)
+	case t.Layout() == value.Ints:
+		return asWord(x)
+	}
+	return x
+}
+
+// asWord returns a value of one word as an int64 that sorts as it does. fromWord undoes that.
+func asWord(x Expr) Expr {
+	switch t := x.Type(); {
+	case t.IsFloat():
+		return step(gather.RankOf, convert(x, Double), BigInt)
+	case t == Date:
+		return inOneWord(step(fn.UnixDate, x, Integer))
+	case t == Timestamp:
+		return step(fn.EpochMicros, x, BigInt)
+	}
+	return inOneWord(x)
+}
+
+func fromWord(word Expr, t Type) Expr {
+	switch {
+	case t.IsFloat():
+		return narrowed(step(gather.FloatOf, word, Double), t)
+	case t == Boolean:
+		return step(fn.Int64ToBool, word, t)
+	case t == Date:
+		return step(fn.FromUnixDate, narrowed(word, Integer), t)
+	case t == Timestamp:
+		return step(fn.FromEpoch, word, t, int64(1))
+	case t.Kind == value.Decimal:
+		return step(fn.ScaleUp, word, t, int64(1))
+	}
+	return narrowed(word, t)
+}
