@@ -11,6 +11,8 @@ import (
 	"sync"
 	"unsafe"
 	"weak"
+
+	"github.com/rddc/rddc/runtime/internal/shape"
 )
 
 const (
@@ -38,7 +40,7 @@ func Make[T any](n int) []T {
 		s := make([]T, n)
 		onHugePages(s)
 		return s
-	case size >= smallestPlain && !HasPointers(reflect.TypeFor[T]()):
+	case size >= smallestPlain && shape.Of(reflect.TypeFor[T]()).Plain():
 		return View[T](cut[byte]((size + cacheLine - 1) &^ (cacheLine - 1)))[:n:n]
 	case size >= smallestTyped && sizeOf[T]() < smallestTyped:
 		return cut[T](n)
@@ -92,20 +94,4 @@ func onHugePages[T any](s []T) []T {
 	end := start + (len(b)-start)&^(hugePage-1)
 	AdviseHuge(b[start:end])
 	return s[start/sizeOf[T]() : end/sizeOf[T]()]
-}
-
-// HasPointers reports whether the collector must scan values of type t.
-func HasPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return HasPointers(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() {
-			if HasPointers(t.Field(i).Type) {
-				return true
-			}
-		}
-		return false
-	}
-	return t.Kind() > reflect.Complex128
 }

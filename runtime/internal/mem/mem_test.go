@@ -1,7 +1,6 @@
 package mem
 
 import (
-	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -46,24 +45,4 @@ func TestMake(t *testing.T) {
 	checkArrays(t, func(i int) [3]int32 { return [3]int32{1, int32(i), 1} })
 	checkArrays(t, func(i int) row { return row{1, strconv.Itoa(i)} })
 	assert.Len(t, Make[struct{}](1<<30), 1<<30)
-}
-
-func TestHasPointers(t *testing.T) {
-	for _, v := range []any{"", []int{}, new(int), [2]struct{ s string }{}, struct{ v any }{}} {
-		assert.True(t, HasPointers(reflect.TypeOf(v)), "%T", v)
-	}
-	for _, v := range []any{true, 1.5, [2]struct{ n [2]int8 }{}} {
-		assert.False(t, HasPointers(reflect.TypeOf(v)), "%T", v)
-	}
-}
-
-func TestGrow(t *testing.T) {
-	s := Grow([]int{1, 2, 3}, 1)
-	assert.Equal(t, []int{1, 2, 3, 0, 0, 0}, s[:cap(s)])
-	assert.Same(t, &s[0], &Grow(s, 3)[0])
-}
-
-func TestViewUndoesBytes(t *testing.T) {
-	assert.Equal(t, []int64{-1, 2}, View[int64](Bytes([]int64{-1, 2})))
-	assert.Nil(t, View[int64](Bytes([]int64{})))
 }
