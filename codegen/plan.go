@@ -20,7 +20,11 @@ func (q *query) plan(b *emit.Block, args []*emit.Expr) {
 	p := &planner{query: q, evaluator: q.newEvaluator(b), run: args[0], buckets: map[*ir.Buckets]*emit.Expr{}}
 	for _, buckets := range q.program.Buckets {
 		tables := mapped(buckets.Tables, func(t *ir.Table) *emit.Expr { return q.tables[t] })
-		p.buckets[buckets] = b.Let(buckets.Name(), p.run.Method("Buckets", tables...))
+		lineUp := p.run.Method("Buckets", tables...)
+		if buckets.Ranges {
+			lineUp = p.run.Method("KeyRanges")
+		}
+		p.buckets[buckets] = b.Let(buckets.Name(), lineUp)
 	}
 	stages := map[*ir.Stage]*emit.Expr{}
 	writers := map[*ir.Exchange][]*emit.Expr{}
@@ -28,9 +32,8 @@ func (q *query) plan(b *emit.Block, args []*emit.Expr) {
 		// No stage waits for the side of a meeting: it is sieved by one only if that ran first.
 		awaited := slices.DeleteFunc(s.JoinTables(), func(x *ir.Exchange) bool { return x.Layout.(*ir.JoinTable).Meets })
 		stages[s] = b.Let(s.Name(), execPkg.call("NewStage", slices.Concat(
-			[]*emit.Expr{emit.String(s.Name()), p.source(b, s.Source), q.self().Dot(s.Name())},
+			[]*emit.Expr{emit.String(s.Name()), p.source(b, s, mapped(s.After, func(before *ir.Stage) *emit.Expr { return stages[before] })), q.self().Dot(s.Name())},
 			mapped(awaited, func(x *ir.Exchange) *emit.Expr { return q.exchanges[x].handle }),
-			mapped(s.After, func(before *ir.Stage) *emit.Expr { return stages[before] }),
 		)...))
 		writers[s.Sink] = append(writers[s.Sink], stages[s])
 		if x := q.completedBy(i); x != nil {
@@ -47,19 +50,23 @@ func (q *query) plan(b *emit.Block, args []*emit.Expr) {
 
 // keepWithin tells an exchange that it need not shuffle what its one writer gives it.
 func (p *planner) keepWithin(b *emit.Block, x *exchange, writer *emit.Expr) {
-	switch table, isJoin := x.Layout.(*ir.JoinTable); {
+	switch _, isJoin := x.Layout.(*ir.JoinTable); {
 	case x.Buckets == nil:
 	case isJoin:
-		b.Do(x.handle.Method("Within", p.buckets[x.Buckets], emit.Bool(table.Flagged)))
+		b.Do(x.handle.Method("Within", p.buckets[x.Buckets]))
 	default:
 		b.Do(x.handle.Method("Within", writer))
 	}
 }
 
-func (p *planner) source(b *emit.Block, source ir.Source) *emit.Expr {
-	switch source := source.(type) {
+func (p *planner) source(b *emit.Block, s *ir.Stage, after []*emit.Expr) *emit.Expr {
+	switch source := s.Source.(type) {
 	case *ir.TableSource:
-		return cmp.Or(p.buckets[source.Buckets], p.run).Method("Scan", append([]*emit.Expr{p.tables[source.Table]}, mapped(source.Fields, emit.Int)...)...)
+		args := append([]*emit.Expr{p.tables[source.Table]}, mapped(source.Fields, emit.Int)...)
+		if source.Buckets != nil && source.Buckets.Ranges {
+			args = slices.Insert(args, 0, emit.Int(slices.Index(source.Cols, source.Ascending())))
+		}
+		return cmp.Or(p.buckets[source.Buckets], p.run).Method("Scan", args...)
 	case *ir.Feed:
 		return fusedPkg.call("Feed", fusedPkg.name("Arg").Index(rddPkg.name("Dataset").Index(p.elementOf(source))).Call(p.self().Dot("args"), emit.Int(source.Dataset.Index)))
 	case *ir.Meeting:
@@ -68,7 +75,10 @@ func (p *planner) source(b *emit.Block, source ir.Source) *emit.Expr {
 		handle := p.exchanges[source.From].handle
 		switch source.From.Layout.(type) {
 		case *ir.JoinTable:
-			return handle.Method("ReadBack", emit.Bool(source.Matched))
+			if s.After[0].Sink != nil {
+				return handle.Method("Unmatched", after...)
+			}
+			return handle.Method("ReadBack", append([]*emit.Expr{emit.Bool(source.Matched)}, after...)...)
 		case *ir.Buffer:
 			return handle.Method("Share")
 		}

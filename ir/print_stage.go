@@ -62,7 +62,12 @@ func (x *Exchange) Name() string {
 }
 
 // Name returns what plans and generated code call the buckets.
-func (b *Buckets) Name() string { return "buckets" + strconv.Itoa(b.ID) }
+func (b *Buckets) Name() string {
+	if b.Ranges {
+		return "ranges" + strconv.Itoa(b.ID)
+	}
+	return "buckets" + strconv.Itoa(b.ID)
+}
 
 func within(b *Buckets) string {
 	if b == nil {

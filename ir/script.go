@@ -84,6 +84,7 @@ type FieldStats struct {
 	Distinct float64
 	Nulls    float64 // the share of rows that are NULL
 	Min, Max float64 // of unscaled values, for the Ints and Floats layouts
+	Ascends  bool    // integers with no NULL, which never fall from one row to the next
 }
 
 // Mode is how a generated function returns a query's rows.

@@ -21,11 +21,12 @@ func (p *Program) Tables() (tables []*Table) {
 	return tables
 }
 
-// Buckets are the partitions in which some distributed tables are read side by side, so
-// that joins and aggregates on their keys need no shuffle.
+// Buckets are the partitions in which some tables are read side by side, so that joins
+// and aggregates on their keys need no shuffle.
 type Buckets struct {
 	ID     int
 	Tables []*Table
+	Ranges bool // of each scan's Ascending column, and not the buckets of DISTRIBUTE BY
 }
 
 // A Stage is one fused pipeline. A task takes one partition of the source through

@@ -56,7 +56,7 @@ func (l *Live) profile(t *ir.Table) (*profile, error) {
 }
 
 // profileVersion changes with what inference or sampling finds in the same files.
-const profileVersion = "1"
+const profileVersion = "2"
 
 type memory struct {
 	Files   string   `json:"files"`

@@ -43,6 +43,7 @@ type columnProfile struct {
 	Nulls    float64 `json:"nulls,omitempty"`
 	Min      float64 `json:"min,omitempty"`
 	Max      float64 `json:"max,omitempty"`
+	Ascends  bool    `json:"ascends,omitempty"`
 }
 
 func newProfile(fields []table.Field) *profile {
@@ -69,7 +70,7 @@ func (p *profile) stats(t *ir.Table) *ir.TableStats {
 	for i, f := range t.Fields {
 		if at := slices.IndexFunc(p.Columns, func(c columnProfile) bool { return c.Name == f.Name && c.Type == typeName(f.Type) }); at >= 0 {
 			c := p.Columns[at]
-			stats.Fields[i] = ir.FieldStats{Distinct: c.Distinct, Nulls: c.Nulls, Min: c.Min, Max: c.Max}
+			stats.Fields[i] = ir.FieldStats{Distinct: c.Distinct, Nulls: c.Nulls, Min: c.Min, Max: c.Max, Ascends: c.Ascends}
 		}
 	}
 	return stats

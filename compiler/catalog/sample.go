@@ -80,6 +80,7 @@ type tally struct {
 	values   hash.Groups[sighting]
 	nulls    int
 	min, max float64
+	falls    bool // or is not an integer
 }
 
 type sighting struct{ windows, last int32 }
@@ -89,6 +90,7 @@ func (t *tally) add(c *column.Cursor, at int, layout value.Layout, window int) {
 		t.values.Reset(0)
 		t.min, t.max = math.Inf(1), math.Inf(-1)
 	}
+	t.falls = t.falls || layout != value.Ints
 	var read func(i int) (word int64, number float64)
 	switch layout {
 	case value.Ints:
@@ -111,6 +113,7 @@ func (t *tally) add(c *column.Cursor, at int, layout value.Layout, window int) {
 		}
 		word, number := read(i)
 		if !math.IsNaN(number) && !math.IsInf(number, 0) {
+			t.falls = t.falls || number < t.max
 			t.min, t.max = min(t.min, number), max(t.max, number)
 		}
 		t.see(uint32(key.Mix(0, word)>>32), int32(window))
@@ -140,6 +143,6 @@ func (t *tally) describe(c *columnProfile, sampled, rows float64) {
 	unseen := min(seenIn[1]*(seenIn[1]-1)/(2*(seenIn[2]+1)), seenIn[1]*(rows/sampled-1))
 	c.Distinct, c.Nulls = math.Round(seen+unseen), math.Round(float64(t.nulls)/sampled*1000)/1000
 	if t.min <= t.max {
-		c.Min, c.Max = t.min, t.max
+		c.Min, c.Max, c.Ascends = t.min, t.max, !t.falls && t.nulls == 0
 	}
 }

@@ -6,12 +6,18 @@ import (
 	"github.com/rddc/rddc/ir"
 )
 
-// A distribution says that the rows of a plan lie in buckets by the hash of some values.
-// For each of those in turn, it has the columns that hold it. It is nil for no buckets.
-type distribution []ir.ColumnSet
+// A distribution says that the rows of a plan lie in buckets by some values.
+type distribution struct {
+	values []ir.ColumnSet // for each in turn, the columns that hold it; nil for no buckets
+	ranges bool           // of one value, and otherwise by the hash of all
+	rows   float64        // in the table, if known
+}
+
+// A table this many times smaller than another is broadcast, not read by ranges.
+const lopsided = 16
 
 // distribution returns how the one pipeline of p is divided, if it starts at a table
-// that is cached with DISTRIBUTE BY.
+// that is cached with DISTRIBUTE BY or in the order of a key.
 func (l *lowerer) distribution(p ir.Plan) distribution {
 	d, ok := l.distributions[p]
 	if !ok {
@@ -24,12 +30,8 @@ func (l *lowerer) distribution(p ir.Plan) distribution {
 func (l *lowerer) deriveDistribution(p ir.Plan) (d distribution) {
 	switch p := p.(type) {
 	case *ir.Scan:
-		for _, field := range p.Table.DistributeBy {
-			i := slices.Index(p.Fields, field)
-			if i < 0 || l.feeds[p.Table] != nil {
-				return nil
-			}
-			d = append(d, ir.SetOf(p.Cols[i]))
+		if l.feeds[p.Table] == nil {
+			return scanDistribution(p)
 		}
 	case *ir.Filter:
 		return l.distribution(p.Input)
@@ -39,9 +41,11 @@ func (l *lowerer) deriveDistribution(p ir.Plan) (d distribution) {
 			d = d.equating(def.Expr, def.Column)
 		}
 	case *ir.Aggregate:
-		for _, columns := range l.distribution(p.Input) {
-			if d = append(d, columns.Intersect(ir.SetOf(p.Keys...))); d[len(d)-1].Empty() {
-				return nil
+		d = l.distribution(p.Input)
+		d.values = slices.Clone(d.values)
+		for i := range d.values {
+			if d.values[i] = d.values[i].Intersect(ir.SetOf(p.Keys...)); d.values[i].Empty() {
+				return distribution{}
 			}
 		}
 	case *ir.Join:
@@ -50,11 +54,28 @@ func (l *lowerer) deriveDistribution(p ir.Plan) (d distribution) {
 	return d
 }
 
+func scanDistribution(p *ir.Scan) (d distribution) {
+	if key := p.Ascending(); key != nil {
+		if stats := p.Table.Stats(); stats != nil {
+			d.rows = stats.Rows
+		}
+		return distribution{[]ir.ColumnSet{ir.SetOf(key)}, true, d.rows}
+	}
+	for _, field := range p.Table.DistributeBy {
+		i := slices.Index(p.Fields, field)
+		if i < 0 {
+			return distribution{}
+		}
+		d.values = append(d.values, ir.SetOf(p.Cols[i]))
+	}
+	return d
+}
+
 func (l *lowerer) joinDistribution(p *ir.Join) distribution {
 	local := l.coPartitioned(p)
 	switch {
-	case p.Kind == ir.Full, p.BuildLeft && (p.Kind == ir.Left || !local), p.Open != nil && !local:
-		return nil
+	case p.Kind == ir.Full, !local && (p.BuildLeft || p.Open != nil):
+		return distribution{}
 	case p.Kind != ir.Inner:
 		return l.distribution(p.Left)
 	}
@@ -69,12 +90,17 @@ func (l *lowerer) joinDistribution(p *ir.Join) distribution {
 // for a mark join, which must know of a NULL in any.
 func (l *lowerer) coPartitioned(p *ir.Join) bool {
 	left, right := l.distribution(p.Left), l.distribution(p.Right)
-	if left == nil || len(left) != len(right) || p.Kind == ir.Mark {
+	if left.values == nil || len(left.values) != len(right.values) || left.ranges != right.ranges || p.Kind == ir.Mark {
+		return false
+	}
+	if least := min(left.rows, right.rows); least > 0 && least*lopsided < max(left.rows, right.rows) {
 		return false
 	}
 	keys := equalities(p)
-	for i := range left {
-		if !slices.ContainsFunc(keys, func(key *ir.Compare) bool { return holds(left[i], key.Left) && holds(right[i], key.Right) }) {
+	for i := range left.values {
+		if !slices.ContainsFunc(keys, func(key *ir.Compare) bool {
+			return holds(left.values[i], key.Left) && holds(right.values[i], key.Right)
+		}) {
 			return false
 		}
 	}
@@ -93,10 +119,10 @@ func equalities(p *ir.Join) (keys []*ir.Compare) {
 
 // equating adds the column behind to wherever d has the one behind from.
 func (d distribution) equating(from, to ir.Expr) distribution {
-	d = slices.Clone(d)
-	for i, columns := range d {
+	d.values = slices.Clone(d.values)
+	for i, columns := range d.values {
 		if c := storedAs(to); c != nil && holds(columns, from) {
-			d[i] = columns.Union(ir.SetOf(c))
+			d.values[i] = columns.Union(ir.SetOf(c))
 		}
 	}
 	return d
@@ -115,13 +141,13 @@ func storedAs(e ir.Expr) *ir.Column {
 	return sievable(e)
 }
 
-// bucketsFor returns the buckets that an operator works in: those that the operators
-// above it already do, or else new ones.
-func (l *lowerer) bucketsFor(d demand) *ir.Buckets {
+// bucketsFor returns the buckets in which an operator takes its input: those that the
+// operators above it already work in, or else new ones.
+func (l *lowerer) bucketsFor(input ir.Plan, d demand) *ir.Buckets {
 	if d.buckets != nil {
 		return d.buckets
 	}
-	l.program.Buckets = append(l.program.Buckets, &ir.Buckets{ID: len(l.program.Buckets) + 1})
+	l.program.Buckets = append(l.program.Buckets, &ir.Buckets{ID: len(l.program.Buckets) + 1, Ranges: l.distribution(input).ranges})
 	return l.program.Buckets[len(l.program.Buckets)-1]
 }
 

@@ -14,6 +14,10 @@ func (l *lowerer) join(p *ir.Join, d demand) []pipeline {
 	if p.Open != nil && !local {
 		return l.meeting(p, d)
 	}
+	if local && p.Kind == ir.Left { // either side of a bucket is small, and so no stage need follow
+		p = new(*p)
+		p.BuildLeft = false
+	}
 	streamed, stored := p.Left, p.Right
 	if p.BuildLeft {
 		streamed, stored = stored, streamed
@@ -29,7 +33,7 @@ func (l *lowerer) join(p *ir.Join, d demand) []pipeline {
 	}
 	table, storedPlan := l.keyed(stored, storedKeys, keys, layout)
 	if probe.Table = table; local {
-		table.Buckets = l.bucketsFor(d)
+		table.Buckets = l.bucketsFor(p.Left, d)
 		d = d.within(table.Buckets)
 	}
 	d = d.and(probe.Residual, probe.Test)

@@ -156,8 +156,8 @@ func (l *lowerer) share(shared *ir.Shared) *ir.Exchange {
 func (l *lowerer) aggregate(p *ir.Aggregate, d demand) *ir.Exchange {
 	below := demand{columns: ir.Uses(ir.Exprs(p)...), sieves: d.sievesOn(ir.SetOf(p.Keys...))}
 	x := &ir.Exchange{Layout: &ir.Groups{Keys: p.Keys, Aggs: p.Aggs}, Cols: p.Keys}
-	if l.distribution(p) != nil {
-		x.Buckets = l.bucketsFor(d)
+	if l.distribution(p).values != nil {
+		x.Buckets = l.bucketsFor(p.Input, d)
 	}
 	return l.complete(x, p, l.lower(p.Input, below.within(x.Buckets)))
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // A Task is one attempt to compute a partition, with its narrow parents. Its methods
@@ -12,6 +14,7 @@ import (
 type Task struct {
 	job      *Job
 	cleanups []func()
+	arena    *mem.Arena
 
 	since  atomic.Pointer[time.Time] // when it got its worker; nil while it has none
 	worked time.Duration             // before that
@@ -47,14 +50,22 @@ func (t *Task) Outputs(parent *RDD) []any {
 // Defer calls cleanup when the attempt ends, however it does.
 func (t *Task) Defer(cleanup func()) { t.cleanups = append(t.cleanups, cleanup) }
 
+// Memory returns where to make arrays that last only as long as cleanups wait.
+func (t *Task) Memory() *mem.Arena {
+	if t.arena == nil {
+		t.arena = mem.NewArena()
+	}
+	return t.arena
+}
+
 // Scope calls f, and then the cleanups that it has deferred. A task that takes many
 // partitions in turn so holds the resources of only one.
 func (t *Task) Scope(f func()) {
-	outer := t.cleanups
-	t.cleanups = nil
+	outer, arena := t.cleanups, t.arena
+	t.cleanups, t.arena = nil, nil
 	defer func() {
 		t.cleanUp()
-		t.cleanups = outer
+		t.cleanups, t.arena = outer, arena
 	}()
 	f()
 }
@@ -62,6 +73,9 @@ func (t *Task) Scope(f func()) {
 func (t *Task) cleanUp() {
 	for _, cleanup := range slices.Backward(t.cleanups) {
 		cleanup()
+	}
+	if t.arena != nil {
+		t.arena.Release()
 	}
 }
 

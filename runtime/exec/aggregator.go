@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // LastPending is the last row in which a stage can make a partial group. There is room
@@ -20,7 +21,8 @@ type Aggregator struct {
 	// HasNull says that the stage has added to pending row 0.
 	HasNull bool
 
-	task    *Task // while a stage is writing
+	task    *Task      // while a stage is writing
+	memory  *mem.Arena // for the output
 	pending array
 	table   groupTable
 
@@ -58,7 +60,8 @@ func (p *partials) all() []array {
 	return chunks
 }
 
-func (a *Aggregator) start() {
+func (a *Aggregator) start(memory *mem.Arena) {
+	a.memory = memory
 	a.way, a.taken, a.merged, a.staged = keeping, 0, 0, 0
 	a.out = &partials{ascending: true, lo: math.MaxInt64, hi: math.MinInt64}
 }
@@ -97,7 +100,7 @@ func (a *Aggregator) take(rows array) {
 	}
 	switch a.way {
 	case keeping:
-		a.out.loose = append(a.out.loose, clone(rows))
+		a.out.loose = append(a.out.loose, cloneIn(a.memory, rows))
 	case passing:
 		a.stage(rows)
 	default:

@@ -18,6 +18,7 @@ type array interface {
 
 	// make returns a new array of n zero rows of the same type.
 	make(n int) array
+	makeIn(memory *mem.Arena, n int) array
 	// put copies rows to the given place.
 	put(at int, rows array)
 	// move copies rows one by one, in order.
@@ -35,8 +36,10 @@ func (a arrayOf[R]) len() int                 { return len(a) }
 func (a arrayOf[R]) rowSize() int             { return int(unsafe.Sizeof(a[0])) }
 func (a arrayOf[R]) cut(start, end int) array { return a[start:end] }
 func (a arrayOf[R]) clear()                   { clear(a) }
-func (a arrayOf[R]) make(n int) array         { return arrayOf[R](mem.Make[R](n)) }
+func (a arrayOf[R]) make(n int) array         { return a.makeIn(nil, n) }
 func (a arrayOf[R]) put(at int, rows array)   { copy(a[at:], rows.(arrayOf[R])) }
+
+func (arrayOf[R]) makeIn(memory *mem.Arena, n int) array { return arrayOf[R](mem.MakeIn[R](memory, n)) }
 
 func (a arrayOf[R]) move(moves []hash.Move, rows array) {
 	from := rows.(arrayOf[R])
@@ -60,8 +63,10 @@ func (arrayOf[R]) split(partition any) (chunks []array) {
 	return chunks
 }
 
-func clone(rows array) array {
-	copied := rows.make(rows.len())
+func clone(rows array) array { return cloneIn(nil, rows) }
+
+func cloneIn(memory *mem.Arena, rows array) array {
+	copied := rows.makeIn(memory, rows.len())
 	copied.put(0, rows)
 	return copied
 }

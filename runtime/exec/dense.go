@@ -84,16 +84,7 @@ func commonRange(sample []any, longest int) (keys keyRange, ok bool) {
 func (g *groups) fillArray(t *dag.Task, input *dag.RDD, start, end int, keys keyRange, width int) *partials {
 	a := &Aggregator{table: groupTable{groups: g, rows: g.empty}, way: mergingAll, out: new(partials)}
 	a.table.reset(keys)
-	g.carry(t, a, func() {
-		for partition := start; partition < end; partition++ {
-			t.Scope(func() {
-				if out, ranElsewhere := get(t, input, partition).(*partials); ranElsewhere {
-					a.table.add(out.all()...)
-					a.out.nulls = append(a.out.nulls, out.nulls...)
-				}
-			})
-		}
-	})
+	g.carry(t, a, input, start, end)
 	within, outliers := a.table.drain()
 	ranged := &pile{rows: within}
 	for w, word := range a.table.numbers.Present() {

@@ -178,7 +178,7 @@ func TestJoinReadsBackByFlag(t *testing.T) {
 					}
 				}
 			}, join)
-			return NewRows[row](NewStage("read", join.ReadBack(flagged), copyRows, probe))
+			return NewRows[row](NewStage("read", join.ReadBack(flagged, probe), copyRows))
 		})
 		want := slices.DeleteFunc(slices.Clone(stored), func(r row) bool { return probed[r.key] != flagged })
 		slices.SortFunc(want, byBoth)

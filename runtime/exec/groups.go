@@ -2,6 +2,7 @@ package exec
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
@@ -37,7 +38,9 @@ type groups struct {
 	inexact bool
 	merge   func(groups, partials array, moves []hash.Move) []hash.Move
 
-	whole func() bool // whether each task has all rows of its groups
+	stages   []Stage
+	whole    func() bool  // whether each task has all rows of its groups
+	partials atomic.Int64 // how many were shuffled, if any
 
 	mu      sync.Mutex
 	spare   []*Aggregator
@@ -65,8 +68,9 @@ func (g *groups) init(stages []Stage) {
 		g.key = g.lead
 	}
 	input := written(stages)
-	g.carried, g.whole = map[*dag.Task]*Aggregator{}, never
+	g.stages, g.carried, g.whole = stages, map[*dag.Task]*Aggregator{}, never
 	g.source = Source{rdd: dag.Choose("merge "+input.Name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD { return g.plan(p, input) })}
+	g.source.rows = func() int { return int(g.partials.Load()) }
 }
 
 // Within says that the one stage which writes the groups reads a table in those
@@ -89,7 +93,7 @@ func (g *groups) open(t *Task) *Aggregator {
 	g.mu.Unlock()
 	if a == nil {
 		a = g.borrow(t.attempt)
-		a.start()
+		a.start(t.memory)
 		t.output = func() any { return a.finish() }
 	}
 	if a.task = t; a.pending == nil {
@@ -119,8 +123,8 @@ func (g *groups) borrow(t *dag.Task) *Aggregator {
 	return a
 }
 
-// carry has all stages that the attempt runs in f write to one aggregator.
-func (g *groups) carry(t *dag.Task, a *Aggregator, f func()) {
+// carry has one aggregator take a run of the input's partitions.
+func (g *groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end int) {
 	g.mu.Lock()
 	g.carried[t] = a
 	g.mu.Unlock()
@@ -129,5 +133,14 @@ func (g *groups) carry(t *dag.Task, a *Aggregator, f func()) {
 		defer g.mu.Unlock()
 		delete(g.carried, t)
 	}()
-	f()
+	for partition := start; partition < end; partition++ {
+		t.Scope(func() {
+			if out, sampled := get(t, input, partition).(*partials); sampled {
+				for _, rows := range out.all() {
+					a.take(rows)
+				}
+				a.out.nulls = append(a.out.nulls, out.nulls...)
+			}
+		})
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // A Join is the exchange of a join table: one for all tasks that probe it or, if both
@@ -17,12 +18,13 @@ type join struct {
 	*side
 	tables  *dag.RDD    // of *index
 	aligned func() bool // whether it has a partition for each bucket
+	kept    bool        // they are read by other tasks than those that build them
 
 	// Flags belong to the exchange and outlive a lost table, whose rows are numbered the
 	// same when it is rebuilt. All attempts share them: each sets only flags that the one
 	// which commits sets too.
 	flags sync.Map // by partition of tables
-	open  sync.Map // the table of each attempt, which several of its stages may want
+	open  sync.Map // the table of each bucket of an attempt, which several of its stages may want
 }
 
 // A JoinTable holds one side of a join.
@@ -49,9 +51,8 @@ func (j *join) attachFlags(x *index, partition int) *index {
 }
 
 // Within says that the stage which writes the table, and all that use it, read tables in
-// these buckets, and that rows can match only within one. Each task then indexes its own
-// bucket, and keeps it only if it is to be read back.
-func (j *join) Within(b *Buckets, readBack bool) {
+// these buckets, and that rows can match only within one. Each task then indexes its own.
+func (j *join) Within(b Alignment) {
 	broadcast := j.tables
 	j.aligned = b.aligned
 	j.tables = dag.Choose(broadcast.Name, []*dag.RDD{j.input}, func(p *dag.Planner) *dag.RDD {
@@ -59,13 +60,17 @@ func (j *join) Within(b *Buckets, readBack bool) {
 			return broadcast
 		}
 		p.Note("no shuffle, since both sides are in the same %d buckets", p.Plan(j.input))
-		tables := mapPartitions(broadcast.Name, j.input, func(t *dag.Task, bucket int, rows any) any {
-			return j.attachFlags(j.index(t, j.chunks(rows)), bucket)
-		})
-		if readBack {
-			return dag.Stored(tables)
+		if j.kept {
+			return dag.Stored(mapPartitions(broadcast.Name, j.input, func(t *dag.Task, bucket int, rows any) any {
+				return j.attachFlags(j.index(j.chunks(rows), nil, t.Fork), bucket)
+			}))
 		}
-		return tables
+		makeTransient(j.stages)
+		return mapPartitions(broadcast.Name, j.input, func(t *dag.Task, _ int, rows any) any {
+			x := j.indexFor(t, j.chunks(rows))
+			x.flags = mem.MakeIn[atomic.Uint32](t.Memory(), x.rows.len()/32+1)
+			return x
+		})
 	})
 }
 
@@ -73,19 +78,23 @@ func (j *join) precede(stage *dag.RDD) { stage.Narrow = append(stage.Narrow, j.t
 
 // Table returns the join table, to a task whose stage depends on it.
 func (j Join[R]) Table(t *Task) *JoinTable[R] {
-	x := j.table(t)
+	x := j.table(t.attempt, t.partition)
 	return &JoinTable[R]{x, x.rows.(arrayOf[R])}
 }
 
-func (j *join) table(t *Task) *index {
+func (j *join) table(t *dag.Task, bucket int) *index {
 	if !j.aligned() {
-		return get(t.attempt, j.tables, 0).(*index)
+		return get(t, j.tables, 0).(*index)
 	}
-	table, ok := j.open.Load(t.attempt)
+	type use struct {
+		attempt *dag.Task
+		bucket  int
+	}
+	table, ok := j.open.Load(use{t, bucket})
 	if !ok {
-		table = get(t.attempt, j.tables, t.partition)
-		j.open.Store(t.attempt, table)
-		t.attempt.Defer(func() { j.open.Delete(t.attempt) })
+		table = get(t, j.tables, bucket)
+		j.open.Store(use{t, bucket}, table)
+		t.Defer(func() { j.open.Delete(use{t, bucket}) })
 	}
 	return table.(*index)
 }
@@ -93,14 +102,28 @@ func (j *join) table(t *Task) *index {
 // How many rows of a broadcast table one task reads back.
 const readBackRows = 1 << 16
 
-// ReadBack is the source of the rows that were flagged, or of the others. Its stage
-// must depend on all stages that flag them.
-func (j *join) ReadBack(flagged bool) Source {
-	name := "read " + j.tables.Name
-	return Source{bucketed: j.aligned, rdd: dag.Choose(name, []*dag.RDD{j.tables}, func(p *dag.Planner) *dag.RDD {
-		if p.Plan(j.tables); j.aligned() {
-			return mapPartitions(name, j.tables, func(_ *dag.Task, _ int, table any) any {
-				return table.(*index).readBack(1, table.(*index).rows.len(), flagged)
+// Unmatched is ReadBack of the rows without a flag, after stages that also write rows.
+func (j *join) Unmatched(flagging ...Stage) Source {
+	j.kept = true
+	return j.ReadBack(false, flagging...)
+}
+
+// ReadBack is the source of the rows that the stages have flagged, or of the others.
+func (j *join) ReadBack(flagged bool, flagging ...Stage) Source {
+	name, probes := "read "+j.tables.Name, written(flagging)
+	return Source{bucketed: j.aligned, rdd: dag.Choose(name, []*dag.RDD{probes}, func(p *dag.Planner) *dag.RDD {
+		if p.Plan(j.tables); j.aligned() && !j.kept {
+			return mapPartitions(name, probes, func(t *dag.Task, bucket int, _ any) any {
+				x := j.table(t, bucket)
+				return x.readBack(1, x.rows.len(), flagged, t.Memory())
+			})
+		}
+		for _, stage := range flagging {
+			p.Run(stage.rdd)
+		}
+		if j.aligned() {
+			return mapPartitions(name, j.tables, func(t *dag.Task, _ int, table any) any {
+				return table.(*index).readBack(1, table.(*index).rows.len(), flagged, t.Memory())
 			})
 		}
 		rows := p.Run(mapPartitions(name, j.tables, func(_ *dag.Task, _ int, table any) any { return table.(*index).rows.len() }))[0].(int)
@@ -108,14 +131,14 @@ func (j *join) ReadBack(flagged bool) Source {
 			Name: name, Narrow: []*dag.RDD{j.tables},
 			Partitions: func(*dag.Job) (int, error) { return rows/readBackRows + 1, nil },
 			Compute: func(t *dag.Task, part int) (any, error) {
-				return get(t, j.tables, 0).(*index).readBack(max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged), nil
+				return get(t, j.tables, 0).(*index).readBack(max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged, t.Memory()), nil
 			},
 		}
 	})}
 }
 
-func (x *index) readBack(start, end int, flagged bool) (partition any) {
-	moves := make([]hash.Move, 0, max(0, end-start))
+func (x *index) readBack(start, end int, flagged bool, memory *mem.Arena) (partition any) {
+	moves := mem.MakeIn[hash.Move](memory, max(0, end-start))[:0]
 	for w := start / 32; w*32 < end; w++ {
 		word := x.flags[w].Load()
 		if !flagged {
@@ -127,7 +150,7 @@ func (x *index) readBack(start, end int, flagged bool) (partition any) {
 			}
 		}
 	}
-	rows := x.rows.make(len(moves))
+	rows := x.rows.makeIn(memory, len(moves))
 	rows.move(moves, x.rows)
 	return rows.join([]array{rows})
 }

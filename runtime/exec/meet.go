@@ -143,7 +143,7 @@ func (s *side) sieving(input *dag.RDD) *dag.RDD {
 		Compute: func(t *dag.Task, _ int) (any, error) {
 			chunks := s.chunks(t.Outputs(input)...)
 			scratch := mem.Make[int64](countRows(chunks))
-			return &Sieves{Keys: keySet(t, chunks, s.anyKeys, scratch), Parts: s.partSets(t, chunks, scratch)}, nil
+			return &Sieves{Keys: keySet(t.Fork, chunks, s.anyKeys, scratch), Parts: s.partSets(t.Fork, chunks, scratch)}, nil
 		},
 	}
 }

@@ -14,8 +14,10 @@ const mergeRows = 1 << 14
 func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 	if p.Plan(input); g.whole() {
 		p.Note("no shuffle, since each bucket has whole groups")
+		makeTransient(g.stages)
 		return g.merging(input, p.Plan(input), g.mergeBucket)
 	}
+	input = g.coalesce(p, input)
 	if g.exact && p.Plan(input) >= 4*sampledTasks {
 		var sample []any
 		sample, input = p.Sample(input, sampledTasks)
@@ -25,7 +27,7 @@ func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 	}
 	outputs := p.Run(input)
 	rows := countPartials(outputs)
-	if rows > mergeRows && inOrder(outputs) {
+	if g.partials.Store(int64(rows)); rows > mergeRows && inOrder(outputs) {
 		p.Note("no shuffle, since the keys of %d groups ascend", rows)
 		return g.merging(input, len(outputs)+1, g.mergeEdges)
 	}
@@ -52,6 +54,29 @@ func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 		_, groups := table.drain()
 		return g.empty.join([]array{groups, g.nullGroup(t.Outputs(input)...)})
 	})
+}
+
+// A task should aggregate about this many rows, or it meets too few of a group to merge any.
+const aggregatedRows = 1 << 17
+
+// coalesce has each task take a run of partitions, if they are known to be small.
+func (g *groups) coalesce(p *dag.Planner, input *dag.RDD) *dag.RDD {
+	count := g.stages[0].rows
+	if len(g.stages) > 1 || count == nil || count() == 0 {
+		return input
+	}
+	partitions, tasks := p.Plan(input), max(8, count()/aggregatedRows)
+	if partitions < 2*tasks {
+		return input
+	}
+	runs := g.merging(input, tasks, func(t *dag.Task, input *dag.RDD, task int) any {
+		a := g.borrow(t)
+		a.start(nil)
+		g.carry(t, a, input, task*partitions/tasks, (task+1)*partitions/tasks)
+		return a.finish()
+	})
+	runs.Name = input.Name
+	return runs
 }
 
 // merging returns the RDD of n partitions that merge makes from the input.

@@ -40,7 +40,7 @@ func (m *meeting) partition(p *dag.Planner, inputs [2]*dag.RDD) *dag.RDD {
 				}
 				return chunks
 			}
-			table := m.sides[s.indexed].index(t, chunks(s.indexed, 0, 1))
+			table := m.sides[s.indexed].indexFor(t, chunks(s.indexed, 0, 1))
 			return &matcher{meeting: m, indexed: s.indexed, table: table, chunks: chunks(1-s.indexed, s.part, s.of)}, nil
 		},
 	}

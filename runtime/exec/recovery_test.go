@@ -69,7 +69,7 @@ func unmatched(*exec.Run) exec.Rows[pair] {
 			}
 		}
 	}, join)
-	return exec.NewRows[pair](exec.NewStage("read", join.ReadBack(false), copying(exchange), probe))
+	return exec.NewRows[pair](exec.NewStage("read", join.ReadBack(false, probe), copying(exchange)))
 }
 
 func sums(from exec.Source) exec.Source { return summed(from, exchange, byLead) }

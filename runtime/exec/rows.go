@@ -46,6 +46,9 @@ type Writer[R any] struct {
 // NewWriter returns the task's writer.
 func NewWriter[R any](t *Task) *Writer[R] {
 	w := &Writer[R]{task: t}
+	if t.memory != nil {
+		w.Rows = mem.MakeIn[R](t.memory, 2*column.Window)[:0]
+	}
 	t.output = func() any { return append(w.chunks, w.Rows) }
 	return w
 }
@@ -55,7 +58,7 @@ func (w *Writer[R]) Flush() {
 	w.task.Poll()
 	if n := len(w.Rows); n >= column.Window/2 && cap(w.Rows)-n < column.Window {
 		w.chunks = append(w.chunks, w.Rows)
-		w.Rows = mem.Make[R](min(4*n, chunkRows))[:0]
+		w.Rows = mem.MakeIn[R](w.task.memory, min(4*n, chunkRows))[:0]
 	}
 }
 

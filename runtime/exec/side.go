@@ -21,16 +21,17 @@ type JoinKeys[R any] struct {
 
 // A side is the rows that some stages write for a join, each with a Writer.
 type side struct {
-	input *dag.RDD
-	empty array
-	parts []keyFunc
+	stages []Stage
+	input  *dag.RDD
+	empty  array
+	parts  []keyFunc
 
 	// keys sets the key of each row, and returns the places of those that are NULL.
 	keys func(rows array, keys []int64) (nulls []int)
 }
 
 func newSide[R any](k JoinKeys[R], stages []Stage) *side {
-	s := &side{input: written(stages), empty: arrayOf[R]{}}
+	s := &side{stages: stages, input: written(stages), empty: arrayOf[R]{}}
 	s.keys = func(chunk array, keys []int64) (nulls []int) {
 		rows := chunk.(arrayOf[R])
 		for i := range rows {
@@ -80,9 +81,9 @@ type index struct {
 const forkRows = 1 << 15
 
 // eachChunk calls f for each chunk, on several workers, with the place of its first row.
-func eachChunk(t *dag.Task, chunks []array, f func(start int, chunk array)) {
+func eachChunk(fork hash.Fork, chunks []array, f func(start int, chunk array)) {
 	n := countRows(chunks)
-	t.Fork(n/forkRows, func(part, parts int) {
+	fork(n/forkRows, func(part, parts int) {
 		start := 0
 		for _, chunk := range chunks {
 			if chunk.len() > 0 && start*parts/n == part {
@@ -93,11 +94,16 @@ func eachChunk(t *dag.Task, chunks []array, f func(start int, chunk array)) {
 	})
 }
 
-func (s *side) index(t *dag.Task, chunks []array) *index {
+// indexFor returns an index for one task's own use.
+func (s *side) indexFor(t *dag.Task, chunks []array) *index {
+	return s.index(chunks, t.Memory(), func(_ int, f func(part, parts int)) { f(0, 1) })
+}
+
+func (s *side) index(chunks []array, memory *mem.Arena, fork hash.Fork) *index {
 	n := countRows(chunks)
-	x, keys := &index{rows: s.empty.make(n + 1)}, mem.Make[int64](n)
+	x, keys := &index{rows: s.empty.makeIn(memory, n+1)}, mem.MakeIn[int64](memory, n)
 	var hasNull atomic.Bool
-	eachChunk(t, chunks, func(start int, chunk array) {
+	eachChunk(fork, chunks, func(start int, chunk array) {
 		if x.rows.put(1+start, chunk); s.keys(chunk, keys[start:]) != nil {
 			hasNull.Store(true)
 		}
@@ -105,8 +111,8 @@ func (s *side) index(t *dag.Task, chunks []array) *index {
 	if x.HasNull = hasNull.Load(); x.HasNull {
 		keys = s.moveNullsLast(x.rows.cut(1, n+1), keys)
 	}
-	x.Index = hash.NewIndex(keys, t.Fork)
-	x.Parts = s.partSets(t, chunks, keys[:n])
+	x.Index = hash.NewIndex(keys, memory, fork)
+	x.Parts = s.partSets(fork, chunks, keys[:n])
 	return x
 }
 
@@ -129,16 +135,16 @@ func (s *side) moveNullsLast(rows array, keys []int64) []int64 {
 	return keys[:present]
 }
 
-func (s *side) partSets(t *dag.Task, chunks []array, scratch []int64) (sets []*hash.KeySet) {
+func (s *side) partSets(fork hash.Fork, chunks []array, scratch []int64) (sets []*hash.KeySet) {
 	for _, part := range s.parts {
-		sets = append(sets, keySet(t, chunks, part, scratch))
+		sets = append(sets, keySet(fork, chunks, part, scratch))
 	}
 	return sets
 }
 
 // keySet holds the arbitrary values of NULLs too, which does a sieve no harm.
-func keySet(t *dag.Task, chunks []array, keysOf keyFunc, scratch []int64) *hash.KeySet {
-	eachChunk(t, chunks, func(start int, chunk array) { keysOf(chunk, scratch[start:]) })
+func keySet(fork hash.Fork, chunks []array, keysOf keyFunc, scratch []int64) *hash.KeySet {
+	eachChunk(fork, chunks, func(start int, chunk array) { keysOf(chunk, scratch[start:]) })
 	return hash.NewKeySet(scratch)
 }
 
@@ -152,7 +158,7 @@ func (s *side) indexing(input *dag.RDD, finish func(*index)) *dag.RDD {
 		Name: "index " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
 			defer catch(&err)
-			x := s.index(t, s.chunks(t.Outputs(input)...))
+			x := s.index(s.chunks(t.Outputs(input)...), nil, t.Fork)
 			finish(x)
 			return x, nil
 		},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/key"
 )
 
@@ -24,20 +26,38 @@ type Source struct {
 	// bucketed, unless nil, tells once the RDD is planned whether its partitions are still
 	// the buckets of a distributed table.
 	bucketed func() bool
+
+	// rows, unless nil, tells by then how many there are at most.
+	rows func() int
 }
 
 func never() bool { return false }
 
 // A Stage is a generated loop over each partition of a source.
-type Stage Source
+type Stage struct {
+	Source
+
+	// transient says that each output is used up within the task that wrote it.
+	transient *atomic.Bool
+}
+
+func makeTransient(stages []Stage) {
+	for _, stage := range stages {
+		stage.transient.Store(true)
+	}
+}
 
 func (s Stage) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, s.rdd) }
 
 // NewStage returns the stage that calls run for each partition of the source.
 func NewStage(name string, from Source, run func(*Task), after ...Dependency) Stage {
 	var rdd *dag.RDD
+	transient := new(atomic.Bool)
 	rdd = mapPartitions(name, from.rdd, func(attempt *dag.Task, partition int, input any) any {
 		t := &Task{attempt: attempt, stage: rdd, partition: partition, done: attempt.Context().Done(), input: input}
+		if transient.Load() {
+			t.memory = attempt.Memory()
+		}
 		if run(t); t.output == nil {
 			return nil
 		}
@@ -46,7 +66,8 @@ func NewStage(name string, from Source, run func(*Task), after ...Dependency) St
 	for _, dependency := range after {
 		dependency.precede(rdd)
 	}
-	return Stage{rdd, from.bucketed}
+	from.rdd = rdd
+	return Stage{from, transient}
 }
 
 // mapPartitions is [dag.Map] for code that fails by panicking.
@@ -103,6 +124,7 @@ type Task struct {
 	done      <-chan struct{}
 	input     any
 	output    func() any // set by the sink; called only if the stage ends well
+	memory    *mem.Arena // for the output, if that ends with the attempt
 	text      []byte
 }
 

@@ -24,7 +24,8 @@ func MulDecimal(a, b int64) int64 { return a * b }
 // MulDecimalChecked returns a * b, and fails if that has more than 18 digits.
 func MulDecimalChecked(a, b int64, aScale, bScale int) int64 {
 	hi, lo := bits.Mul64(uint64(a), uint64(b))
-	if int64(hi)-a>>63&b-b>>63&a != int64(lo)>>63 || lo+maxNarrow > 2*maxNarrow {
+	// The first test is the cheap one, and settles it unless an operand is negative.
+	if (hi != 0 || lo > maxNarrow) && (int64(hi)-a>>63&b-b>>63&a != int64(lo)>>63 || lo+maxNarrow > 2*maxNarrow) {
 		panic(badProduct{a, b, aScale, bScale})
 	}
 	return int64(lo)

@@ -19,14 +19,14 @@ const (
 )
 
 // NewIndex indexes rows 1 to len(keys) by their keys.
-func NewIndex(keys []int64, fork Fork) *Index {
+func NewIndex(keys []int64, memory *mem.Arena, fork Fork) *Index {
 	if len(keys) > MaxRows {
 		panic(FullError{})
 	}
-	x := &Index{Keys: NewKeySet(keys)}
+	x := &Index{Keys: newKeySet(keys, memory)}
 	var places int // in heads or buckets
 	if x.Keys.exact {
-		x.ranks = mem.Make[uint32](len(x.Keys.words))
+		x.ranks = mem.MakeIn[uint32](memory, len(x.Keys.words))
 		for w, word := range x.Keys.words {
 			x.ranks[w] = uint32(places)
 			places += bits.OnesCount64(word)
@@ -35,13 +35,13 @@ func NewIndex(keys []int64, fork Fork) *Index {
 			return x
 		}
 		places++
-		x.heads = mem.Make[uint32](places)
+		x.heads = mem.MakeIn[uint32](memory, places)
 	} else {
 		size := bits.Len(uint(len(keys) + len(keys)/2))
 		places, x.shift = 1<<size, uint(64-size)
-		x.buckets = mem.Make[bucket](places)
+		x.buckets = mem.MakeIn[bucket](memory, places)
 	}
-	b := &builder{Index: x, keys: keys}
+	b := &builder{Index: x, keys: keys, memory: memory}
 	var spilled [maxParts][]uint32
 	fork(min(maxParts, len(keys)/partKeys), func(part, parts int) {
 		spilled[part] = b.fill(uint32(part*places/parts), uint32((part+1)*places/parts))
@@ -59,6 +59,7 @@ func NewIndex(keys []int64, fork Fork) *Index {
 type builder struct {
 	*Index
 	keys   []int64
+	memory *mem.Arena
 	chains sync.Once // makes next
 }
 
@@ -106,7 +107,7 @@ func (b *builder) place(k int64) uint32 {
 
 func (b *builder) link(head *uint32, row uint32) {
 	if *head != 0 {
-		b.chains.Do(func() { b.next = mem.Make[uint32](len(b.keys) + 1) })
+		b.chains.Do(func() { b.next = mem.MakeIn[uint32](b.memory, len(b.keys)+1) })
 		b.next[row] = *head
 	}
 	*head = row

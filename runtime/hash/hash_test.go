@@ -43,7 +43,7 @@ func checkIndex(t require.TestingT, keys, probes []int64, parts int) {
 	for i, k := range keys {
 		want[k] = append(want[k], uint32(i+1))
 	}
-	index := NewIndex(keys, func(_ int, f func(part, parts int)) {
+	index := NewIndex(keys, nil, func(_ int, f func(part, parts int)) {
 		var all sync.WaitGroup
 		for part := range parts {
 			all.Go(func() { f(part, parts) })

@@ -22,11 +22,13 @@ type KeySet struct {
 // dense reports whether a bitmap is the better form for n keys across the span.
 // While it fits the cache it wins even when nearly empty.
 func dense(n int, span uint64) bool {
-	return span <= 128*uint64(n) || span <= min(1024*uint64(n)+1<<16, 1<<23)
+	return span <= 128*uint64(n) || span <= min(1024*uint64(n)+1<<20, 1<<23)
 }
 
 // NewKeySet returns the set of the keys, which may repeat.
-func NewKeySet(keys []int64) *KeySet {
+func NewKeySet(keys []int64) *KeySet { return newKeySet(keys, nil) }
+
+func newKeySet(keys []int64, memory *mem.Arena) *KeySet {
 	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, k := range keys {
 		lo, hi = min(lo, k), max(hi, k)
@@ -34,14 +36,14 @@ func NewKeySet(keys []int64) *KeySet {
 	s := &KeySet{Min: lo, Max: hi}
 	if s.exact = dense(len(keys), s.span()); !s.exact {
 		size := bits.Len(uint(len(keys) / 4)) // at least 16 bits for each key
-		s.words, s.shift = mem.Make[uint64](2<<size), uint(63-size)
+		s.words, s.shift = mem.MakeIn[uint64](memory, 2<<size), uint(63-size)
 		for _, k := range keys {
 			word, pattern := s.bloom(k)
 			s.words[word] |= pattern
 		}
 		return s
 	}
-	s.words = mem.Make[uint64](int((s.span()+1)/64 + 1))
+	s.words = mem.MakeIn[uint64](memory, int((s.span()+1)/64+1))
 	for _, k := range keys {
 		d := uint64(k - lo)
 		s.words[d/64] |= 1 << (d % 64)
