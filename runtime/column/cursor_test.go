@@ -167,3 +167,23 @@ func TestTheSieveThatDropsMostGoesFirst(t *testing.T) {
 	assert.False(t, c.Next())
 	assert.Equal(t, Window, weakSaw)
 }
+
+func TestLongListsOfScatteredValues(t *testing.T) {
+	for _, step := range []int64{100, 1 << 40} { // a bitmap, and a Bloom filter
+		var values, list []int64
+		for i := range int64(3000) {
+			if values = append(values, (i-1500)*step); i%7 == 0 {
+				list = append(list, values[i], values[i]+1)
+			}
+		}
+		for in, set := range map[bool]Set[int64]{true: Any().Equal(list...), false: Any().Except(Any().Equal(list...))} {
+			c := cursorOver(&Batch{Rows: len(values), Columns: []Vector{{Ints: values}}})
+			var got []int64
+			for c.Range(0, set); c.Next(); {
+				got = append(got, c.Ints(0)...)
+			}
+			c.Close()
+			assert.Equal(t, slices.DeleteFunc(slices.Clone(values), func(v int64) bool { return slices.Contains(list, v) != in }), got)
+		}
+	}
+}

@@ -1,5 +1,7 @@
 package column
 
+import "github.com/rddc/rddc/runtime/internal/kernel"
+
 // MaxMemo is the most combinations of codes that are worth a memo for one batch.
 const MaxMemo = 4096
 
@@ -38,10 +40,7 @@ func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
 			codes, size = c.digits(m.codes[:], column, 1), v.codeCount()
 			continue
 		}
-		digits := c.digits(c.keys[:], column, 0)[:len(codes)]
-		for i := range codes {
-			codes[i] += digits[i] * int64(size)
-		}
+		kernel.AddMultiple(codes, c.digits(c.keys[:], column, 0), size)
 		size *= v.codeCount()
 	}
 	return codes, m.entries

@@ -90,11 +90,11 @@ func (s *selection) begin(oneIn int) trial {
 func (s *selection) beginSelected() trial { return s.begin(0) }
 
 // tried returns the value that each bit of a trial stands for. It may use the buffer.
-func tried[T any](s *selection, t trial, values []T, buffer *[Window]int64) []T {
+func tried[T kernel.Lane](s *selection, t trial, values []T, buffer *[Window]int64) []T {
 	if values = values[s.start:s.end]; t.dense {
 		return values
 	}
-	return lookUp(mem.View[T](mem.Bytes(buffer[:])), values, s.rows())
+	return kernel.Pick(mem.View[T](mem.Bytes(buffer[:])), values, s.rows())
 }
 
 // finish drops the rows that have failed a trial.

@@ -25,6 +25,7 @@ type keyTest struct {
 	column  int
 	set     *hash.KeySet
 	entries entries
+	near    []uint64
 }
 
 func (t *keyTest) judge(b *Batch) verdict {
@@ -34,7 +35,7 @@ func (t *keyTest) judge(b *Batch) verdict {
 }
 
 func (t *keyTest) plan(c *Cursor) plan {
-	v, bitmap := c.vector(t.column), t.set.Bitmap()
+	v := c.vector(t.column)
 	switch verdict := t.judge(c.batch); {
 	case verdict != some:
 		return plan{verdict: verdict}
@@ -46,6 +47,8 @@ func (t *keyTest) plan(c *Cursor) plan {
 			table[code] = t.set.MayHold(v.Min + int64(code))
 		}
 		return tablePlan(c, v.Codes.U8, &table)
+	}
+	switch bitmap, first := t.bitmap(v, c.batch.Rows); {
 	case bitmap == nil:
 		return plan{cost: 3, narrow: func() {
 			keys, trial := unsigned(c.words(c.keys[:], v, v.Ints)), c.beginSelected()
@@ -53,7 +56,29 @@ func (t *keyTest) plan(c *Cursor) plan {
 			c.finish(trial)
 		}}
 	case v.Encoding == Plain:
-		return bitsPlan(c, unsigned(v.Ints), -t.set.Min, bitmap)
+		return bitsPlan(c, unsigned(v.Ints), -first, bitmap)
+	default:
+		return offsetCodesPlan(c, v.Codes, v.Min-first, bitmap)
 	}
-	return offsetCodesPlan(c, v.Codes, v.Min-t.set.Min, bitmap)
+}
+
+// bitmap returns the set's bitmap and the key of its first bit. For a set that has none,
+// it makes one of the keys within the column's bounds, if that costs little for each row.
+func (t *keyTest) bitmap(v *Vector, rows int) (bitmap []uint64, first int64) {
+	if t.set.Exact() {
+		return t.set.Bitmap(), t.set.Min
+	}
+	lo, hi := v.bounds()
+	keys, ok := t.set.Near(lo, hi)
+	span := uint64(hi - lo)
+	if !ok || len(keys) > rows/4 || span/32 > uint64(rows) {
+		return nil, 0
+	}
+	t.near = append(t.near[:0], make([]uint64, (span+1)/64+1)...)
+	for _, k := range keys {
+		if d := uint64(k - lo); d <= span {
+			t.near[d/64] |= 1 << (d % 64)
+		}
+	}
+	return t.near, lo
 }

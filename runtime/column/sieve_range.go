@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/key"
 )
@@ -26,6 +27,9 @@ type rangeTest struct {
 	set     Set[int64]
 	floats  bool
 	entries entries
+
+	list  *hash.KeySet // what listed gives, once it has been asked
+	asked bool
 }
 
 // A set with more edges than this is not tested one range at a time.
@@ -49,6 +53,12 @@ func (t *rangeTest) plan(c *Cursor) plan {
 	case len(set.edges) > maxEdges && v.Encoding == Offset && hi-lo < MaxBatchRows:
 		return codesPlan(c, v.Codes, bitmapOf(set, lo, hi))
 	case len(set.edges) > maxEdges:
+		if !t.asked {
+			t.list, t.asked = listed(t.set), true
+		}
+		if t.list != nil {
+			return plan{cost: 4, narrow: func() { t.narrowByList(c, t.fetch(c, v)) }}
+		}
 		return plan{cost: 20, narrow: func() { keepEach(c, t.fetch(c, v), set.holds) }}
 	case t.floats:
 		gaps := gapsOf[uint64](set, lo, 0)

@@ -3,7 +3,6 @@ package column
 import (
 	"cmp"
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/key"
@@ -98,15 +97,7 @@ func (t *textTest) search(c *Cursor, v *Vector) {
 			suspects[w] &= word
 		}
 	}
-	for w := range trial.mask {
-		if !t.Without {
-			trial.mask[w] = suspects[w]
-		}
-		for word := suspects[w]; word != 0; word &= word - 1 {
-			i := bits.TrailingZeros64(word)
-			trial.mask[w] &^= uint64(key.Bool(!t.Test(v.Strings.At(c.start+w*64+i)))) << i
-		}
-	}
+	trial.examine(suspects[:], t.Without, func(i int) bool { return t.Test(v.Strings.At(c.start + i)) })
 	c.finish(trial)
 }
 

@@ -97,12 +97,11 @@ func TestNumberingGivesEachKeyOneNumber(t *testing.T) {
 func TestKeySetNeverLosesAKey(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		keys, probes := drawKeys(t)
-		set, maybe := NewKeySet(keys), make([]bool, len(probes))
-		set.Test(probes, maybe)
-		for i, k := range probes {
+		set := NewKeySet(keys)
+		for _, k := range probes {
 			has := slices.Contains(keys, k)
 			if has || set.exact {
-				require.Equal(t, has, maybe[i], k)
+				require.Equal(t, has, set.MayHold(k), k)
 			}
 			if has || set.Complete() {
 				require.Equal(t, has, set.Min <= k && k <= set.Max, k)

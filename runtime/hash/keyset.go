@@ -17,12 +17,13 @@ type KeySet struct {
 	exact    bool
 	complete bool // holds every integer from Min to Max
 	shift    uint // from a hash to its word of the Bloom filter
+	zones    zones
 }
 
 // dense reports whether a bitmap is the better form for n keys across the span.
-// While it fits the cache it wins even when nearly empty.
+// While it fits the last cache it wins even when nearly empty.
 func dense(n int, span uint64) bool {
-	return span <= 128*uint64(n) || span <= min(1024*uint64(n)+1<<20, 1<<23)
+	return span <= 128*uint64(n) || span <= min(1024*uint64(n)+1<<20, 1<<27)
 }
 
 // NewKeySet returns the set of the keys, which may repeat.
@@ -40,6 +41,9 @@ func newKeySet(keys []int64, memory *mem.Arena) *KeySet {
 		for _, k := range keys {
 			word, pattern := s.bloom(k)
 			s.words[word] |= pattern
+		}
+		if worthZones(len(keys), s.span()) {
+			s.zones = newZones(keys, lo, s.span())
 		}
 		return s
 	}
@@ -68,20 +72,3 @@ func (s *KeySet) Exact() bool { return s.exact }
 
 // Complete reports whether every integer from Min to Max is in the set.
 func (s *KeySet) Complete() bool { return s.complete }
-
-// Test sets maybe[i] to false if keys[i] is surely not in the set, and else to true.
-func (s *KeySet) Test(keys []int64, maybe []bool) {
-	set, maybe := *s, maybe[:len(keys)]
-	if !set.exact {
-		for i, k := range keys {
-			word, pattern := set.bloom(k)
-			maybe[i] = set.words[word]&pattern == pattern
-		}
-		return
-	}
-	words, lo, outside := set.words, set.Min, set.span()+1
-	for i, k := range keys {
-		d := min(uint64(k-lo), outside)
-		maybe[i] = words[d/64]>>(d%64)&1 != 0
-	}
-}

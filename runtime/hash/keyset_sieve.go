@@ -1,6 +1,9 @@
 package hash
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Bitmap returns the bits of an exact set, of which the first stands for Min and the
 // last is clear. It returns nil for a set that is a Bloom filter.
@@ -26,6 +29,9 @@ func (s *KeySet) MayHold(k int64) bool {
 
 // MayHoldAny reports false only if no key lies in [lo, hi].
 func (s *KeySet) MayHoldAny(lo, hi int64) bool {
+	if keys, ok := s.Near(lo, hi); ok {
+		return slices.ContainsFunc(keys, func(k int64) bool { return lo <= k && k <= hi })
+	}
 	lo, hi = max(lo, s.Min), min(hi, s.Max)
 	return lo <= hi && (!s.exact || s.finds(lo, hi, 0))
 }

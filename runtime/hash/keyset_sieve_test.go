@@ -26,7 +26,8 @@ func TestKeySetJudgesRanges(t *testing.T) {
 			if set.Bitmap() != nil {
 				require.Equal(t, []bool{has, anyKey, allKeys}, got, hi)
 			}
-			require.True(t, (got[0] || !has) && (got[1] || !anyKey) && (allKeys || !got[2]), hi)
+			require.Equal(t, anyKey, got[1], "a few keys are all known")
+			require.True(t, (got[0] || !has) && (allKeys || !got[2]), hi)
 		}
 	})
 }

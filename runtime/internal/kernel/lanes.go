@@ -17,3 +17,11 @@ func FloatKeys(out []int64, values []float64) {
 		out[i] = key.Float(values[i])
 	}
 }
+
+// AddMultiple adds to each sum the digit times the factor. All must fit 32 bits unsigned.
+func AddMultiple(sums, digits []int64, factor int) {
+	digits = digits[:len(sums)]
+	for i := addMultipleVector(sums, digits, factor); i < len(sums); i++ {
+		sums[i] += digits[i] * int64(factor)
+	}
+}

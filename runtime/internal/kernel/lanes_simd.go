@@ -70,3 +70,16 @@ func unpackPlaneVector(plane, packed []uint8, shift int, keep uint64) (done int)
 	archsimd.ClearAVXUpperBits()
 	return done
 }
+
+func addMultipleVector(sums, digits []int64, factor int) (done int) {
+	if !hasAVX2 {
+		return 0
+	}
+	by := archsimd.BroadcastUint32x8(uint32(factor))
+	for ; done+8 <= len(sums); done += 8 {
+		to, from := vectorAt[[2]archsimd.Uint32x8](sums, done), vectorAt[[2]archsimd.Uint32x8](digits, done)
+		to[0], to[1] = from[0].Mul(by).Add(to[0]), from[1].Mul(by).Add(to[1])
+	}
+	archsimd.ClearAVXUpperBits()
+	return done
+}

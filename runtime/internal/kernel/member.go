@@ -18,7 +18,9 @@ const scratchRows = 1024
 func MaskBits[T Lane](mask []uint64, values []T, offset int64, bitmap []uint64, s *Scratch) {
 	var padding [64]T
 	for w := maskBitsVector(mask, values[:min(len(values), scratchRows)], offset, bitmap, s) / 64; w*64 < len(values); w++ {
-		mask[w] &= bitsOf(wordOf(values, w, &padding), uint64(offset), bitmap)
+		if word := wordOf(values, w, &padding); maskBitsVector(mask[w:], word[:], offset, bitmap, s) == 0 {
+			mask[w] &= bitsOf(word, uint64(offset), bitmap)
+		}
 	}
 }
 
@@ -51,10 +53,7 @@ func MaskBloom(mask, keys, filter []uint64, s *Scratch) {
 	done := maskBloomVector(mask, keys, filter, shift, s)
 	mask, keys = mask[done/64:], keys[done:]
 	hashes, words := s.hashes[:len(keys)], s.words[:len(keys)]
-	for i, key := range keys {
-		h := key * goldenRatio
-		hashes[i], words[i] = h, *vectorAt[uint64](filter, int(h>>(shift&63)))
-	}
+	loadBloom(s, keys, filter, shift)
 	if testBloomVector(mask, len(keys), s) > 0 {
 		return
 	}
@@ -65,5 +64,26 @@ func MaskBloom(mask, keys, filter []uint64, s *Scratch) {
 			passed = passed*2 + word>>(h>>20%64)&(word>>(h>>26%64))&(word>>(h>>32%64))&1
 		}
 		mask[w] &= passed
+	}
+}
+
+// loadBloom notes each key's hash and its word of the filter.
+//
+//go:noinline
+func loadBloom(s *Scratch, keys, filter []uint64, shift uint) {
+	load := func(key uint64) (hash, word uint64) {
+		hash = key * goldenRatio
+		return hash, *vectorAt[uint64](filter, int(hash>>(shift&63)))
+	}
+	i := 0
+	for ; i+4 <= len(keys); i += 4 {
+		k, h, w := vectorAt[[4]uint64](keys, i), vectorAt[[4]uint64](s.hashes[:], i), vectorAt[[4]uint64](s.words[:], i)
+		h[0], w[0] = load(k[0])
+		h[1], w[1] = load(k[1])
+		h[2], w[2] = load(k[2])
+		h[3], w[3] = load(k[3])
+	}
+	for ; i < len(keys); i++ {
+		s.hashes[i], s.words[i] = load(keys[i])
 	}
 }

@@ -101,7 +101,7 @@ func maskFarBits(mask []uint64, places []uint32, bitmap []uint64, s *Scratch) {
 }
 
 // loadEach sets out[i] to table[at[i]], for a multiple of 8 elements and without checks.
-func loadEach[T Lane](out []T, table *T, at []uint32) {
+func loadEach[T uint8 | uint64](out []T, table *T, at []uint32) {
 	from := unsafe.Slice(table, 1)
 	for i := 0; i < len(at); i += 8 {
 		to, at := vectorAt[[8]T](out, i), vectorAt[[8]uint32](at, i)

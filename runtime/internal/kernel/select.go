@@ -36,17 +36,22 @@ func Positions(out []uint16, mask []uint64) int {
 	return positions(out, mask)
 }
 
-// positions writes eight for each byte, needed or not, and so has no branch to mispredict.
 func positions(out []uint16, mask []uint64) (n int) {
-	const step = 8 * 0x0001000100010001
 	for w, word := range mask {
-		for base := uint64(w) * 8 * step; word != 0; word, base = word>>8, base+step {
-			from, to := vectorAt[[2]uint64](setBits[uint8(word)][:], 0), vectorAt[[2]uint64](out, n)
-			to[0], to[1] = from[0]+base, from[1]+base
-			n += int(setCounts[uint8(word)])
+		for i := w * 8; word != 0; word, i = word>>8, i+1 {
+			n = appendPositions(out, n, i, uint8(word))
 		}
 	}
 	return n
+}
+
+// appendPositions writes after the n so far those of byte i of a mask. It writes eight,
+// needed or not, and so has no branch to mispredict.
+func appendPositions(out []uint16, n, i int, b uint8) int {
+	from, to := (*[2]uint64)(unsafe.Pointer(&setBits[b])), (*[2]uint64)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(out)), 2*n))
+	base := uint64(i) * 0x0008000800080008
+	to[0], to[1] = from[0]+base, from[1]+base
+	return n + int(setCounts[b])
 }
 
 // Compact moves rows[i] to the front for each bit i that is set, and returns their number.
@@ -82,19 +87,31 @@ func Gather[T Lane](out []int64, values []T, base int64, rows []uint16, mask []u
 	if mask != nil && len(rows) > len(values)/3 {
 		_, i = widenVector(out, values, base, mask)
 	}
+	gather(out[i:], values, base, rows[i:])
+}
+
+// Pick writes the value at each of the rows, which ascend, to out, and returns those.
+func Pick[T Lane](out, values []T, rows []uint16) []T {
+	gather(out, values, 0, rows)
+	return out[:len(rows)]
+}
+
+// gather is unrolled and unchecked: the fewer its instructions, the more cache misses overlap.
+func gather[Out Lane | int64, T Lane](out []Out, values []T, base Out, rows []uint16) {
 	if len(rows) == 0 {
 		return
 	}
 	out, _ = out[:len(rows)], values[rows[len(rows)-1]]
-	for ; i+4 <= len(rows); i += 4 { // the fewer its instructions, the more cache misses overlap
-		to, at := vectorAt[[4]int64](out, i), vectorAt[[4]uint16](rows, i)
-		to[0] = base + int64(*vectorAt[T](values, int(at[0])))
-		to[1] = base + int64(*vectorAt[T](values, int(at[1])))
-		to[2] = base + int64(*vectorAt[T](values, int(at[2])))
-		to[3] = base + int64(*vectorAt[T](values, int(at[3])))
+	i := 0
+	for ; i+4 <= len(rows); i += 4 {
+		to, at := vectorAt[[4]Out](out, i), vectorAt[[4]uint16](rows, i)
+		to[0] = base + Out(*vectorAt[T](values, int(at[0])))
+		to[1] = base + Out(*vectorAt[T](values, int(at[1])))
+		to[2] = base + Out(*vectorAt[T](values, int(at[2])))
+		to[3] = base + Out(*vectorAt[T](values, int(at[3])))
 	}
 	for ; i < len(rows); i++ {
-		out[i] = base + int64(values[rows[i]])
+		out[i] = base + Out(values[rows[i]])
 	}
 }
 

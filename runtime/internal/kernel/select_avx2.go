@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"math/bits"
 	"simd/archsimd"
 	"unsafe"
 )
@@ -73,13 +74,13 @@ func maskLookupAVX2(mask []uint64, codes []uint8, table *[256]bool) (done int) {
 	}
 	var zero archsimd.Uint8x32
 	below, above := zero.SetLo(lower).SetHi(lower), zero.SetLo(upper).SetHi(upper)
-	bits, top, seven := *vectorAt[archsimd.Uint8x32](bitOfByte[:], 0), archsimd.BroadcastInt8x32(-128), archsimd.BroadcastInt8x32(7)
+	oneBit, top, seven := *vectorAt[archsimd.Uint8x32](bitOfByte[:], 0), archsimd.BroadcastInt8x32(-128), archsimd.BroadcastInt8x32(7)
 	four := archsimd.BroadcastUint32x8(4)
 	mask = mask[:len(codes)/64]
 	for i := range len(mask) * 2 {
 		v := *vectorAt[archsimd.Int8x32](codes, i*32)
 		found := below.PermuteOrZeroGrouped(v).Or(above.PermuteOrZeroGrouped(v.Xor(top))) // a negative index gives zero
-		wanted := bits.PermuteOrZeroGrouped(v.AsUint32x8().ShiftRight(four).AsInt8x32().And(seven))
+		wanted := oneBit.PermuteOrZeroGrouped(v.AsUint32x8().ShiftRight(four).AsInt8x32().And(seven))
 		*maskPart[uint32](mask, i) &= found.And(wanted).Equal(wanted).ToBits()
 	}
 	archsimd.ClearAVXUpperBits()
@@ -93,6 +94,15 @@ func positionsAVX2(out []uint16, mask []uint64) (n int, ok bool) {
 	if !hasAVX2 {
 		return 0, false
 	}
+	if len(mask) == 16 {
+		var zero archsimd.Uint8x32
+		m := vectorAt[[4]archsimd.Uint8x32](mask, 0)
+		first := ^(uint64(m[0].Equal(zero).ToBits()) | uint64(m[1].Equal(zero).ToBits())<<32)
+		second := ^(uint64(m[2].Equal(zero).ToBits()) | uint64(m[3].Equal(zero).ToBits())<<32)
+		if archsimd.ClearAVXUpperBits(); bits.OnesCount64(first)+bits.OnesCount64(second) <= 40 {
+			return positionsInBytes(out, positionsInBytes(out, 0, mask, 0, first), mask, 64, second), true
+		}
+	}
 	var base archsimd.Uint16x8
 	step := archsimd.BroadcastUint16x8(8)
 	for i := range len(mask) * 4 {
@@ -103,6 +113,15 @@ func positionsAVX2(out []uint16, mask []uint64) (n int, ok bool) {
 		n, base = n+int(setCounts[b]), base.Add(step)
 	}
 	return n, true
+}
+
+// positionsInBytes visits only the bytes of the mask, counted from a start, that have a bit in used.
+func positionsInBytes(out []uint16, n int, mask []uint64, start int, used uint64) int {
+	for ; used != 0; used &= used - 1 {
+		i := start + bits.TrailingZeros64(used)
+		n = appendPositions(out, n, i, *maskPart[uint8](mask, i))
+	}
+	return n
 }
 
 func compactAVX2(rows []uint16, keep []uint64) (done, n int) {

@@ -11,6 +11,7 @@ func compactVector([]uint16, []uint64) (done, n int)                            
 func widenVector[T Lane]([]int64, []T, int64, []uint64) (done, n int)            { return 0, 0 }
 func subtractVector[T Lane](_, _, _ []T) (done int)                              { return 0 }
 func unpackPlaneVector(_, _ []uint8, _ int, _ uint64) (done int)                 { return 0 }
+func addMultipleVector(_, _ []int64, _ int) (done int)                           { return 0 }
 func floatKeysVector([]int64, []float64) (done int)                              { return 0 }
 func testBloomVector([]uint64, int, *Scratch) (done int)                         { return 0 }
 func countBelowVector([]uint32, uint32) (n int)                                  { return 0 }

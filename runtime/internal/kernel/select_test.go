@@ -37,8 +37,8 @@ func selectRows(n int, selected func(i int) bool) selection {
 
 func drawSelection(t *rapid.T) (selection, *rand.Rand) {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-	share := rapid.SampledFrom([]float64{0.5, 0, 0.1, 0.9, 1}).Draw(t, "share")
-	return selectRows(rapid.IntRange(0, 1024).Draw(t, "n"), func(int) bool { return random.Float64() < share }), random
+	share := rapid.SampledFrom([]float64{0.5, 0, 0.02, 0.1, 0.9, 1}).Draw(t, "share")
+	return selectRows(min(rapid.IntRange(0, 1300).Draw(t, "n"), 1024), func(int) bool { return random.Float64() < share }), random
 }
 
 func checkLane[T Lane](t *rapid.T) {
@@ -60,6 +60,9 @@ func checkLane[T Lane](t *rapid.T) {
 		clear(out[:len(values)])
 		Gather(out, values, base, s.rows, mask)
 		require.Equal(t, gathered, out[:len(s.rows)])
+	}
+	for i, v := range Pick(make([]T, len(s.rows)), values, s.rows) {
+		require.Equal(t, values[s.rows[i]], v)
 	}
 	require.Equal(t, make([]int64, guard), out[len(values):])
 
@@ -117,4 +120,10 @@ func TestFloatKeys(t *testing.T) {
 			require.Equal(t, key.Float(v), keys[i], v)
 		}
 	})
+}
+
+func TestAddMultiple(t *testing.T) {
+	sums := []int64{1, 2, 3, 4, 5, 6, 7, 8, 9}
+	AddMultiple(sums, []int64{0, 1, 2, 3, 4, 5, 6, 4000, 8}, 1000)
+	require.Equal(t, []int64{1, 1002, 2003, 3004, 4005, 5006, 6007, 4_000_008, 8009}, sums)
 }

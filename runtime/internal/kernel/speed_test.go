@@ -42,16 +42,18 @@ func BenchmarkWindow(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	mask, keys, filter := randomWords(random, 16), randomWords(random, 1024), randomWords(random, 1<<14)
 	rows, codes, scratch, passed := make([]uint16, 1024), make([]uint8, 1024), new(Scratch), make([]uint64, 16)
+	few := selectRows(1024, func(int) bool { return random.IntN(50) == 0 }).mask
 	text, starts, ends := make([]byte, 1024*48), make([]uint32, 1024), make([]uint32, 1024)
 	for i := range text {
 		text[i], starts[i/48], ends[i/48] = byte('a'+random.IntN(26)), uint32(i-47), uint32(i+1)
 	}
 	for name, run := range map[string]func(){
-		"positions": func() { Positions(rows, mask) },
-		"compact":   func() { Compact(rows, mask) },
-		"lookup":    func() { MaskLookup(passed, codes, new([256]bool)) },
-		"bloom":     func() { MaskBloom(passed, keys, filter, scratch) },
-		"contains":  func() { MarkContaining(passed, text, starts, ends, "special") },
+		"positions":     func() { Positions(rows, mask) },
+		"few positions": func() { Positions(rows, few) },
+		"compact":       func() { Compact(rows, mask) },
+		"lookup":        func() { MaskLookup(passed, codes, new([256]bool)) },
+		"bloom":         func() { MaskBloom(passed, keys, filter, scratch) },
+		"contains":      func() { MarkContaining(passed, text, starts, ends, "special") },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
