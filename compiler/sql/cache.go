@@ -17,6 +17,7 @@ import (
 
 func (s *script) cacheTable(st *shell.CacheTable) {
 	if st.Query != nil {
+		s.checkFree(st.Name, false)
 		s.cacheQuery(st)
 		return
 	}
@@ -89,7 +90,6 @@ func (s *script) settle(tables []*ir.Table) {
 
 // cacheQuery declares the table of CACHE TABLE ... AS.
 func (s *script) cacheQuery(st *shell.CacheTable) {
-	s.checkFree(st.Name, false)
 	q, b := s.bindQuery(st.Query)
 	if params := b.paramsInOrder(); len(params) > 0 {
 		panic(params[0].first.Errorf("a cached query cannot use the parameter @%s", params[0].Name).

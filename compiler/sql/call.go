@@ -16,6 +16,8 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 		return typed(ir.NewCast(e.expr(n.Args[0]), marker.To)).at(at)
 	case rewrite.Interval:
 		return interval(e.expr(n.Args[0]), marker.Unit, at)
+	case rewrite.Grouping:
+		return e.grouping(n.Args, at)
 	case rewrite.Call:
 		return e.function(marker, n.Args, at)
 	}

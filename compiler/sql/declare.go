@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -20,6 +21,7 @@ type declaration struct {
 	table  *ir.Table
 	view   *view
 
+	free    bool   // DROP has ended what the name meant
 	dropped string // where UNCACHE TABLE ended a table that was the result of a query
 }
 
@@ -43,7 +45,7 @@ func (s *script) declare(name lex.Token, d declaration) {
 // each add an error. An earlier table of that name stays.
 func (s *script) markFailed(st lex.Statement) {
 	if name, ok := shell.Declares(st.Cursor()); ok {
-		if d := s.lookup(name, s.declarations); d == nil || d.dropped != "" || d.view != nil && st.Cursor().At("create or replace") {
+		if d := s.lookup(name, s.declarations); d == nil || d.dropped != "" || st.Cursor().At("create or replace") {
 			s.declare(name, declaration{})
 		}
 	}
@@ -52,6 +54,9 @@ func (s *script) markFailed(st lex.Statement) {
 // lookup returns what name meant after the first n declarations, or nil.
 func (s *script) lookup(name lex.Token, n int) *declaration {
 	for _, d := range slices.Backward(s.declared[name.Key()]) {
+		if d.number < n && d.free {
+			break
+		}
 		if d.number < n {
 			return d
 		}
@@ -61,7 +66,9 @@ func (s *script) lookup(name lex.Token, n int) *declaration {
 
 func (s *script) noSuchTable(name lex.Token, ctes []string) *lex.Error {
 	for _, key := range slices.Sorted(maps.Keys(s.declared)) {
-		ctes = append(ctes, s.declared[key][0].name)
+		if d := s.lookup(lex.Token{Text: key}, s.declarations); d != nil {
+			ctes = append(ctes, d.name)
+		}
 	}
 	hint := diag.DidYouMean(name.Text, ctes)
 	if hint == "" {
@@ -70,19 +77,21 @@ func (s *script) noSuchTable(name lex.Token, ctes []string) *lex.Error {
 	return name.Errorf("there is no table %q", name.Text).WithHint(hint)
 }
 
-// checkFree refuses to declare a name again, except to replace a view.
-func (s *script) checkFree(name lex.Token, replacesView bool) {
+// checkFree refuses to declare a name again, except to replace what it means.
+func (s *script) checkFree(name lex.Token, replaces bool) {
 	d := s.lookup(name, s.declarations)
 	switch {
-	case d != nil && d.table != nil && d.dropped == "", s.files[name.Text] != nil:
+	case d != nil && d.table != nil && d.dropped == "" && !replaces, s.files[name.Text] != nil:
 		panic(name.Errorf("table %q is already declared", name.Text))
-	case d != nil && d.view != nil && !replacesView:
+	case d != nil && d.view != nil && !replaces:
 		panic(name.Errorf("view %q is already declared", name.Text).WithHint("only CREATE OR REPLACE VIEW replaces it"))
 	}
 }
 
 func (s *script) createView(st *shell.CreateView, text string) {
-	s.checkFree(st.Name, st.Replace)
+	if !s.vacate(st.Name, st.Existing) {
+		return
+	}
 	v := &view{query: parse(s.file.Text, st.Query), columns: st.Columns, text: text}
 	b := newBinder(s)
 	b.view(v, st.Name, s.declarations)
@@ -93,7 +102,21 @@ func (s *script) createView(st *shell.CreateView, text string) {
 }
 
 func (s *script) createTable(st *shell.CreateTable) {
-	s.checkFree(st.Name, false)
+	switch {
+	case !s.vacate(st.Name, st.Existing):
+	case st.Query == nil:
+		s.checkBindable(st.Name)
+		s.declare(st.Name, declaration{table: s.newTable(st)})
+	case st.Location != nil:
+		panic(st.Location.Unsupported("CREATE TABLE ... AS with a location").WithHint("write the files with COPY"))
+	case st.Fields != nil:
+		panic(st.Name.Unsupported("CREATE TABLE ... AS with a list of columns").WithHint("name and cast them in the query"))
+	default:
+		s.cacheQuery(&shell.CacheTable{Name: st.Name, Lazy: true, Query: st.Query})
+	}
+}
+
+func (s *script) newTable(st *shell.CreateTable) *ir.Table {
 	t := &ir.Table{Table: table.Table{Name: st.Name.Text, Fields: st.Fields}}
 	if st.Format != nil {
 		t.Format = s.format(*st.Format, st.Format.Key())
@@ -116,19 +139,22 @@ func (s *script) createTable(st *shell.CreateTable) {
 		s.infer(t, *st.Location)
 	}
 	s.Tables = append(s.Tables, t)
-	s.declare(st.Name, declaration{table: t})
+	return t
 }
 
-// fileTable returns the table for a file that a query names in place.
-func (s *script) fileTable(location lex.Token) *ir.Table {
-	t := s.files[location.Text]
-	if t == nil {
-		t = &ir.Table{Table: table.Table{Name: location.Text}}
-		s.locate(t, location)
-		s.infer(t, location)
-		s.files[location.Text], s.Tables = t, append(s.Tables, t)
+// fileTable returns the table for files that a query names in place.
+func (s *script) fileTable(st *shell.CreateTable) *ir.Table {
+	key := st.Location.Text
+	if st.Format != nil {
+		key += fmt.Sprintf("\x00%s %v", st.Format.Key(), st.Fields)
 	}
-	return t
+	for _, option := range st.Options {
+		key += fmt.Sprintf(" %q %q", option.Name.Key(), option.Value.Text)
+	}
+	if s.files[key] == nil {
+		s.files[key] = s.newTable(st)
+	}
+	return s.files[key]
 }
 
 var formatsByExtension = map[string]string{

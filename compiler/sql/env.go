@@ -41,6 +41,7 @@ const (
 	inOrderBy   clause = "ORDER BY"
 	inSetOrder  clause = "the ORDER BY of a whole result"
 	inLimit     clause = "LIMIT or OFFSET"
+	inPivot     clause = "PIVOT"
 	inValues    clause = "VALUES"
 )
 

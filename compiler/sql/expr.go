@@ -59,6 +59,9 @@ func (e *env) node(n ast.ExprNode, at lex.Token) ir.Expr {
 		truth := &ir.Const{T: ir.Boolean, Value: n.True == 1}
 		return negatedIf(n.Not, &ir.Compare{Op: ir.Same, Left: e.condition(n.Expr), Right: truth})
 	case *ast.BetweenExpr:
+		if patterns, ok := e.marker(n.Right).(rewrite.Patterns); ok {
+			return e.likeSeveral(n, patterns.All, at)
+		}
 		return negatedIf(n.Not, e.between(n, at))
 	case *ast.PatternInExpr:
 		if n.Sel != nil {
@@ -127,6 +130,8 @@ func (e *env) binary(n *ast.BinaryOperationExpr, at lex.Token) ir.Expr {
 		return &ir.And{Terms: e.chain(n)}
 	case opcode.LogicOr:
 		return &ir.Or{Terms: e.chain(n)}
+	case opcode.Xor:
+		return resolve(at, "pow", e.arithmeticOperand(n.L), e.arithmeticOperand(n.R))
 	case opcode.Or:
 		left, op := e.carried(n)
 		if op.Marker == rewrite.Operator("escape") {

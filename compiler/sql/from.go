@@ -10,6 +10,7 @@ import (
 	"github.com/rddc/rddc/compiler/diag"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
+	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 )
 
@@ -39,7 +40,11 @@ func (e *env) tableSource(n *ast.TableSource, near lex.Token) source {
 	var name string
 	if table, ok := n.Source.(*ast.TableName); ok {
 		near = e.term(table.Name).Token
-		r, name = e.table(near)
+		if files, ok := e.term(table.Name).Marker.(rewrite.Files); ok {
+			r, name = e.scan(e.script.fileTable(files.CreateTable)), near.Text
+		} else {
+			r, name = e.table(near)
+		}
 	} else {
 		r = e.query(n.Source, e.queryStart(n.Source, near))
 	}
@@ -63,14 +68,14 @@ func (e *env) table(name lex.Token) (relation, string) {
 	switch d := e.script.lookup(name, e.declarations); {
 	case d != nil && d.table != nil:
 		d.checkPresent(name)
-		return e.scan(d.table), d.name
+		return e.scan(d.table), d.qualifier()
 	case d != nil && d.view != nil:
-		return e.expandView(d, name), d.name
+		return e.expandView(d, name), d.qualifier()
 	case d != nil:
 		panic(errFollowOn)
 	case name.Kind == lex.String, formatsByExtension[extension(name.Text)] != "":
 		stem, _, _ := strings.Cut(path.Base(name.Text), ".")
-		return e.scan(e.script.fileTable(name)), stem
+		return e.scan(e.script.fileTable(&shell.CreateTable{Name: name, Location: &name})), stem
 	}
 	var ctes []string
 	for c := e.ctes; c != nil; c = c.previous {

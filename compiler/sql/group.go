@@ -17,22 +17,8 @@ type use struct {
 	at     lex.Token
 }
 
-func (e *env) groupBy(items []*ast.ByItem) {
-	for _, by := range items {
-		nodes := []ast.ExprNode{by.Expr}
-		if row, ok := unwrap(by.Expr).(*ast.RowExpr); ok {
-			nodes = row.Values
-		}
-		for _, n := range nodes {
-			if e.marker(n) != rewrite.Nothing {
-				e.groupKey(n)
-			}
-		}
-	}
-}
-
 // groupKey binds a key. A bare name is a column if it can be, and else an alias.
-func (e *env) groupKey(n ast.ExprNode) {
+func (e *env) groupKey(n ast.ExprNode) *ir.Column {
 	blk := e.block
 	it := e.ordinal(n, inGroupBy)
 	if name, ok := e.bareName(n); ok && len(e.scope.find(name.Text)) != 1 {
@@ -40,10 +26,11 @@ func (e *env) groupKey(n ast.ExprNode) {
 	}
 	switch {
 	case it == nil:
-		blk.keys.intern("key", e.in(inGroupBy, 0).expr(n), e.start(n))
+		return blk.keys.intern("key", e.in(inGroupBy, 0).expr(n), e.start(n))
 	case it.key == nil:
 		it.key = blk.keys.intern(it.name, e.in(inGroupBy, it.index).item(it), it.at)
 	}
+	return it.key
 }
 
 // groupByAll makes a key of each item that uses columns but no aggregate.
@@ -101,6 +88,9 @@ func (e *env) asGroupKey(n ast.ExprNode) (key *ir.Column) {
 // overGroups restates x, which starts at a token, in terms of keys and aggregates.
 func (blk *block) overGroups(x ir.Expr, at lex.Token) ir.Expr {
 	x, stray := blk.keys.restate(x)
+	if stray.Empty() && blk.sets != nil {
+		return blk.sets.above(x)
+	}
 	if stray.Empty() {
 		return x
 	}

@@ -7,11 +7,12 @@ import (
 
 // The limits, beside those of the lexer. docs/sql.md lists them all.
 const (
-	maxScriptBytes = 16 << 20
-	maxErrors      = 1000
-	maxDepth       = 1000   // of expressions, queries and views within each other
-	maxTables      = 1000   // uses of tables, views and CTEs in one query
-	maxColumns     = 10_000 // of one select list
+	maxScriptBytes  = 16 << 20
+	maxErrors       = 1000
+	maxDepth        = 1000   // of expressions, queries and views within each other
+	maxTables       = 1000   // uses of tables, views and CTEs in one query
+	maxColumns      = 10_000 // of one select list
+	maxGroupingSets = 4096
 
 	// BETWEEN, NULLIF, aliases and views repeat what they are given, so a short
 	// text can stand for a huge tree. These bound the nodes of that tree.

@@ -98,6 +98,18 @@ func (e *env) like(function string, text, pattern ast.ExprNode, at lex.Token) ir
 	return resolve(at, function, e.expr(text), e.expr(pattern), &ir.Const{T: ir.Varchar, Value: escape})
 }
 
+// likeSeveral binds LIKE ANY and LIKE ALL. As in Spark, NOT applies to each pattern.
+func (e *env) likeSeveral(n *ast.BetweenExpr, all bool, at lex.Token) ir.Expr {
+	var terms []ir.Expr
+	for _, pattern := range n.Right.(*ast.FuncCallExpr).Args {
+		terms = append(terms, negatedIf(n.Not, e.like(string(e.marker(n.Left).(rewrite.Operator)), n.Expr, pattern, at)))
+	}
+	if all {
+		return ir.AllOf(terms...)
+	}
+	return ir.AnyOf(terms...)
+}
+
 func (e *env) inList(n *ast.PatternInExpr, at lex.Token) ir.Expr {
 	var terms []ir.Expr
 	subject := e.row(n.Expr)

@@ -23,6 +23,12 @@ func (e *env) query(n ast.Node, near lex.Token) relation {
 		if n.Kind == ast.SelectStmtKindValues {
 			return e.sorted(e.values(n.Lists), n.OrderBy, near)
 		}
+		switch marker := e.queryMarker(n).(type) {
+		case rewrite.Pivot:
+			return e.pivot(n, marker, near)
+		case rewrite.Unpivot:
+			return e.unpivot(n, marker, near)
+		}
 		return e.selectBlock(n)
 	case *ast.SetOprStmt:
 		e = e.with(n.With)
@@ -35,6 +41,15 @@ func (e *env) query(n ast.Node, near lex.Token) relation {
 		return e.sorted(e.setOperations(n.Selects, near), n.OrderBy, near)
 	}
 	panic(near.Unexpected())
+}
+
+// queryMarker returns the marker of a query's first item, by which the rewrite pass spells
+// what is no SELECT.
+func (s *syntax) queryMarker(n ast.Node) rewrite.Marker {
+	if n, ok := n.(*ast.SelectStmt); ok && n.Kind == ast.SelectStmtKindSelect {
+		return s.marker(n.Fields.Fields[0].Expr)
+	}
+	return nil
 }
 
 // A cte is a common table expression, in a list from the innermost out.

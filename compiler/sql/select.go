@@ -16,7 +16,8 @@ type block struct {
 	items   []*item
 	byAlias map[string][]*item // by lower-case alias, in order
 
-	keys     *projection // the group keys
+	keys     *projection   // the group keys
+	sets     *groupingSets // nil unless there are several
 	aggs     []ir.Agg
 	aggIndex exprIndex // by argument and filter
 	uses     []use     // of input columns outside aggregates, to place errors
@@ -45,13 +46,15 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 		from = e.from(n.From.TableRefs, e.queryStart(n, e.first))
 	}
 	plan := from.plan
-	e = e.nested(from.scope, inSelect)
-	e.block = &block{input: ir.Gives(plan), byAlias: map[string][]*item{}, aggIndex: exprIndex{}}
+	e = e.inBlock(from)
 	blk := e.block
 	for _, f := range n.Fields.Fields {
 		e.addItems(f)
 	}
 	all := len(blk.items)
+	if all == 0 {
+		panic(e.queryStart(n, e.first).Errorf("this leaves no column to select"))
+	}
 	if n.Where != nil {
 		plan = ir.Where(plan, e.in(inWhere, all).condition(n.Where))
 	}
@@ -78,6 +81,9 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 
 	if len(blk.keys.named) > 0 || len(blk.aggs) > 0 || n.Having != nil || n.GroupBy != nil && !byAll {
 		plan = &ir.Aggregate{Input: blk.keys.plan(), Keys: blk.keys.columns(), Aggs: blk.aggs}
+		if blk.sets != nil {
+			plan = blk.sets.plan(plan.(*ir.Aggregate), e.columns)
+		}
 		e.checkReadable(blk.items[0].at, blk.keys.columns()...)
 		for _, it := range blk.items {
 			it.value = blk.overGroups(it.value, it.at)
@@ -92,6 +98,13 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 		}
 	}
 	return e.finish(plan, n.Distinct, order)
+}
+
+// inBlock returns the env of a new block over the source.
+func (e *env) inBlock(from source) *env {
+	e = e.nested(from.scope, inSelect)
+	e.block = &block{input: ir.Gives(from.plan), byAlias: map[string][]*item{}, aggIndex: exprIndex{}}
+	return e
 }
 
 // finish computes the items of e's block over plan, then applies DISTINCT and ORDER BY.
@@ -138,9 +151,13 @@ func (e *env) finish(plan ir.Plan, isDistinct bool, order ordering) relation {
 func (e *env) addItems(f *ast.SelectField) {
 	at := e.text.Source(f.Offset)
 	if f.WildCard != nil {
-		for _, field := range e.star(f.WildCard, at) {
+		for _, field := range e.star(at) {
 			e.addItem(&item{name: field.name, at: at, field: field})
 		}
+		return
+	}
+	if star, ok := e.marker(f.Expr).(rewrite.Star); ok {
+		e.addModifiedStar(star, f.Expr.(*ast.FuncCallExpr).Args, at)
 		return
 	}
 	alias := e.term(f.AsName)
@@ -159,28 +176,6 @@ func (e *env) addItem(it *item) {
 	}
 	e.spend(it.at, 1)
 	e.block.items = append(e.block.items, it)
-}
-
-func (e *env) star(n *ast.WildCardField, at lex.Token) []*field {
-	if e.scope == nil {
-		panic(at.Errorf("* needs a FROM clause"))
-	}
-	if n.Table.O == "" {
-		return e.scope.fields
-	}
-	tables := e.scope.tablesNamed(at)
-	if len(tables) == 0 {
-		local := env{scope: e.scope}
-		panic(local.noSuchQualifier(at))
-	}
-	if len(tables) > 1 {
-		panic(at.Errorf("table %q is ambiguous", at.Text).WithHint("give each table an alias of its own"))
-	}
-	fields := make([]*field, len(tables[0].fields))
-	for i := range fields {
-		fields[i] = &tables[0].fields[i]
-	}
-	return fields
 }
 
 // item binds a select item in e's clause.

@@ -6,6 +6,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
 	"github.com/rddc/rddc/ir"
 )
 
@@ -13,6 +14,7 @@ import (
 type operand struct {
 	relation
 	operator ast.SetOprType // the one before it
+	byName   bool
 	at       lex.Token
 }
 
@@ -22,18 +24,18 @@ func (e *env) setOperations(queries []ast.Node, near lex.Token) relation {
 	var terms []operand
 	levels := 0 // of operators that the plan will stack
 	for i, n := range queries {
-		next := operand{at: e.queryStart(n, near)}
+		if e.queryMarker(n) == (rewrite.ByName{}) {
+			continue
+		}
+		next := operand{at: e.queryStart(n, near), byName: i > 0 && e.queryMarker(queries[i-1]) == rewrite.ByName{}}
 		next.relation = e.query(n, next.at)
 		if i == 0 {
 			terms = append(terms, next)
 			continue
 		}
 		last := &terms[len(terms)-1]
-		if len(next.outputs) != len(last.outputs) {
-			panic(next.at.Errorf("this query has %s, but the one before it has %d", count(len(next.outputs), "column"), len(last.outputs)))
-		}
 		next.operator = operatorBefore(n)
-		if next.operator != last.operator || next.operator != ast.Union && next.operator != ast.UnionAll {
+		if next.byName || next.operator != last.operator || next.operator != ast.Union && next.operator != ast.UnionAll {
 			levels++
 			e.checkDepth(next.at, levels)
 		}
@@ -47,8 +49,11 @@ func (e *env) setOperations(queries []ast.Node, near lex.Token) relation {
 	for rest := terms[1:]; len(rest) > 0; {
 		n, operator := 1, rest[0].operator
 		if operator == ast.Union || operator == ast.UnionAll {
-			for n < len(rest) && rest[n].operator == operator {
+			for n < len(rest) && rest[n].operator == operator && !rest[n].byName {
 				n++
+			}
+			if rest[0].byName {
+				e.alignByName(&result, &rest[0])
 			}
 			if result.relation = e.unionAll(append([]operand{result}, rest[:n]...)); operator == ast.Union {
 				result.relation = distinct(result.relation)
@@ -86,6 +91,9 @@ func (s *syntax) queryStart(n ast.Node, near lex.Token) lex.Token {
 func (b *binder) align(operands []operand) []relation {
 	types := make([]ir.Type, len(operands[0].outputs))
 	for _, op := range operands {
+		if len(op.outputs) != len(types) {
+			panic(op.at.Errorf("this query has %s, but the one before it has %d", count(len(op.outputs), "column"), len(types)))
+		}
 		b.checkReadable(op.at, op.columns()...)
 		for i, out := range op.outputs {
 			types[i] = typed(ir.UnionType(types[i], out.Column.T)).at(op.at)

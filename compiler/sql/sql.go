@@ -112,6 +112,8 @@ func (s *script) statement(st lex.Statement) {
 		s.cacheTable(parsed)
 	case *shell.UncacheTable:
 		s.uncacheTable(parsed)
+	case *shell.Drop:
+		s.drop(parsed)
 	}
 	if note != nil {
 		panic(note.name.Errorf("no query follows this annotation"))

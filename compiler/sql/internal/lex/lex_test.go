@@ -41,7 +41,6 @@ func TestTokens(t *testing.T) {
 
 func TestAnErrorSpoilsOnlyItsStatement(t *testing.T) {
 	for text, want := range map[string]string{
-		"a 1x ';' b": "1x is not a number",
 		"a (b":       "this parenthesis is never closed",
 		"a )":        "this parenthesis was never opened",
 		`a ""`:       "a name cannot be empty",
@@ -49,7 +48,7 @@ func TestAnErrorSpoilsOnlyItsStatement(t *testing.T) {
 		"a \xff":     "the text is not valid UTF-8",
 		"a '\xff'":   "the text is not valid UTF-8",
 		"a \x00":     `unexpected character '\x00'`,
-		"a e';'":     "the string prefix e is not supported",
+		"a n';'":     "the string prefix n is not supported",
 	} {
 		statements := slices.Collect(Statements(text + "; -- note\nnext"))
 		require.Len(t, statements, 2, text)

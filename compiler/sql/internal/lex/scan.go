@@ -45,10 +45,12 @@ func (s *scanner) scan(t *Token) *Error {
 		t.Kind = Quoted
 		return s.quoted(t, "name")
 	case startsDigit(rest), rest[0] == '.' && startsDigit(rest[1:]):
-		return s.number(t)
+		s.number(t)
+	case startsSpecialString(rest):
+		return s.specialString(t)
 	case startsWord(rest):
 		t.Kind, t.Text = Word, s.take(inWord)
-		if len(t.Text) == 1 && strings.ContainsAny(t.Text, "bBeEnNrRxX") && s.accept("'") {
+		if len(t.Text) == 1 && strings.ContainsAny(t.Text, "bBnNxX") && s.accept("'") {
 			s.pos--
 			return t.Unsupported("the string prefix " + t.Text).WithHint("in a plain '...' string, a backslash is only a backslash")
 		}
@@ -101,7 +103,7 @@ func (s *scanner) quoted(t *Token, what string) *Error {
 	return nil
 }
 
-func (s *scanner) number(t *Token) *Error {
+func (s *scanner) number(t *Token) {
 	s.digits()
 	if s.accept(".") {
 		s.digits()
@@ -115,10 +117,6 @@ func (s *scanner) number(t *Token) *Error {
 		}
 	}
 	t.Kind, t.Text = Number, strings.ReplaceAll(s.text[t.Start:s.pos], "_", "")
-	if s.take(inWord) != "" {
-		return t.Errorf("%.40s is not a number", s.text[t.Start:s.pos]).WithHint("write decimal digits, and use CAST to choose a type")
-	}
-	return nil
 }
 
 // digits passes over digits with single underscores between them, and reports

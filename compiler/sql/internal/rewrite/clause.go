@@ -1,8 +1,6 @@
 package rewrite
 
 import (
-	"strings"
-
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 )
 
@@ -28,6 +26,10 @@ func selectItem(c *lex.Cursor) piece {
 	}
 	whole, last := c.Peek(0), c.Peek(len(c.Rest)-1)
 	whole.End = last.End
+	if n := len(c.Rest); n > 1 && hasSuffix(c.Peek(n-2), last) && (last.Is("bd") || suffixes[last.Key()] != 0) {
+		// DuckDB would take the suffix for an alias.
+		panic(c.Peek(n - 2).Errorf("a number with a suffix needs an alias here").WithHint("add AS and a name"))
+	}
 	out := pieces(c)
 	n := len(out)
 	if n < 2 || out[n-1].term == nil || out[n-1].term.Marker != nil || !out[n-2].operand && out[n-2].keyword != "AS" {
@@ -43,35 +45,12 @@ func selectItem(c *lex.Cursor) piece {
 	return piece{parts: out}
 }
 
-func star(c *lex.Cursor) piece {
-	p := keyword(c.Peek(0), "*")
-	if !c.Accept("*") {
-		p = qualified(c.Name(), c)
-	}
-	if t := c.Peek(0); c.At("exclude", "replace", "rename", "like", "ilike") {
-		panic(t.Unsupported("* " + strings.ToUpper(t.Text)).WithHint("list the columns"))
-	}
-	return p
-}
-
 func valuesList(head lex.Token, c *lex.Cursor) piece {
 	rows := list(c, func(c *lex.Cursor) piece {
 		row := c.Take(lex.Group, "a row in parentheses")
 		return operand(keyword(row, "ROW"), parenthesised(row, list(row.Enter(), expression)))
 	})
 	return piece{parts: []piece{keyword(head, "VALUES"), rows}}
-}
-
-func groupList(c *lex.Cursor) piece {
-	if len(c.Rest) == 1 && c.At("all") {
-		return term(c.Next(), All)
-	}
-	return list(c, func(c *lex.Cursor) piece {
-		if len(c.Rest) == 1 && c.At("(") && c.Peek(0).Enter().Done() {
-			return term(c.Next(), Nothing)
-		}
-		return expression(c)
-	})
 }
 
 func orderList(c *lex.Cursor) piece {

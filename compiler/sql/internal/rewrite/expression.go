@@ -64,6 +64,8 @@ func (p *pass) primary() piece {
 		panic(t.Unexpected())
 	case t.Kind == lex.Group:
 		return group(t)
+	case t.Kind == lex.Number:
+		return number(t, p.in)
 	case !t.IsName():
 		return term(t, nil)
 	case p.in.Peek(0).Kind == lex.String:

@@ -91,30 +91,44 @@ func joinPhrase(c *lex.Cursor) Join {
 	return Join{Kind: kind, Natural: natural}
 }
 
-// tableFactor rewrites a table, file or subquery with its alias, or joins in parentheses.
+// tableFactor rewrites a table with its alias, and any PIVOTs with theirs.
 func tableFactor(c *lex.Cursor) piece {
 	if c.At("lateral") && !c.At("lateral .") {
 		c.Next() // as in DuckDB, every subquery may use the tables to its left
 	}
-	t := c.Next()
-	var source piece
-	switch {
-	case isQuery(t):
-		source = subquery(t)
-	case t.Kind == lex.Group:
-		if alias := c.Peek(0); c.At("as") || atBareAlias(c) {
-			panic(alias.Unsupported("an alias for joined tables").WithHint("write (SELECT * FROM ...) AS name"))
+	table := aliased(tableSource(c), c)
+	for depth := 0; atPivot(c); depth++ {
+		if depth == lex.MaxNesting {
+			panic(c.Peek(0).Errorf("a table has more than %d PIVOTs", depth))
 		}
-		return parenthesised(t, tables(t.Enter()))
-	case t.Kind != lex.String && !t.IsName(), t.Kind == lex.Word && reserved[t.Key()]:
-		panic(t.Unexpected().WithHint("expected a table"))
-	case c.At("("):
-		panic(t.Unsupported("the table function " + t.Text).WithHint("to read files, write FROM 'path' or declare a table"))
-	case c.At("."):
-		panic(t.Unsupported("a table name with a schema").WithHint("a file's name takes single quotes"))
-	default:
-		source = term(t, nil)
+		table = aliased(pivoted(table, c), c)
 	}
+	return table
+}
+
+// tableSource rewrites a table, file, subquery or call, or joins in parentheses.
+func tableSource(c *lex.Cursor) piece {
+	switch t := c.Peek(0); {
+	case isQuery(t):
+		return subquery(c.Next())
+	case t.Kind == lex.Group:
+		joins := tables(c.Next().Enter())
+		if c.At("as") || atBareAlias(c) {
+			return parenthesised(t, selectAll(t), keyword(t, "FROM"), joins)
+		}
+		return parenthesised(t, joins)
+	case t.Kind == lex.String:
+		return term(c.Next(), nil)
+	case !t.IsName(), t.Kind == lex.Word && reserved[t.Key()]:
+		panic(t.Unexpected().WithHint("expected a table"))
+	case c.Peek(1).Is("("):
+		return tableFunction(c.Next(), c)
+	}
+	return tableName(c)
+}
+
+// aliased adds the alias that may come next in c.
+func aliased(source piece, c *lex.Cursor) piece {
 	refuseTableSuffix(c)
 	if !c.Accept("as") && !atBareAlias(c) {
 		return source
@@ -130,13 +144,13 @@ func tableFactor(c *lex.Cursor) piece {
 
 func atBareAlias(c *lex.Cursor) bool {
 	t := c.Peek(0)
-	return t.Kind == lex.Quoted || t.Kind == lex.Word && !reserved[t.Key()] && !joinWords[t.Key()]
+	return t.Kind == lex.Quoted || t.Kind == lex.Word && !reserved[t.Key()] && !joinWords[t.Key()] && !atPivot(c)
 }
 
 func refuseTableSuffix(c *lex.Cursor) {
-	for _, phrase := range []string{"pivot (", "unpivot (", "unpivot include", "unpivot exclude", "use index", "force index", "ignore index"} {
+	for _, phrase := range []string{"use index", "force index", "ignore index"} {
 		if c.At(phrase) {
-			panic(c.Peek(0).Unsupported(strings.ToUpper(strings.TrimSuffix(phrase, " ("))))
+			panic(c.Peek(0).Unsupported(strings.ToUpper(phrase)))
 		}
 	}
 }

@@ -22,18 +22,17 @@ func init() {
 		"substr":    substringForm,
 		"trim":      trimForm,
 
-		"try_cast": refuseForm("TRY_CAST", "guard a CAST with CASE"),
-		"overlay":  refuseForm("OVERLAY", "use substring and ||"),
-		"columns":  refuseForm("COLUMNS", "list the columns"),
-		"grouping": refuseForm("GROUPING", ""),
-		"rollup":   refuseForm("ROLLUP", groupingSetsHint),
-		"cube":     refuseForm("CUBE", groupingSetsHint),
-		"unnest":   refuseForm("UNNEST", ""),
-		"explode":  refuseForm("explode", ""),
+		"try_cast":    refuseForm("TRY_CAST", "guard a CAST with CASE"),
+		"overlay":     refuseForm("OVERLAY", "use substring and ||"),
+		"columns":     refuseForm("COLUMNS", "list the columns"),
+		"grouping":    groupingForm,
+		"grouping_id": groupingForm,
+		"rollup":      refuseForm("ROLLUP outside GROUP BY", ""),
+		"cube":        refuseForm("CUBE outside GROUP BY", ""),
+		"unnest":      refuseForm("UNNEST", ""),
+		"explode":     refuseForm("explode", ""),
 	}
 }
-
-const groupingSetsHint = "join a query for each grouping with UNION ALL"
 
 // function rewrites a call, whose arguments come next in c.
 func function(name lex.Token, c *lex.Cursor) piece {

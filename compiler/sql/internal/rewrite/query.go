@@ -17,6 +17,7 @@ const (
 	atWhere
 	atGroup
 	atHaving
+	atDistribute
 	atOrder
 	atLimit // the only stage that may come twice
 )
@@ -39,6 +40,9 @@ func init() {
 		{"group by", atGroup, headed("GROUP BY", groupList)},
 		{"having", atHaving, headed("HAVING", expression)},
 		{"order by", atOrder, headed("ORDER BY", orderList)},
+		{"distribute by", atDistribute, distribute},
+		{"sort by", atOrder, headed("ORDER BY", orderList)}, // one partition in order is a way to sort each
+		{"cluster by", atOrder, headed("ORDER BY", orderList)},
 		{"limit", atLimit, limit},
 		{"offset", atLimit, offset},
 		{"fetch", atLimit, fetch},
@@ -47,14 +51,9 @@ func init() {
 		{"except", atStart, setOperator("EXCEPT")},
 
 		refuseClause("qualify", ""),
-		refuseClause("with rollup", groupingSetsHint),
-		refuseClause("with cube", groupingSetsHint),
 		refuseClause("using sample", ""),
 		refuseClause("tablesample", ""),
 		refuseClause("lateral view", ""),
-		refuseClause("distribute by", ""),
-		refuseClause("cluster by", "use ORDER BY"),
-		refuseClause("sort by", "use ORDER BY"),
 		refuseClause("for update", ""),
 		refuseClause("into", "redirect the job's output"),
 	} {
@@ -79,6 +78,8 @@ func clauseAt(c *lex.Cursor) (clause, bool) {
 	switch {
 	case c.At("minus select", "minus all select"), c.At("minus") && isQuery(c.Peek(1)):
 		return clause{"minus", atStart, setOperator("EXCEPT")}, true
+	case c.At("except (") && !isQuery(c.Peek(1)): // of a star
+		return clause{}, false
 	case c.At("window") && c.Peek(2).Is("as"):
 		return refuseClause("window", ""), true
 	}
@@ -115,7 +116,7 @@ func isQuery(t lex.Token) bool {
 	if first := c.Peek(0); first.Kind == lex.Group {
 		c.Next()
 		cl, found := clauseAt(c)
-		return (c.Done() || found && (cl.stage == atStart || cl.stage >= atOrder)) && isQuery(first)
+		return (c.Done() || found && (cl.stage == atStart || cl.stage >= atDistribute)) && isQuery(first)
 	}
 	return c.At("select", "with", "values (", "from")
 }
@@ -152,6 +153,10 @@ func query(c *lex.Cursor) piece {
 			out, reached = append(out, subquery(c.Next())), atHaving
 			continue
 		}
+		if head.Is("from") && reached < atSelect {
+			out, reached = append(out, fromFirst(c)), atFrom
+			continue
+		}
 		cl, found := clauseAt(c)
 		checkOrder(c, cl, found, reached)
 		c.Accept(strings.TrimSuffix(cl.phrase, " ("))
@@ -170,6 +175,25 @@ func query(c *lex.Cursor) piece {
 	return piece{parts: out}
 }
 
+// fromFirst rewrites FROM tables [SELECT items].
+func fromFirst(c *lex.Cursor) piece {
+	head := c.Next()
+	from, items := wholeBody(clause{body: headed("FROM", tables)}, head, c), selectAll(head)
+	if c.At("select") {
+		items = wholeBody(clause{body: selectList}, c.Next(), c)
+	}
+	return piece{parts: []piece{items, from}}
+}
+
+// selectAll returns a SELECT * that the source only implies.
+func selectAll(at lex.Token) piece { return selectList(at, literal(at, lex.Symbol, "*")) }
+
+// distribute drops DISTRIBUTE BY, which says only where rows are computed.
+func distribute(_ lex.Token, c *lex.Cursor) piece {
+	list(c, expression)
+	return piece{}
+}
+
 func wholeBody(cl clause, head lex.Token, c *lex.Cursor) piece {
 	body := clauseBody(c)
 	p := cl.body(head, body)
@@ -181,8 +205,6 @@ func wholeBody(cl clause, head lex.Token, c *lex.Cursor) piece {
 func checkOrder(c *lex.Cursor, cl clause, found bool, reached stage) {
 	head, starts := c.Peek(0), c.At("select", "values (")
 	switch {
-	case reached < atSelect && head.Is("from"):
-		panic(head.Unsupported("a query that starts with FROM").WithHint("put SELECT * before it"))
 	case reached < atSelect && c.At("insert", "update", "delete", "merge"):
 		panic(head.Unsupported(strings.ToUpper(head.Text)))
 	case reached < atSelect && !starts:
@@ -215,17 +237,20 @@ func with(c *lex.Cursor) piece {
 	}
 }
 
+// ByName stands between the sides of a UNION BY NAME: a UNION SELECT m AS label UNION b.
+type ByName struct{}
+
 func setOperator(operator string) func(lex.Token, *lex.Cursor) piece {
 	return func(head lex.Token, c *lex.Cursor) piece {
 		text := operator
 		if !c.Accept("distinct") && c.Accept("all") {
 			text += " ALL"
 		}
-		switch {
-		case c.At("by name"):
-			panic(head.Unsupported(text + " BY NAME").WithHint("list the columns in the same order on both sides"))
-		case head.Is("except") && c.At("(") && !isQuery(c.Peek(0)):
-			panic(head.Unsupported("* EXCEPT").WithHint("list the columns"))
+		if c.Accept("by name") {
+			if operator != "UNION" {
+				panic(head.Unsupported(text + " BY NAME").WithHint("list the columns in the same order on both sides"))
+			}
+			return piece{parts: []piece{keyword(head, text+" SELECT"), labelled(head, term(head, ByName{})), keyword(head, text)}}
 		}
 		return keyword(head, text)
 	}

@@ -25,6 +25,8 @@ func rules() []rule {
 		{"exists", beforeQuery, exists},
 		{"::", postfix, postfixCast},
 
+		{"^", anywhere, become("^")}, // a power, for which MySQL's XOR has the right precedence
+		{"**", anywhere, become("^")},
 		{"==", anywhere, become("=")},
 		{"//", anywhere, become("DIV")},
 		{"div", infix, become("DIV")},
@@ -47,16 +49,17 @@ func rules() []rule {
 		{"is not distinct from", anywhere, ride("<=>", "is not distinct from", "<=>")},
 		{"<=>", anywhere, ride("<=>", "is not distinct from", "<=>")},
 
-		{"like any", beforeGroup, refuse("LIKE ANY", "join several LIKEs with OR")},
-		{"like all", beforeGroup, refuse("LIKE ALL", "join several LIKEs with AND")},
+		{"like any", beforeGroup, likeSeveral("like", false)},
+		{"like some", beforeGroup, likeSeveral("like", false)},
+		{"like all", beforeGroup, likeSeveral("like", true)},
+		{"ilike any", beforeGroup, likeSeveral("ilike", false)},
+		{"ilike all", beforeGroup, likeSeveral("ilike", true)},
 		{"like", anywhere, ride("BETWEEN", "like", "AND")},
 		{"ilike", anywhere, ride("BETWEEN", "ilike", "AND")},
 		{"escape", infix, ride("|", "escape", "|")},
 
 		{"glob", infix, refuse("GLOB", "use LIKE")},
 		{"not glob", infix, refuse("GLOB", "use LIKE")},
-		{"^", anywhere, refuse("the operator ^", "DuckDB means a power by it and Spark XOR; write pow(x, y) or xor(x, y)")},
-		{"**", anywhere, refuse("the operator **", "write pow(x, y)")},
 		{"!", anywhere, refuse("the operator !", "write NOT")},
 		{"&&", anywhere, refuse("the operator &&", "write AND")},
 		{"mod", infix, refuse("the operator MOD", "write %")},
@@ -72,7 +75,7 @@ func rules() []rule {
 		{"collate", infix, refuse("COLLATE", "strings compare by bytes; to ignore case, compare lower(x)")},
 		{"at time zone", infix, refuse("AT TIME ZONE", "")},
 		{"over", infix, refuse("a window function (OVER)", "")},
-		{"grouping sets", beforeGroup, refuse("GROUPING SETS", groupingSetsHint)},
+		{"grouping sets", beforeGroup, refuse("GROUPING SETS outside GROUP BY", "")},
 		{"ignore nulls", postfix, refuse("IGNORE NULLS", "")},
 		{"respect nulls", postfix, refuse("RESPECT NULLS", "")},
 	}

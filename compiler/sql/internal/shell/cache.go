@@ -32,7 +32,7 @@ var arrangements = []string{"distribute by", "sort by", "cluster by"}
 
 func uncache(c *lex.Cursor) Statement {
 	c.Expect("table")
-	st := &UncacheTable{IfExists: c.Accept("if exists"), Name: name(c)}
+	st := &UncacheTable{IfExists: c.Accept("if exists"), Name: TableName(c)}
 	c.Finish()
 	return st
 }
@@ -40,7 +40,7 @@ func uncache(c *lex.Cursor) Statement {
 func cache(c *lex.Cursor) Statement {
 	st := &CacheTable{Lazy: c.Accept("lazy")}
 	c.Expect("table")
-	st.Name = name(c)
+	st.Name = TableName(c)
 	if c.At("options") {
 		panic(c.Peek(0).Unsupported("CACHE TABLE with OPTIONS").WithHint("a cached table is always kept in a file, and mapped into memory"))
 	}

@@ -9,15 +9,31 @@ import (
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 )
 
-// A Statement is a *CreateTable, *CreateView, *CacheTable, *UncacheTable or *Query.
+// A Statement is a *CreateTable, *CreateView, *CacheTable, *UncacheTable, *Drop, Nothing or *Query.
 type Statement any
 
 // CreateView is CREATE [OR REPLACE] [TEMP] VIEW name [(columns)] AS query.
 type CreateView struct {
-	Name    lex.Token
-	Replace bool
-	Columns []lex.Token
-	Query   *lex.Cursor
+	Name     lex.Token
+	Existing Existing
+	Columns  []lex.Token
+	Query    *lex.Cursor
+}
+
+// Existing is what a CREATE statement does if its name is taken.
+type Existing uint8
+
+// The choices: by default, for OR REPLACE, and for IF NOT EXISTS.
+const (
+	Refuse Existing = iota
+	Replace
+	Keep
+)
+
+// Drop is DROP TABLE or DROP VIEW.
+type Drop struct {
+	Name     lex.Token
+	IfExists bool
 }
 
 // A Query is a statement that gives rows.
@@ -28,8 +44,8 @@ var unsupported = map[string]string{
 	"copy": "redirect the job's output", "insert": "redirect the job's output",
 	"update": readOnly, "delete": readOnly, "merge": readOnly, "truncate": readOnly, "alter": readOnly,
 	"explain": "use rddc explain", "describe": "", "show": "", "summarize": "",
-	"pivot": "use an aggregate with FILTER for each column", "unpivot": "use UNION ALL", "table": "write SELECT * FROM",
-	"drop": "", "set": "", "use": "", "pragma": "", "call": "", "install": "", "load": "", "attach": "",
+	"pivot": "write FROM t PIVOT (sum(x) FOR column IN (values))", "unpivot": "write FROM t UNPIVOT (value FOR name IN (columns))", "table": "write SELECT * FROM",
+	"drop": "", "use": "write the schema before each table's name", "pragma": "", "call": "", "install": "", "load": "", "attach": "",
 	"begin": "", "commit": "", "rollback": "", "prepare": "", "execute": "", "analyze": "", "refresh": "",
 }
 
@@ -49,6 +65,12 @@ func Parse(c *lex.Cursor) Statement {
 		return cache(c)
 	case c.Accept("uncache"):
 		return uncache(c)
+	case c.Accept("drop table", "drop view"):
+		st := &Drop{IfExists: c.Accept("if exists"), Name: TableName(c)}
+		c.Finish()
+		return st
+	case c.Accept("set"):
+		return set(c)
 	}
 	if hint, ok := unsupported[first.Key()]; ok && first.Kind == lex.Word {
 		panic(first.Unsupported(strings.ToUpper(first.Text)).WithHint(hint))
@@ -65,34 +87,48 @@ func Declares(c *lex.Cursor) (lex.Token, bool) {
 	c.UpTo("table", "view")
 	c.Next()
 	c.Accept("if not exists")
-	return c.Peek(0), c.Peek(0).IsName()
+	var declared lex.Token
+	err := lex.Try(func() { declared = TableName(c) })
+	return declared, err == nil
 }
 
 func create(c *lex.Cursor) Statement {
-	replace := c.Accept("or replace")
-	c.Accept("temp", "temporary", "external")
-	switch t := c.Peek(0); {
-	case c.Accept("table"):
-		c.Accept("if not exists")
-		return createTable(c)
-	case c.Accept("view"):
-		c.Accept("if not exists")
-		view := &CreateView{Name: name(c), Replace: replace, Columns: c.Names(), Query: c}
-		if c.At("using") {
-			panic(c.Peek(0).Unsupported("a view with USING").WithHint("write CREATE TABLE name USING format LOCATION 'path'"))
-		}
-		c.Expect("as")
-		return view
-	case c.At("function", "macro", "index", "unique", "schema", "database", "sequence", "type", "materialized", "recursive"):
-		panic(t.Unsupported("CREATE " + strings.ToUpper(t.Text)))
+	existing := Refuse
+	if c.Accept("or replace") {
+		existing = Replace
 	}
-	panic(c.Expected("TABLE or VIEW"))
+	c.Accept("temp", "temporary", "external")
+	kind := c.Peek(0)
+	switch {
+	case c.At("function", "macro", "index", "unique", "sequence", "type", "materialized", "recursive", "global"):
+		panic(kind.Unsupported("CREATE " + strings.ToUpper(kind.Text)))
+	case !c.Accept("table", "view", "schema", "database"):
+		panic(c.Expected("TABLE or VIEW"))
+	case c.Accept("if not exists"):
+		existing = Keep
+	}
+	name := TableName(c)
+	switch {
+	case kind.Is("schema"), kind.Is("database"):
+		c.Finish()
+		return Nothing{}
+	case kind.Is("table"), c.At("using"), c.At("( using"): // Spark declares files as a view
+		return createTable(name, existing, c)
+	}
+	view := &CreateView{Name: name, Existing: existing, Columns: c.Names(), Query: c}
+	if c.Accept("comment") {
+		c.Take(lex.String, "a string")
+	}
+	c.Expect("as")
+	return view
 }
 
-func name(c *lex.Cursor) lex.Token {
-	t := c.Name()
-	if c.At(".") {
-		panic(t.Unsupported("a name with a schema"))
+// TableName consumes the name of a table. A schema before it is part of the name.
+func TableName(c *lex.Cursor) lex.Token {
+	name := c.Name()
+	for parts := 1; parts < 3 && c.Accept("."); parts++ {
+		part := c.Name()
+		name.Kind, name.Text, name.End = lex.Quoted, name.Text+"."+part.Text, part.End
 	}
-	return t
+	return name
 }

@@ -9,58 +9,106 @@ import (
 	"github.com/rddc/rddc/runtime/table"
 )
 
-// CreateTable is CREATE TABLE name [(columns)] followed, in any order, by
-// [USING format] [OPTIONS (…)] [LOCATION 'path'].
+// CreateTable is CREATE TABLE name [(columns)] followed, in any order, by [USING format]
+// [OPTIONS (…)] [LOCATION 'path'] [PARTITIONED BY (columns)] and Hive's clauses, or by AS query.
 type CreateTable struct {
 	Name             lex.Token
+	Existing         Existing
 	Fields           []table.Field
-	Format, Location *lex.Token // nil if absent
+	PartitionedBy    []lex.Token // those that come with a type are also the last of Fields
+	Format, Location *lex.Token  // nil if absent
 	Options          []Option
+	Query            *lex.Cursor // nil if absent
+
+	index map[string]int // of each field, by lower-case name
 }
 
 // An Option is one item of OPTIONS.
 type Option struct{ Name, Value lex.Token }
 
-var unsupportedClauses = []string{
-	"partitioned by", "clustered by", "distribute by", "sort by", "stored as", "row format", "tblproperties",
-}
-
-func createTable(c *lex.Cursor) *CreateTable {
-	st := &CreateTable{Name: name(c)}
+func createTable(name lex.Token, existing Existing, c *lex.Cursor) *CreateTable {
+	st := &CreateTable{Name: name, Existing: existing}
 	if c.At("(") {
 		st.columns(c.Next().Enter())
 	}
-	seen := map[string]bool{}
-	for !c.Done() {
+	var hive hiveLayout
+	for seen := map[string]bool{}; !c.Done(); {
 		head := c.Peek(0)
 		if seen[head.Key()] {
 			panic(head.Errorf("%s is given twice", strings.ToUpper(head.Text)))
 		}
-		seen[head.Key()] = true
-		st.clause(c)
+		if seen[head.Key()] = true; !hive.clause(c) {
+			st.clause(c)
+		}
 	}
+	hive.apply(st)
 	return st
 }
 
 func (st *CreateTable) clause(c *lex.Cursor) {
-	head := c.Peek(0)
 	switch {
 	case c.Accept("using"):
 		st.Format = new(c.Name())
 	case c.Accept("location"):
-		st.Location = new(c.Take(lex.String, "a path in single quotes"))
+		st.locate(c.Take(lex.String, "a path in single quotes"))
 	case c.Accept("options"):
-		for _, item := range c.Take(lex.Group, "(name 'value', ...)").Enter().List() {
-			st.Options = append(st.Options, option(item))
+		for _, o := range options(c) {
+			if o.Name.Key() == "path" {
+				st.locate(o.Value)
+			} else {
+				st.addOption(o)
+			}
 		}
-	case c.At("as"):
-		panic(head.Unsupported("CREATE TABLE ... AS").WithHint("use CREATE VIEW, or CACHE TABLE ... AS"))
+	case c.Accept("comment"):
+		c.Take(lex.String, "a string")
+	case c.Accept("partitioned by"):
+		for _, item := range c.Take(lex.Group, "columns in parentheses").Enter().List() {
+			name := item.Peek(0)
+			if st.PartitionedBy = append(st.PartitionedBy, name); len(item.Rest) > 1 {
+				st.addField(name, column(item))
+			}
+		}
+	case c.Accept("as"):
+		if !c.At(queryStarts...) {
+			panic(c.Expected("a query"))
+		}
+		st.Query = c.UpTo()
 	default:
-		if i := slices.IndexFunc(unsupportedClauses, func(phrase string) bool { return c.At(phrase) }); i >= 0 {
-			panic(head.Unsupported(strings.ToUpper(unsupportedClauses[i])))
-		}
-		panic(c.Expected("USING, OPTIONS or LOCATION"))
+		panic(c.Expected("USING, OPTIONS, LOCATION or AS"))
 	}
+}
+
+func (st *CreateTable) locate(path lex.Token) {
+	if st.Location != nil {
+		panic(path.Errorf("the location is given twice"))
+	}
+	st.Location = &path
+}
+
+// implied has the options of other engines that ask for what a reader does anyway.
+var implied = strings.Fields("auto_detect=true auto_detect=false format=newline_delimited format=auto inferschema=true mode=failfast")
+
+func (st *CreateTable) addOption(o Option) {
+	if !slices.Contains(implied, o.Name.Key()+"="+o.Value.Key()) {
+		st.Options = append(st.Options, o)
+	}
+}
+
+func (st *CreateTable) addField(name lex.Token, field table.Field) {
+	if _, taken := st.index[name.Key()]; taken {
+		panic(name.Errorf("column %q is declared twice", name.Text))
+	}
+	if st.index == nil {
+		st.index = map[string]int{}
+	}
+	st.index[name.Key()], st.Fields = len(st.Fields), append(st.Fields, field)
+}
+
+func options(c *lex.Cursor) (list []Option) {
+	for _, item := range c.Take(lex.Group, "(name 'value', ...)").Enter().List() {
+		list = append(list, option(item))
+	}
+	return list
 }
 
 // option parses name [=] value. A number or a Boolean needs no quotes.
@@ -71,7 +119,7 @@ func option(c *lex.Cursor) Option {
 	} else {
 		o.Name = c.Name()
 	}
-	c.Accept("=")
+	c.Accept("=", ":=", "=>")
 	switch o.Value = c.Peek(0); {
 	case c.Accept("true", "false"):
 		o.Value.Text = o.Value.Key()
@@ -85,7 +133,6 @@ func option(c *lex.Cursor) Option {
 }
 
 func (st *CreateTable) columns(c *lex.Cursor) {
-	index := map[string]int{}
 	var keys []lex.Token
 	for _, item := range c.List() {
 		switch t := item.Peek(0); {
@@ -96,15 +143,11 @@ func (st *CreateTable) columns(c *lex.Cursor) {
 		case item.At("constraint", "foreign key", "unique (", "check ("):
 			panic(t.Unsupported("a table constraint other than PRIMARY KEY"))
 		default:
-			if _, taken := index[t.Key()]; taken {
-				panic(t.Errorf("column %q is declared twice", t.Text))
-			}
-			index[t.Key()] = len(st.Fields)
-			st.Fields = append(st.Fields, column(item))
+			st.addField(t, column(item))
 		}
 	}
 	for _, key := range keys {
-		i, ok := index[key.Key()]
+		i, ok := st.index[key.Key()]
 		if !ok {
 			panic(key.Errorf("%s has no column %q", st.Name.Text, key.Text))
 		}

@@ -1,0 +1,27 @@
+package rewrite
+
+import (
+	"github.com/rddc/rddc/compiler/sql/internal/lex"
+	"github.com/rddc/rddc/compiler/sql/internal/shell"
+)
+
+// Files is a call such as read_csv('path', header = false): m, in place of a table's name.
+type Files struct{ *shell.CreateTable }
+
+// tableFunction rewrites a call in FROM, whose arguments come next in c.
+func tableFunction(name lex.Token, c *lex.Cursor) piece {
+	if declaration, ok := shell.Reader(name, c.Peek(0).Enter()); ok {
+		c.Next()
+		return term(name, Files{declaration})
+	}
+	panic(name.Unsupported("the table function " + name.Text).WithHint("to read files, use read_csv, read_json or read_parquet"))
+}
+
+// tableName rewrites the name of a table, or Spark's format.`path`.
+func tableName(c *lex.Cursor) piece {
+	if format, path := c.Peek(0), c.Peek(2); c.At("csv .", "json .", "parquet .") && path.End-path.Start > len(path.Text) {
+		c.Rest = c.Rest[3:]
+		return term(format, Files{&shell.CreateTable{Name: path, Format: &format, Location: &path}})
+	}
+	return term(shell.TableName(c), nil)
+}
