@@ -3,7 +3,9 @@ module github.com/rddc/rddc
 go 1.26.0
 
 require (
+	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/dave/jennifer v1.7.1
+	github.com/edsrzf/mmap-go v1.2.0
 	github.com/klauspost/compress v1.20.5
 	github.com/parquet-go/parquet-go v0.32.1
 	github.com/pingcap/tidb/pkg/parser v0.0.0-20260418072757-ce92298d1124
@@ -18,7 +20,10 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require golang.org/x/sync v0.25.0 // indirect
+require (
+	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+)
 
 require (
 	github.com/andybalholm/brotli v1.3.0

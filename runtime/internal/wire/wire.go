@@ -24,6 +24,16 @@ func RowsOf[T any](rows []T) Rows {
 	return Rows{shape.Of(reflect.TypeFor[T]()), unsafe.Pointer(unsafe.SliceData(rows)), len(rows)}
 }
 
+// Slice undoes RowsOf.
+func Slice[T any](rows Rows) []T { return unsafe.Slice((*T)(rows.At), rows.Len) }
+
+// Clear sets the rows to zero.
+func (r Rows) Clear() {
+	if r.Len > 0 {
+		reflect.SliceAt(r.Shape.Type, r.At, r.Len).Clear()
+	}
+}
+
 func rowsIn(slice reflect.Value) Rows {
 	return Rows{shape.Of(slice.Type().Elem()), slice.UnsafePointer(), slice.Len()}
 }

@@ -1,0 +1,84 @@
+// Package spill keeps the rows that pass between tasks within a limit of memory. Those
+// that come while there is room stay as they are, and the others go to files.
+package spill
+
+import (
+	"cmp"
+	"math"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"weak"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// The shares of the limit. The rest is for reading files, and for garbage.
+const (
+	keptShare = 0.35
+	taskShare = 0.3 // of all running tasks together
+)
+
+// No machine's default limit is lower, so a job that holds little need not look it up.
+const leastDefault = 64 << 20
+
+// DefaultLimit is most of what the machine or the container has, or else GOMEMLIMIT.
+var DefaultLimit = sync.OnceValue(func() int64 {
+	machine, _ := memlimit.FromSystem() // either is 0 if there is none
+	container, _ := memlimit.FromCgroup()
+	has := min(cmp.Or(machine, math.MaxInt64), cmp.Or(container, math.MaxInt64))
+	return max(leastDefault, min(int64(has/4*3), goLimit))
+})
+
+var goLimit = debug.SetMemoryLimit(-1)
+
+// A Budget is the memory that some jobs share. The zero Budget has the default limit.
+type Budget struct {
+	Limit int64
+
+	// Dir returns the folder for files. It is called only when one is needed.
+	Dir func() (string, error)
+
+	held, written atomic.Int64
+
+	mu   sync.Mutex
+	file weak.Pointer[file] // that has room
+}
+
+func (b *Budget) within(bytes int64, share float64) bool {
+	if b.Limit == 0 {
+		return float64(bytes) <= leastDefault*share || float64(bytes) <= float64(DefaultLimit())*share
+	}
+	return float64(bytes) <= float64(b.Limit)*share
+}
+
+// Parts returns into how many parts some work must be cut, if it needs so many bytes and
+// the given number of tasks run at once.
+func (b *Budget) Parts(bytes, workers int) int {
+	parts := 1
+	for !b.within(int64(bytes/parts*workers), taskShare) {
+		parts *= 2
+	}
+	return parts
+}
+
+// Holds reports whether so many bytes could be kept, if nothing else were.
+func (b *Budget) Holds(bytes int) bool { return b.within(int64(bytes), keptShare) }
+
+// Written returns how many bytes have gone to files.
+func (b *Budget) Written() int64 { return b.written.Load() }
+
+// A Lease is a part of a budget, which is given back when the Lease is collected.
+type Lease struct{ budget *Budget }
+
+// Lease returns nil if there is no room for so many bytes.
+func (b *Budget) Lease(bytes int) *Lease {
+	if !b.within(b.held.Add(int64(bytes)), keptShare) {
+		b.held.Add(-int64(bytes))
+		return nil
+	}
+	lease := &Lease{b}
+	runtime.AddCleanup(lease, func(bytes int64) { b.held.Add(-bytes) }, int64(bytes))
+	return lease
+}

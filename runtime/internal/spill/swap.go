@@ -1,0 +1,94 @@
+package spill
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/shape"
+	"github.com/rddc/rddc/runtime/internal/wire"
+)
+
+// A Swap is memory that lies in files, for an array that is too large to keep and cannot
+// be cut into parts. The system holds as much of it as it has room for. The collector
+// does not see it, so it must not point to the heap, and it lasts until Close.
+type Swap struct {
+	Budget *Budget
+
+	mu     sync.Mutex
+	mapped []mmap.MMap
+	free   []byte
+}
+
+const leastMapping = 32 << 20
+
+// Make returns so many zero bytes, aligned for any type.
+func (s *Swap) Make(bytes int) []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	padded := (bytes + 63) &^ 63
+	if padded > len(s.free) {
+		mapped, err := s.Budget.mapping(max(padded, leastMapping))
+		dag.Abort(err)
+		s.mapped, s.free = append(s.mapped, mapped), mapped
+	}
+	made := s.free[:bytes:bytes]
+	s.free = s.free[padded:]
+	return made
+}
+
+// mapping writes the file out first, since a store to a page with no room on the disk
+// would be a fault and not an error.
+func (b *Budget) mapping(size int) (mapped mmap.MMap, err error) {
+	f, err := b.create()
+	if err != nil {
+		return nil, err
+	}
+	zeros := make([]byte, 2<<20)
+	for at := 0; at < size && err == nil; at += len(zeros) {
+		_, err = f.Write(zeros[:min(len(zeros), size-at)])
+	}
+	if b.written.Add(int64(size)); err == nil {
+		mapped, err = mmap.Map(f.File, mmap.RDWR, 0)
+	}
+	return mapped, f.explain(errors.Join(err, f.Close()))
+}
+
+// Adopt moves the strings of some rows into the swap, so that the rows may lie there too.
+func (s *Swap) Adopt(rows wire.Rows) {
+	each := func(f func(text *string)) {
+		for _, r := range rows.Shape.References {
+			for i := range rows.Len {
+				f((*string)(unsafe.Add(rows.At, uintptr(i)*rows.Shape.Size+r.Offset)))
+			}
+		}
+	}
+	bytes := 0
+	each(func(text *string) { bytes += len(*text) })
+	free := s.Make(bytes)
+	each(func(text *string) {
+		if n := copy(free, *text); n == 0 {
+			*text = ""
+		} else {
+			*text, free = unsafe.String(&free[0], n), free[n:]
+		}
+	})
+}
+
+// Takes reports whether rows of a shape can lie in a swap.
+func Takes(s *shape.Shape) bool {
+	return !slices.ContainsFunc(s.References, func(r shape.Reference) bool { return r.Kind != shape.String })
+}
+
+// Close frees the memory and its files.
+func (s *Swap) Close() (err error) {
+	for _, mapped := range s.mapped {
+		err = errors.Join(err, mapped.Unmap())
+	}
+	s.mapped, s.free = nil, nil
+	return err
+}
