@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -64,12 +65,11 @@ func (r *Run) lineage(t *table.Table) *store.Lineage {
 	if t.Query != nil {
 		return r.queryLineage(t)
 	}
-	origin, _ := filepath.Abs(r.Location(t)) // only to be shown
 	return &store.Lineage{
-		Table: t, Key: t.Declaration(r.Location(t)), Origin: origin, Each: r.each(t),
+		Table: t, Key: t.Declaration(r.Location(t)), Origin: storage.Absolute(r.Location(t)), Each: r.each(t),
 		List: func() ([]table.File, error) { return r.list(t) },
 		Open: func(files []table.File, _ store.Scratch) (table.Source, error) {
-			return t.Format.Open(r.ctx, t, files, r.each(t))
+			return hive.Open(r.ctx, t, files, r.each(t))
 		},
 	}
 }

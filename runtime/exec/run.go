@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
@@ -60,6 +62,9 @@ type Run struct {
 func (e *Engine) NewRun(ctx context.Context) *Run {
 	return &Run{Engine: e, ctx: ctx, tables: map[*table.Table]func() (table.Source, error){}}
 }
+
+// Context returns that with which the run ends.
+func (r *Run) Context() context.Context { return r.ctx }
 
 // Close releases the run's tables. No string that a stage saw may be used after it.
 func (r *Run) Close() error {
@@ -110,7 +115,7 @@ func (r *Run) openFiles(t *table.Table) (table.Source, error) {
 		return nil, err
 	}
 	version := publish.VersionOf(files)
-	source, err := t.Format.Open(r.ctx, t, files, r.each(t))
+	source, err := hive.Open(r.ctx, t, files, r.each(t))
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +134,7 @@ func (r *Run) list(t *table.Table) ([]table.File, error) {
 		return nil, fmt.Errorf("table %s cannot be read from files: its declaration has no USING", t.Name)
 	}
 	files, err := r.Storage.List(r.ctx, location)
-	if err != nil {
+	if err != nil && (!t.Written || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, storage.ErrNoFiles)) {
 		return nil, fmt.Errorf("table %s: %w", t.Name, err)
 	}
 	return files, nil
@@ -140,6 +145,14 @@ type unreplaced struct {
 	table.Source
 	name    string
 	version *publish.Version
+}
+
+// Constants implements table.Prunable.
+func (u unreplaced) Constants(partition int, fields []int) []column.Vector {
+	if prunable, ok := u.Source.(table.Prunable); ok {
+		return prunable.Constants(partition, fields)
+	}
+	return nil
 }
 
 func (u unreplaced) Read(partition int, fields []int) (table.Reader, error) {

@@ -7,6 +7,7 @@
 package rdd
 
 import (
+	"io/fs"
 	"strings"
 
 	"github.com/rddc/rddc/runtime/bytesize"
@@ -58,6 +59,10 @@ func WithCacheDir(dir string) Option { return func(e *exec.Engine) { e.Cache.Pat
 func WithCacheLimit(bytes int64) Option {
 	return func(e *exec.Engine) { e.Cache.Limit = bytesize.Size(bytes) }
 }
+
+// WithFS reads locations from fsys, such as an embed.FS, and not from the disk. Locations
+// with a scheme, and all that are written, stay where they were.
+func WithFS(fsys fs.FS) Option { return func(e *exec.Engine) { e.Storage.FS = fsys } }
 
 // WithLocation reads the named table from a file, folder or glob of the caller's
 // choice, in the format that the table declares.

@@ -37,7 +37,12 @@ func describe(system System, path string, info fs.FileInfo, err error) (File, er
 }
 
 func (d disk) ReadDir(folder, prefix string) ([]File, error) {
-	entries, err := os.ReadDir(folder)
+	dir, err := os.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = dir.Close() }() // only read
+	entries, err := dir.ReadDir(-1)
 	if err != nil {
 		return nil, err
 	}

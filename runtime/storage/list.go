@@ -43,6 +43,11 @@ func (s Systems) List(ctx context.Context, location string) ([]File, error) {
 		}
 		files = append(files, below...)
 	}
+	if root.Folder || root.Path == "" { // and not a file that was named
+		if files, err = Committed(File{Path: root.Path, Folder: root.Folder, System: system}, files); err != nil {
+			return nil, err
+		}
+	}
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: %w", location, ErrNoFiles)
 	}
@@ -108,7 +113,7 @@ func Walk(root File) (files []File, err error) {
 		})), err
 	}
 	entries, err := root.system().ReadDir(root.Path, "")
-	for _, entry := range entries {
+	for _, entry := range sorted(entries) {
 		if !IsBookkeeping(Base(entry.Path)) {
 			below, err := Walk(entry)
 			if err != nil {

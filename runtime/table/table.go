@@ -17,6 +17,8 @@ type Table struct {
 	Location string  // a file, a folder or a glob; empty if the table must be bound
 	Options  Options // already accepted by Format.Check
 	Inferred bool    // Fields came from Format.Infer, not from the user
+	Written  bool    // by its script, so it is empty and not in error while it has no files
+	Partial  bool    // a Format is given only some of the files, which may all lack an inferred field
 
 	// Cached tables are read through the column store. Their strings, from whatever
 	// source, stay valid after their batch, so generated code does not copy them.
@@ -52,8 +54,13 @@ type Field struct {
 	Type    value.Type
 	NotNull bool
 
+	// Level is 0, unless the values are in the names of key=value folders. It is then the
+	// depth of those among the table's, from 1.
+	Level int
+
 	// Unsupported names the type of an inferred field that rddc cannot read. The
-	// compiler refuses the queries that use such a field, and no others.
+	// compiler refuses the queries that use such a field, and no others. A Format does
+	// not look for one in the files.
 	Unsupported string
 }
 

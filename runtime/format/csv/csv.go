@@ -1,4 +1,4 @@
-// Package csv reads tables from files of delimited text.
+// Package csv reads and writes files of delimited text.
 //
 // The work on each run of lines has two steps. The first makes an index of the
 // separators that are outside quotes, 64 bytes at a time. The second goes down
@@ -39,7 +39,7 @@ func (f format) Open(ctx context.Context, t *table.Table, files []table.File, ea
 	if err != nil {
 		return nil, err
 	}
-	if t.Inferred {
+	if t.Inferred && !t.Partial {
 		if err := s.checkAllFound(t.Location); err != nil {
 			return nil, err
 		}
@@ -76,7 +76,7 @@ func (s *syntax) checkAllFound(location string) error {
 		return nil
 	}
 	for i, field := range s.fields {
-		if !slices.ContainsFunc(s.layouts, func(l *layout) bool { return l.positions[i] != absent }) {
+		if field.Unsupported == "" && !slices.ContainsFunc(s.layouts, func(l *layout) bool { return l.positions[i] != absent }) {
 			return fmt.Errorf("%s: no file has the column %q, which was there when the columns were inferred", location, field.Name)
 		}
 	}

@@ -38,8 +38,14 @@ func (r *reading) declaredLayout(o *options, fields []table.Field) (*layout, int
 
 // positionalLayout is for a file with no header, which must have just these columns.
 func (r *reading) positionalLayout(fields []table.Field) (*layout, int, *stream.Fault) {
-	n := len(fields)
-	l := &layout{dialect: r.dialect, width: n}
+	var inFile []int
+	for i, field := range fields {
+		if field.Unsupported == "" || len(r.records) > 0 && r.records[0].named() == len(fields) {
+			inFile = append(inFile, i)
+		}
+	}
+	n := len(inFile)
+	l := &layout{dialect: r.dialect, width: n, positions: slices.Repeat([]int{absent}, len(fields))}
 	if len(r.records) > 0 {
 		first := r.records[0]
 		if l.width = len(first.values); l.width != n && (l.width != n+1 || first.named() > n) {
@@ -49,7 +55,7 @@ func (r *reading) positionalLayout(fields []table.Field) (*layout, int, *stream.
 	}
 	for position := range l.width {
 		if position < n {
-			l.positions, l.names = append(l.positions, position), append(l.names, fields[position].Name)
+			l.positions[inFile[position]], l.names = position, append(l.names, fields[inFile[position]].Name)
 		} else {
 			l.unclaimed = append(l.unclaimed, position)
 		}
@@ -72,7 +78,7 @@ func (l *layout) matchDeclared(fields []table.Field, header record) *stream.Faul
 			}
 			l.positions[i] = same[0]
 		}
-		if l.positions[i] == absent {
+		if l.positions[i] == absent && field.Unsupported == "" {
 			return stream.Faultf(header.start, "the header has no column %q, only %s; to take columns by position, "+
 				"set OPTIONS (header 'false'), with (skip '1') to pass this line; see also the option delimiter", field.Name, list(l.names))
 		}

@@ -1,4 +1,4 @@
-// Package jsonl reads tables from files that have one JSON object on each line.
+// Package jsonl reads and writes files that have one JSON object on each line.
 //
 // Every line is checked in full, but only the values that a query needs are
 // converted. Lines tend to repeat the keys of the line before, so the reader

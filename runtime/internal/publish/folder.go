@@ -3,73 +3,123 @@ package publish
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 )
 
-// A part is named like part-00007-rddc.csv. The mark tells it from the parts of other
-// programs, with no manifest for readers to trip over.
-const (
-	partPrefix = "part-"
-	partMark   = "-rddc"
-)
-
-func isPart(entry os.DirEntry) bool {
-	rest, prefixed := strings.CutPrefix(entry.Name(), partPrefix)
-	number, marked := strings.CutSuffix(strings.TrimSuffix(rest, filepath.Ext(rest)), partMark)
-	_, err := strconv.ParseUint(number, 10, 64)
-	return prefixed && marked && err == nil && entry.Type().IsRegular()
-}
-
-// partsIn returns the paths of a folder's parts, and fails if it holds anything else.
-func partsIn(folder string) (paths []string, err error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if !isPart(entry) {
-			return nil, fmt.Errorf("the folder holds %q, which rddc did not write; remove it, or choose another path", entry.Name())
-		}
-		paths = append(paths, filepath.Join(folder, entry.Name()))
-	}
-	return paths, nil
-}
-
-// assemble moves the parts into a staged folder, under names that sort in their order.
-func (o *Output) assemble(parts []Part) (folder string, err error) {
-	folder = filepath.Join(o.staging, "folder")
-	if err := os.Mkdir(folder, 0o777); err != nil {
-		return "", err
-	}
-	width := max(5, len(strconv.Itoa(len(parts))))
-	for i, part := range parts {
-		name := fmt.Sprintf("%s%0*d%s%s", partPrefix, width, i, partMark, o.extension)
-		if err := os.Rename(string(part), filepath.Join(folder, name)); err != nil {
-			return "", err
+// commitAtOnce commits by one rename, if there is a file or folder that holds all that
+// changes and nothing that stays.
+func (s *staging) commitAtOnce(added, replaced []string) (done bool, err error) {
+	for _, name := range replaced {
+		folder := filepath.Dir(filepath.Join(s.output, name))
+		if target, err := filepath.EvalSymlinks(folder); err != nil || target != folder {
+			return false, fmt.Errorf("%s is reached through a link, so rddc will not replace its files", folder)
 		}
 	}
-	syncFolder(folder)
-	return folder, nil
+	if slices.Equal(added, []string{""}) {
+		return true, keepMode(s.staged(""), s.output, move)
+	}
+	name := commonFolder(slices.Concat(added, replaced))
+	fresh, old := s.staged(name), filepath.Join(s.output, name)
+	if err := s.makeFolder(fresh); err != nil {
+		return false, err
+	}
+	info, err := os.Lstat(old)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		syncFolder(fresh)
+		if err = move(fresh, old); errors.Is(err, fs.ErrExist) { // another job was quicker
+			return false, nil
+		}
+		return true, err
+	case err != nil:
+		return false, err
+	case len(added)+len(replaced) == 0:
+		return true, nil
+	case !info.IsDir(), s.inside && name == ".", countFiles(old) != len(replaced), holdsWorkingDirectory(old):
+		return false, nil
+	}
+	syncFolder(fresh)
+	return true, keepMode(fresh, old, func(fresh, old string) error { return s.swap(fresh, old, name, replaced) })
 }
 
-// replaceFolder puts a staged folder in the place of the old output. That is set
-// aside outside the staging folder, where Close cannot remove it.
-func (o *Output) replaceFolder(ready string) error {
-	aside := o.staging + "-old"
-	if err := os.Rename(ready, aside); err != nil {
+// commonFolder returns the deepest folder that has all the names below it.
+func commonFolder(names []string) string {
+	folder := "."
+	for i, name := range names {
+		if i == 0 {
+			folder = path.Dir(name)
+		}
+		for folder != "." && !strings.HasPrefix(name, folder+"/") {
+			folder = path.Dir(folder)
+		}
+	}
+	return folder
+}
+
+// countFiles counts all that is not a folder, and folders that cannot be read.
+func countFiles(folder string) (n int) {
+	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			n++
+		}
+		return nil
+	})
+	return n
+}
+
+func holdsWorkingDirectory(folder string) bool {
+	working, err := resolve(".")
+	return err == nil && strings.HasPrefix(working+string(filepath.Separator), folder+string(filepath.Separator))
+}
+
+// keepMode calls replace, after seeing to it that what was private stays so.
+func keepMode(fresh, old string, replace func(fresh, old string) error) error {
+	if info, err := os.Stat(old); err == nil {
+		if err := os.Chmod(fresh, info.Mode()); err != nil {
+			return err
+		}
+	}
+	return replace(fresh, old)
+}
+
+func move(from, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}
-	err := exchange(aside, o.path)
+	defer syncFolder(filepath.Dir(to))
+	return os.Rename(from, to)
+}
+
+// swap puts a staged folder in the place of the output's folder of the given name. That is
+// set aside outside the staging folder, and only the replaced files are removed from it.
+func (s *staging) swap(fresh, old, name string, replaced []string) error {
+	aside := s.folder + "-old"
+	if err := os.Rename(fresh, aside); err != nil {
+		return err
+	}
+	err := exchange(aside, old)
 	if errors.Is(err, errors.ErrUnsupported) {
-		err = exchangeInSteps(aside, o.path, o.staging+"-kept")
+		err = exchangeInSteps(aside, old, s.folder+"-kept")
 	}
-	if removeErr := removeParts(aside); removeErr != nil && err == nil {
-		return fmt.Errorf("the output is written, but the old one remains in %s: %w", aside, removeErr)
+	if err != nil {
+		return errors.Join(err, os.Rename(aside, fresh))
 	}
-	return err
+	syncFolder(filepath.Dir(old))
+	for _, file := range replaced {
+		err = errors.Join(err, os.Remove(filepath.Join(aside, strings.TrimPrefix(file, name+"/"))))
+	}
+	if err == nil && countFiles(aside) > 0 {
+		err = errors.New("another program added files to it")
+	}
+	if err != nil {
+		return fmt.Errorf("the output is written, but the old one remains in %s: %w", aside, err)
+	}
+	return os.RemoveAll(aside)
 }
 
 // exchangeInSteps swaps two folders where the system cannot do so at once. For a
@@ -84,18 +134,13 @@ func exchangeInSteps(fresh, path, spare string) error {
 	return os.Rename(spare, fresh)
 }
 
-// removeParts removes a folder, unless some other file has got into it.
-func removeParts(folder string) error {
-	paths, err := partsIn(folder)
-	if err != nil {
-		return err
-	}
-	for _, path := range append(paths, folder) {
-		if err := os.Remove(path); err != nil {
-			return err
+// removeEmptied removes the folders below root that held the named files, if they are empty.
+func removeEmptied(root string, names []string) {
+	for _, name := range names {
+		for name = path.Dir(name); name != "." && os.Remove(filepath.Join(root, name)) == nil; {
+			name = path.Dir(name)
 		}
 	}
-	return nil
 }
 
 // syncFolder makes renames in a folder outlast a loss of power, where the system can.

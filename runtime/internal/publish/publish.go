@@ -1,166 +1,176 @@
 // Package publish makes a job's output appear whole or not at all.
 //
-// Each attempt at a partition writes a private file, in a hidden folder on the
-// destination's file system. An attempt publishes nothing: it returns its [Part] as
-// its task's result, so the scheduler's choice of one attempt is also the choice of
-// one file. The driver commits the chosen parts with one rename.
+// New files are invisible until the commit. On a disk they lie in a hidden folder, and one
+// rename publishes them if one can. In an object store they are uploads that have not been
+// completed. A commit that takes many steps is made atomic by a [storage.Journal].
 package publish
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
+	"path"
 	"path/filepath"
-	"strconv"
+	"regexp"
 	"strings"
-	"sync"
 	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rddc/rddc/runtime/storage"
 )
 
-// An Output is a file or a folder that is being written. It is safe for concurrent use.
+// An Output is a file or a folder that is being written, by one goroutine. Names in a
+// folder are relative to it, and have slashes.
 type Output struct {
-	path      string // absolute, with no link at its end
-	extension string
-	single    bool
-	staging   string
+	system storage.System
+	path   string
+	single bool
+	id     string   // sorts by time
+	disk   *staging // nil in an object store
 
-	mu       sync.Mutex
-	attempts int
-	closed   bool
+	files   []newFile
+	counts  map[string]int // of each folder's files
+	closing errgroup.Group
+	failure atomic.Pointer[error] // the first of closing
 }
 
-// A Part is the path of a complete file that is not yet published.
-type Part string
+// A newFile has two names, since one that appears beside old files must differ from them.
+type newFile struct {
+	storage.Writer
+	plain, unique string
+}
 
-// Begin starts an output: one file if the path ends in the extension, such as ".csv",
-// and otherwise a folder. It fails early if what is there may not be replaced.
-// The caller must call Close.
-func Begin(path, extension string) (*Output, error) {
-	if path == "" {
-		return nil, errors.New("the path is empty")
-	}
-	o := &Output{extension: extension, single: strings.EqualFold(filepath.Ext(path), extension)}
-	var err error
-	if o.path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	if _, err := os.Lstat(o.path); err == nil {
-		if o.path, err = filepath.EvalSymlinks(o.path); err != nil {
+// atOnce is how many files are closed or committed side by side. Each mostly waits.
+const atOnce = 16
+
+const idTime = "20060102T150405.000000"
+
+// Begin starts an output, which is one file or else a folder. The caller must call Close.
+func Begin(system storage.System, path string, single bool) (_ *Output, err error) {
+	id := strings.Replace(time.Now().UTC().Format(idTime), ".", "", 1) + rand.Text()[:6]
+	o := &Output{system: system, path: strings.TrimSuffix(path, "/"), single: single, id: id, counts: map[string]int{}}
+	o.closing.SetLimit(atOnce)
+	if system == storage.Disk {
+		if o.path, err = resolve(path); err != nil {
 			return nil, err
 		}
 	}
-	if _, err := o.replaced(); err != nil {
-		return nil, err
+	if _, err = o.stat(); err == nil && system == storage.Disk {
+		o.disk, err = newStaging(o.path)
 	}
-	// Missing parents are made at the commit, so that a failure leaves none behind.
-	for dir := o.path; o.staging == ""; {
-		child := dir
-		dir = filepath.Dir(dir)
-		o.staging, err = os.MkdirTemp(dir, ".rddc-staging-")
-		if err != nil && (!errors.Is(err, fs.ErrNotExist) || dir == child) {
-			return nil, err
-		}
-	}
-	return o, nil
+	return o, err
 }
 
-// Stage writes a new private file. Any number of attempts at a partition may call it.
-func (o *Output) Stage(write func(io.Writer) error) (part Part, err error) {
-	file, err := o.create()
-	if err != nil {
-		return "", err
-	}
-	defer func() { // also when write panics
-		if part == "" {
-			_ = file.Close()
-			_ = os.Remove(file.Name()) // only frees the space before Close does
-		}
-	}()
-	if err := write(file); err != nil {
-		return "", err
-	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
-		return "", err
-	}
-	return Part(file.Name()), nil
-}
-
-// create holds the lock so that a late attempt cannot add a file while Close removes them.
-func (o *Output) create() (*os.File, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.closed {
-		return nil, fs.ErrClosed
-	}
-	o.attempts++
-	return os.Create(filepath.Join(o.staging, strconv.Itoa(o.attempts)))
-}
-
-// Single reports whether the output is one file, and so takes exactly one part.
-func (o *Output) Single() bool { return o.single }
-
-var commits atomic.Uint64
-
-// Commits counts this process's commits. While it is unchanged, the process has
-// replaced no file.
-func Commits() uint64 { return commits.Load() }
-
-// Commit replaces what is at the output's path with the parts, in order.
-func (o *Output) Commit(parts []Part) error {
-	if o.single && len(parts) != 1 {
-		return fmt.Errorf("one file cannot be made of %d parts", len(parts))
-	}
-	old, err := o.replaced() // it may have changed while the job ran
-	if err != nil {
-		return err
-	}
-	var ready string
-	if o.single {
-		ready = string(parts[0])
-	} else if ready, err = o.assemble(parts); err != nil {
-		return err
-	}
-	if old != nil {
-		err = os.Chmod(ready, old.Mode()) // what was private stays so
-	} else {
-		err = os.MkdirAll(filepath.Dir(o.path), 0o777)
-	}
-	if err != nil {
-		return err
-	}
-	defer commits.Add(1)
-	defer syncFolder(filepath.Dir(o.path))
-	if o.single || old == nil {
-		return os.Rename(ready, o.path)
-	}
-	return o.replaceFolder(ready)
-}
-
-// replaced returns what a commit would replace, or nil. It fails if that must be kept.
-func (o *Output) replaced() (fs.FileInfo, error) {
-	info, err := os.Lstat(o.path)
+// stat describes what is at the path, which is the zero File if nothing is.
+func (o *Output) stat() (storage.File, error) {
+	old, err := o.system.Stat(o.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case o.single && !info.Mode().IsRegular():
-		return nil, errors.New("it exists and is not a regular file")
-	case o.single:
-		return info, nil
-	case !info.IsDir():
-		return nil, fmt.Errorf("it exists and is not a folder; to write one file, end its name in %s", o.extension)
+		return storage.File{}, nil
+	case err == nil && o.single && old.Folder:
+		err = errors.New("it exists and is not a regular file")
+	case err == nil && !o.single && !old.Folder:
+		err = errors.New("it exists and is not a folder")
 	}
-	_, err = partsIn(o.path)
-	return info, err
+	return old, err
 }
 
-// Close removes all that was staged and not committed.
+// Existing returns the names of the files that a reader of the folder finds now.
+func (o *Output) Existing() (names []string, err error) {
+	root, err := o.stat()
+	if !root.Folder || err != nil {
+		return nil, err
+	}
+	files, err := storage.Walk(root)
+	if err == nil {
+		files, err = storage.Committed(root, files)
+	}
+	for _, file := range files {
+		names = append(names, below(o.path, file.Path))
+	}
+	return names, err
+}
+
+func below(folder, path string) string {
+	return strings.TrimPrefix(filepath.ToSlash(path[len(folder):]), "/")
+}
+
+// The mark tells our parts from those of other programs, with no manifest for readers to
+// trip over.
+var partName = regexp.MustCompile(`^part-(\d{8}T\w+-)?x?\d+-rddc\.\w+(\.gz|\.zst)?$`)
+
+// IsPart reports whether a name is that of a file that rddc wrote in a folder.
+func IsPart(name string) bool { return partName.MatchString(path.Base(name)) }
+
+// Create starts the next file in a folder of the output, or the only one. Closing it may
+// go on in the background, and then Commit reports what went wrong.
+func (o *Output) Create(folder, extension string) (_ io.WriteCloser, err error) {
+	if failure := o.failure.Load(); failure != nil {
+		return nil, *failure
+	}
+	var file newFile
+	if n := o.counts[folder]; !o.single {
+		name := fmt.Sprintf("%05d-rddc%s", n, extension)
+		if n > 99999 {
+			name = fmt.Sprintf("x%010d-rddc%s", n, extension) // still in order
+		}
+		file.plain, file.unique = path.Join(folder, "part-"+name), path.Join(folder, "part-"+o.id+"-"+name)
+	}
+	if o.disk != nil {
+		file.Writer, err = o.disk.create(file.plain, o.at(file.unique))
+	} else {
+		file.Writer, err = o.system.Create(o.at(file.unique))
+	}
+	if err != nil {
+		return nil, err
+	}
+	o.files = append(o.files, file)
+	o.counts[folder]++
+	return closingLater{file, o}, nil
+}
+
+func (o *Output) at(name string) string {
+	if name == "" {
+		return o.path
+	}
+	return storage.Join(o.path, name)
+}
+
+type closingLater struct {
+	storage.Writer
+	output *Output
+}
+
+func (w closingLater) Close() error {
+	w.output.closing.Go(func() error {
+		err := w.Writer.Close()
+		if err != nil {
+			w.output.failure.CompareAndSwap(nil, &err)
+		}
+		return err
+	})
+	return nil
+}
+
+// Close removes all that was written and not committed.
 func (o *Output) Close() error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.closed = true
-	return os.RemoveAll(o.staging)
+	_ = o.closing.Wait() // Commit has reported it, or else the job has another error
+	err := o.eachFile(storage.Writer.Abort)
+	if o.disk != nil {
+		err = errors.Join(err, o.disk.remove())
+	}
+	return err
+}
+
+func (o *Output) eachFile(f func(storage.Writer) error) error {
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for _, file := range o.files {
+		group.Go(func() error { return f(file.Writer) })
+	}
+	return group.Wait()
 }

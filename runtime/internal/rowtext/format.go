@@ -32,7 +32,7 @@ func Header(format Format, columns []string) *Line {
 // prefixes returns the text that goes before each column's value.
 func prefixes(format Format, columns []string) []string {
 	prefixes := make([]string, len(columns))
-	for i, name := range uniqueNames(columns) {
+	for i, name := range UniqueNames(columns) {
 		switch {
 		case format == JSONL && i == 0:
 			prefixes[i] = "{" + string(value.AppendJSONString(nil, name)) + ":"
@@ -47,8 +47,8 @@ func prefixes(format Format, columns []string) []string {
 	return prefixes
 }
 
-// uniqueNames numbers the repeats of a name, which readers of JSON would drop.
-func uniqueNames(names []string) []string {
+// UniqueNames numbers the repeats of a name, which readers of JSON would drop.
+func UniqueNames(names []string) []string {
 	taken, seen := map[string]bool{}, map[string]bool{}
 	for _, name := range names {
 		taken[name] = true

@@ -90,6 +90,9 @@ func (b *Buffer) Lines() []byte {
 	return held[:end]
 }
 
+// Held returns all that has been read and not consumed, whole lines or not.
+func (b *Buffer) Held() []byte { return b.memory[b.from:b.to] }
+
 // Last reports whether Lines reaches the end of the range.
 func (b *Buffer) Last() bool { return b.last }
 

@@ -1,15 +1,17 @@
 package parquetio
 
 import (
+	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/rddc/rddc/runtime/internal/publish"
-	"github.com/rddc/rddc/runtime/rdd/internal/files"
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 const (
@@ -43,36 +45,72 @@ func writeFooter(w io.Writer, footer *format.FileMetaData) error {
 	return err
 }
 
-// join copies the row groups of the parts, without decoding them, under one footer.
-func join(w io.Writer, parts []publish.Part) error {
-	if _, err := io.WriteString(w, magic); err != nil {
-		return err
+type outputFormat struct{}
+
+func (outputFormat) Name() string { return "parquet" }
+
+func (outputFormat) Encoding(fields []table.Field, options table.Options) (table.Encoding, error) {
+	for option := range options {
+		return nil, fmt.Errorf("unknown option %q", option)
 	}
-	var (
-		whole  format.FileMetaData
-		copied int64 // how far the next part's row groups move
-	)
-	add := func(file io.ReaderAt, size int64) error {
-		opened, err := parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-		if err != nil {
-			return err
-		}
-		footer, length := *opened.Metadata(), int64(0)
-		for i := range footer.RowGroups {
-			move(&footer.RowGroups[i], copied)
-			length += footer.RowGroups[i].TotalCompressedSize
-		}
-		footer.RowGroups, footer.NumRows = append(whole.RowGroups, footer.RowGroups...), whole.NumRows+footer.NumRows
-		whole, copied = footer, copied+length
-		_, err = io.CopyN(w, io.NewSectionReader(file, int64(len(magic)), length), length)
-		return err
+	return &encoding{fields, schemaOf(fields)}, nil
+}
+
+// An encoding makes a whole file of each segment, and keeps its row groups.
+type encoding struct {
+	fields []table.Field
+	schema *parquet.Schema
+}
+
+func (*encoding) Extension() string           { return ".parquet" }
+func (*encoding) Header() []byte              { return []byte(magic) }
+func (e *encoding) NewEncoder() table.Encoder { return &encoder{encoding: e} }
+
+func (e *encoding) Footer(segments []table.Segment) ([]byte, error) {
+	empty := newWriter(io.Discard, e.schema, e.fields)
+	if err := empty.close(); err != nil {
+		return nil, err
 	}
-	for _, part := range parts {
-		if err := files.WithPart(part, add); err != nil {
-			return err
+	whole := *empty.file.File().Metadata()
+	for _, segment := range segments {
+		for _, group := range segment.Index.([]format.RowGroup) {
+			move(&group, segment.Offset-int64(len(magic)))
+			whole.RowGroups, whole.NumRows = append(whole.RowGroups, group), whole.NumRows+group.NumRows
 		}
 	}
-	return writeFooter(w, &whole)
+	var footer bytes.Buffer
+	err := writeFooter(&footer, &whole)
+	return footer.Bytes(), err
+}
+
+type encoder struct {
+	*encoding
+	w    *writer
+	file bytes.Buffer
+}
+
+func (e *encoder) Write(batch *column.Batch) error {
+	if e.w == nil {
+		e.w = newWriter(&e.file, e.schema, e.fields)
+	}
+	return e.w.write(batch.Columns, batch.Rows)
+}
+
+func (e *encoder) Size() int  { return e.w.bytes + 4*e.w.rows*len(e.fields) }
+func (e *encoder) Full() bool { return e.w.groups > 0 }
+
+func (e *encoder) Flush(data []byte) (table.Segment, error) {
+	if err := e.w.close(); err != nil {
+		return table.Segment{}, err
+	}
+	footer, length := e.w.file.File().Metadata(), int64(0)
+	for _, group := range footer.RowGroups {
+		length += group.TotalCompressedSize
+	}
+	data = append(data, e.file.Bytes()[len(magic):][:length]...)
+	e.w = nil
+	e.file.Reset()
+	return table.Segment{Data: data, Rows: int(footer.NumRows), Index: []format.RowGroup(footer.RowGroups)}, nil
 }
 
 func move(group *format.RowGroup, by int64) {

@@ -12,8 +12,6 @@ package parquetio
 
 import (
 	"fmt"
-	"io"
-	"iter"
 
 	"github.com/rddc/rddc/runtime/format/parquet"
 	"github.com/rddc/rddc/runtime/rdd"
@@ -22,9 +20,15 @@ import (
 	"github.com/rddc/rddc/runtime/value"
 )
 
+// An Option is one of SQL's: of a table when reading, and of COPY when saving.
+type Option = files.Option
+
+// With returns an option, such as With("compression", "zstd") or With("partition_by", "day").
+func With(name, value string) Option { return files.With(name, value) }
+
 // Read returns the rows of a file, a folder or a glob. It reads only T's columns.
-func Read[T any](c *rdd.Ctx, location string) rdd.Dataset[T] {
-	return files.Read[T](c, files.Input{Format: parquet.Format, Location: location, Typed: true})
+func Read[T any](c *rdd.Ctx, location string, options ...Option) rdd.Dataset[T] {
+	return files.Read[T](c, files.Input{Format: parquet.Format, Location: location, Options: files.Options(options), Typed: true})
 }
 
 // Save writes the rows. It makes one file if the path ends in .parquet, and otherwise a
@@ -32,26 +36,14 @@ func Read[T any](c *rdd.Ctx, location string) rdd.Dataset[T] {
 // appears whole or not at all.
 //
 // An rdd.Decimal with no decimal(p,s) in its tag is written as a DECIMAL(38,18).
-func Save[T any](d rdd.Dataset[T], path string) error {
-	columns, err := record.Columns[T]()
-	for i, c := range columns {
-		switch {
-		case c.AnyScale:
-			columns[i].Type = value.DecimalOf(value.MaxDigits, 18)
-		case c.Type.Kind == value.Interval:
-			err = fmt.Errorf("field %s: Parquet's intervals hold neither microseconds nor signs; save its parts", c.GoName)
+func Save[T any](d rdd.Dataset[T], path string, options ...Option) error {
+	return files.SaveStructs(d, path, outputFormat{}, options, func(c *record.Column) error {
+		if c.AnyScale {
+			c.Type = value.DecimalOf(value.MaxDigits, 18)
 		}
-	}
-	if err != nil {
-		return fmt.Errorf("saving %s: %w", path, err)
-	}
-	schema := schemaOf(columns)
-	write := func(to io.Writer, batches iter.Seq[[]T]) error {
-		w := newWriter(to, schema, columns)
-		if err := files.ByColumns(batches, columns, w.write); err != nil {
-			return err
+		if c.Type.Kind == value.Interval {
+			return fmt.Errorf("field %s: Parquet's intervals hold neither microseconds nor signs; save its parts", c.GoName)
 		}
-		return w.close()
-	}
-	return files.Save(d, path, files.Encoding[T]{Extension: ".parquet", Write: write, Join: join})
+		return nil
+	})
 }

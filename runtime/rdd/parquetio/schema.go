@@ -7,7 +7,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/rddc/rddc/runtime/rdd/internal/record"
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -34,7 +35,7 @@ func (f field) Name() string { return f.name }
 // Value is only for writing rows by reflection.
 func (field) Value(reflect.Value) reflect.Value { return reflect.Value{} }
 
-func schemaOf(columns []record.Column) *parquet.Schema {
+func schemaOf(columns []table.Field) *parquet.Schema {
 	root := group{Group: parquet.Group{}}
 	for _, c := range columns {
 		node := nodeOf(c.Type)
@@ -74,7 +75,7 @@ func nodeOf(t value.Type) parquet.Node {
 
 // stored returns a row's value as the physical type that nodeOf chose. A wide decimal
 // is put in scratch.
-func stored(kind parquet.Kind, v *record.Values, row int, scratch []byte) parquet.Value {
+func stored(kind parquet.Kind, v *column.Vector, row int, scratch []byte) parquet.Value {
 	switch kind {
 	case parquet.Boolean:
 		return parquet.BooleanValue(v.Ints[row] != 0)
@@ -90,6 +91,6 @@ func stored(kind parquet.Kind, v *record.Values, row int, scratch []byte) parque
 		n, b := v.Wides[row], scratch[row*wideBytes:][:0]
 		return parquet.FixedLenByteArrayValue(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(b, uint64(n.Hi)), n.Lo))
 	}
-	text := v.Strings[row]
+	text := v.Strings.At(row)
 	return parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(text), len(text)))
 }

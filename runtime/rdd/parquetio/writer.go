@@ -10,7 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/rddc/rddc/runtime/column"
-	"github.com/rddc/rddc/runtime/rdd/internal/record"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 const (
@@ -30,7 +30,7 @@ type writer struct {
 	out     *bufio.Writer
 	gate    gate
 	file    *parquet.GenericWriter[any]
-	columns []record.Column
+	columns []table.Field
 	kinds   []parquet.Kind
 
 	groups      int // complete ones
@@ -55,7 +55,7 @@ func (g *gate) Write(b []byte) (int, error) {
 	return g.Writer.Write(b)
 }
 
-func newWriter(to io.Writer, schema *parquet.Schema, columns []record.Column) *writer {
+func newWriter(to io.Writer, schema *parquet.Schema, columns []table.Field) *writer {
 	w := &writer{out: bufio.NewWriter(to), columns: columns, withNaN: map[chunk]bool{}, scratch: make([]byte, column.Window*wideBytes)}
 	w.gate.Writer = w.out
 	w.file = parquet.NewGenericWriter[any](&w.gate, schema, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1),
@@ -67,13 +67,13 @@ func newWriter(to io.Writer, schema *parquet.Schema, columns []record.Column) *w
 }
 
 // write adds a window of rows, in several runs if they do not fit the open group.
-func (w *writer) write(values []record.Values, rows int) error {
+func (w *writer) write(values []column.Vector, rows int) error {
 	for from, to := 0, 0; from < rows; from = to {
 		for ; to < rows && !w.full(); to, w.rows = to+1, w.rows+1 {
 			for i := range values {
-				if texts := values[i].Strings; texts != nil {
-					if w.bytes += len(texts[to]); len(texts[to]) > maxString {
-						return fmt.Errorf("field %s: a string of %d bytes is over the limit of %d MiB", w.columns[i].GoName, len(texts[to]), maxString>>20)
+				if texts := &values[i].Strings; texts.Len() > 0 {
+					if w.bytes += len(texts.At(to)); len(texts.At(to)) > maxString {
+						return fmt.Errorf("field %s: a string of %d bytes is over the limit of %d MiB", w.columns[i].Name, len(texts.At(to)), maxString>>20)
 					}
 				}
 			}
@@ -95,8 +95,8 @@ func (w *writer) write(values []record.Values, rows int) error {
 
 func (w *writer) full() bool { return w.rows >= groupRows || w.bytes >= groupBytes }
 
-func (w *writer) writeColumn(i int, v *record.Values, from, to int) error {
-	if v.Floats != nil && slices.ContainsFunc(v.Floats[from:to], math.IsNaN) {
+func (w *writer) writeColumn(i int, v *column.Vector, from, to int) error {
+	if len(v.Floats) > 0 && slices.ContainsFunc(v.Floats[from:to], math.IsNaN) {
 		w.withNaN[chunk{w.groups, i}] = true
 	}
 	defined := 1
@@ -105,7 +105,7 @@ func (w *writer) writeColumn(i int, v *record.Values, from, to int) error {
 	}
 	w.values = w.values[:0]
 	for row := from; row < to; row++ {
-		if v.Nulls[row] {
+		if v.Nulls != nil && v.Nulls[row] {
 			w.values = append(w.values, parquet.NullValue().Level(0, 0, i))
 		} else {
 			w.values = append(w.values, stored(w.kinds[i], v, row, w.scratch).Level(0, defined, i))

@@ -20,6 +20,7 @@ import (
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/rdd/csvio"
 	"github.com/rddc/rddc/runtime/rdd/internal/files"
+	"github.com/rddc/rddc/runtime/rdd/jsonio"
 	"github.com/rddc/rddc/runtime/rdd/parquetio"
 	"github.com/rddc/rddc/runtime/rdd/textio"
 	"github.com/rddc/rddc/runtime/table"
@@ -41,14 +42,20 @@ func run(f func(*rdd.Ctx) error) error {
 type format[T any] struct {
 	extension string
 	read      func(*rdd.Ctx, string) rdd.Dataset[T]
-	save      func(rdd.Dataset[T], string) error
+	save      func(rdd.Dataset[T], string, ...files.Option) error
 }
 
 func csvOf[T any](options ...csvio.Option) format[T] {
 	return format[T]{".csv", func(c *rdd.Ctx, path string) rdd.Dataset[T] { return csvio.Read[T](c, path, options...) }, csvio.Save[T]}
 }
 
-func parquetOf[T any]() format[T] { return format[T]{".parquet", parquetio.Read[T], parquetio.Save[T]} }
+func parquetOf[T any]() format[T] {
+	return format[T]{".parquet", func(c *rdd.Ctx, path string) rdd.Dataset[T] { return parquetio.Read[T](c, path) }, parquetio.Save[T]}
+}
+
+func jsonOf[T any]() format[T] {
+	return format[T]{".jsonl", func(c *rdd.Ctx, path string) rdd.Dataset[T] { return jsonio.Read[T](c, path) }, jsonio.Save[T]}
+}
 
 func (f format[T]) write(path string, rows ...T) error {
 	return run(func(c *rdd.Ctx) error { return f.save(rdd.Parallelize(c, rows), path) })
@@ -68,7 +75,7 @@ func (f format[T]) holds(t *testing.T, path string, want ...T) {
 
 // everyOutput tries a folder and a single file of each format, each alone in a new folder.
 func everyOutput[T any](t *testing.T, test func(t *testing.T, f format[T], path string)) {
-	for _, f := range []format[T]{csvOf[T](), parquetOf[T]()} {
+	for _, f := range []format[T]{csvOf[T](), parquetOf[T](), jsonOf[T]()} {
 		t.Run(f.extension+" folder", func(t *testing.T) { test(t, f, filepath.Join(t.TempDir(), "out")) })
 		t.Run(f.extension+" file", func(t *testing.T) { test(t, f, filepath.Join(t.TempDir(), "out"+f.extension)) })
 	}
@@ -199,7 +206,7 @@ func TestText(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(dir, "out.txt"))
 	require.NoError(t, err)
 	assert.Equal(t, "a\n\nb c\n", string(text))
-	assert.EqualError(t, f.write(dir, "x"), fmt.Sprintf(`saving %s: the folder holds "out", which rddc did not write; remove it, or choose another path`, dir))
+	assert.ErrorContains(t, f.write(dir, "x"), fmt.Sprintf(`writing %s: the folder holds "out.txt", which rddc did not write`, dir))
 }
 
 func TestMissingInput(t *testing.T) {

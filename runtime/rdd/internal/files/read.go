@@ -11,6 +11,7 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/rdd/internal/record"
@@ -32,7 +33,7 @@ type Input struct {
 func Read[T any](c *rdd.Ctx, in Input) rdd.Dataset[T] {
 	columns, err := record.Columns[T]()
 	for option, text := range in.Options {
-		err = errors.Join(err, in.Format.Check(option, text))
+		err = errors.Join(err, hive.CheckOption(in.Format, option, text))
 	}
 	if err != nil {
 		return rdd.Failed[T](c, fmt.Errorf("reading %s: %w", in.Location, err))
@@ -81,7 +82,7 @@ func (s *scan) open() (partitions int, err error) {
 	if err := s.adopt(each); err != nil {
 		return 0, err
 	}
-	if s.source, err = s.Format.Open(s.c.Context(), s.table(), s.files, each); err != nil {
+	if s.source, err = hive.Open(s.c.Context(), s.table(), s.files, each); err != nil {
 		return 0, err
 	}
 	return s.source.Partitions(), nil
@@ -95,7 +96,7 @@ func (s *scan) adopt(each table.ForEach) error {
 	// Some files can be read only once their columns are declared, and Open reports
 	// whatever is wrong with the others.
 	_ = each(1, func(int) (err error) {
-		fields, err = s.Format.Infer(s.c.Context(), s.files[first:first+1], s.Options)
+		fields, err = hive.Infer(s.c.Context(), s.Format, s.files[first:first+1], s.Options)
 		return err
 	})
 	for i := range s.columns {
@@ -156,13 +157,7 @@ func (s *scan) locate(t *rdd.Task, err error) error {
 			strict.Fields[i].Type = value.DecimalOf(value.MaxDigits, 0)
 		}
 	}
-	inTurn := func(n int, f func(int) error) (err error) {
-		for i := 0; i < n && err == nil; i++ {
-			err = f(i)
-		}
-		return err
-	}
-	if source, openErr := s.Format.Open(t.Context(), strict, s.files, inTurn); openErr == nil {
+	if source, openErr := hive.Open(t.Context(), strict, s.files, table.InTurn); openErr == nil {
 		dag.Abort(s.windows(t, source, func(*column.Cursor) bool { return true }))
 	}
 	return fmt.Errorf("%s: %w", s.Location, err)

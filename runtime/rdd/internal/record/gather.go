@@ -6,25 +6,16 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/typed"
 	"github.com/rddc/rddc/runtime/value"
 )
 
-// Values are one column of some rows. Each row has a place in Nulls, and in the field
-// of the column's [value.Layout], where a NULL is zero.
-type Values struct {
-	Nulls   []bool
-	Ints    []int64
-	Floats  []float64
-	Wides   []value.Int128
-	Strings []string
-}
-
 // Gather sets to[i] to column i of rows, which must not be empty, reusing its memory.
 // It fails on a value that a file would change, or that could not be read back.
-func Gather[T any](to []Values, columns []Column, rows []T) (err error) {
+func Gather[T any](to []column.Vector, columns []Column, rows []T) (err error) {
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
@@ -42,7 +33,7 @@ func Gather[T any](to []Values, columns []Column, rows []T) (err error) {
 	return nil
 }
 
-func (c *Column) gather(v *Values, rows lane) {
+func (c *Column) gather(v *column.Vector, rows lane) {
 	from, name := target{c, rows, v.Nulls}, "field "+c.GoName
 	switch t := c.Type; t.Kind {
 	case value.Boolean:
@@ -79,13 +70,13 @@ func (c *Column) gather(v *Values, rows lane) {
 		}
 	case value.Varchar:
 		if c.AnyScale {
-			take(&v.Strings, from, func(d rdd.Decimal) string {
+			takeStrings(&v.Strings, from, func(d rdd.Decimal) string {
 				scale := min(d.Scale, value.MaxDigits)
 				return rdd.Decimal{Unscaled: typed.WideDecimal(name, d, value.MaxDigits, int(scale)), Scale: scale}.String()
 			})
 			return
 		}
-		take(&v.Strings, from, func(s string) string {
+		takeStrings(&v.Strings, from, func(s string) string {
 			if !utf8.ValidString(s) {
 				fn.Fail(fmt.Sprintf("%s: %.60q is not UTF-8", name, s))
 			}
@@ -95,6 +86,15 @@ func (c *Column) gather(v *Values, rows lane) {
 }
 
 func widen[V, S number](out *[]S, from target) { take(out, from, func(n V) S { return S(n) }) }
+
+func takeStrings[V any](out *column.Strings, from target, f func(V) string) {
+	texts := make([]string, 0, column.Window)
+	take(&texts, from, f)
+	out.Reset()
+	for _, text := range texts {
+		out.Append(text)
+	}
+}
 
 // take sets the NULL flags, and out to f of each other value.
 func take[V, S any](out *[]S, from target, f func(V) S) {

@@ -1,0 +1,110 @@
+package publish
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/rddc/rddc/runtime/storage"
+)
+
+var commits atomic.Uint64
+
+// Commits counts this process's commits. While it is unchanged, the process has
+// replaced no file.
+func Commits() uint64 { return commits.Load() }
+
+// Commit publishes the closed files. It asks choose which of a folder's existing files
+// they replace, and touches no others.
+func (o *Output) Commit(choose func(existing []string) ([]string, error)) error {
+	if err := o.closing.Wait(); err != nil {
+		return err
+	}
+	existing, err := o.Existing() // they may have changed while the job ran
+	if err != nil {
+		return err
+	}
+	replaced, err := choose(existing)
+	if err != nil {
+		return err
+	}
+	defer commits.Add(1)
+	if !o.single {
+		if err := o.recover(replaced); err != nil {
+			return err
+		}
+	}
+	if o.disk != nil {
+		var added []string
+		for _, file := range o.files {
+			added = append(added, file.plain)
+		}
+		if done, err := o.disk.commitAtOnce(added, replaced); done || err != nil {
+			return err
+		}
+	}
+	if len(o.files) <= 1 && len(replaced) == 0 {
+		return o.eachFile(storage.Writer.Commit)
+	}
+	return o.commitInSteps(replaced)
+}
+
+func (o *Output) commitInSteps(replaced []string) error {
+	top := storage.JournalFolder(o.path)
+	adding := storage.Journal{System: o.system, Folder: top, ID: o.id}
+	removing := adding
+	for _, file := range o.files {
+		adding.Hidden = append(adding.Hidden, below(top, o.at(file.unique)))
+	}
+	for _, name := range replaced {
+		removing.Hidden = append(removing.Hidden, below(top, o.at(name)))
+	}
+	if err := adding.Store(); err != nil {
+		return err
+	}
+	if err := o.eachFile(storage.Writer.Commit); err != nil {
+		return errors.Join(err, adding.Finish())
+	}
+	// If this fails it may still have happened, so neither set of files can be removed.
+	if err := removing.Store(); err != nil {
+		return err
+	}
+	if err := removing.Finish(); err != nil {
+		return fmt.Errorf("the output is written, but other programs will also see some of the files that it replaces: %w", err)
+	}
+	if o.disk != nil {
+		removeEmptied(o.path, replaced)
+	}
+	return nil
+}
+
+// abandoned is the age at which a journal is taken for that of a job that was killed. It
+// counts from the start of the write.
+const abandoned = 24 * time.Hour
+
+// recover removes what killed commits have hidden. A younger journal may be that of a live
+// job, and stays unless all that it hides lies beside files that are being replaced.
+func (o *Output) recover(replaced []string) error {
+	top := storage.JournalFolder(o.path)
+	journals, err := storage.Journals(o.system, top)
+	if len(journals) == 0 {
+		return err
+	}
+	ours := map[string]bool{}
+	for _, name := range replaced {
+		ours[path.Dir(below(top, o.at(name)))] = true
+	}
+	for _, j := range journals {
+		began, err := time.Parse("20060102T150405", j.ID[:min(len(j.ID), len("20060102T150405"))])
+		old := err == nil && time.Since(began) > abandoned
+		if old || !slices.ContainsFunc(j.Hidden, func(name string) bool { return !ours[path.Dir(name)] }) {
+			if err := j.Finish(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

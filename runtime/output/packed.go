@@ -1,0 +1,92 @@
+package output
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+// Rows wait for their folder's turn in a packed form, in which they can simply be
+// concatenated. A value is its fixed bytes, or a length and its text. One that may be NULL
+// has a flag before it.
+
+type packing []packedField
+
+type packedField struct {
+	column   int
+	layout   value.Layout
+	nullable bool
+}
+
+func packingOf(fields []table.Field, wanted func(table.Field) bool) (p packing) {
+	for i, field := range fields {
+		if wanted(field) {
+			p = append(p, packedField{i, field.Type.Layout(), !field.NotNull})
+		}
+	}
+	return p
+}
+
+var order = binary.LittleEndian
+
+func (p packing) pack(data []byte, vectors []column.Vector, row int) []byte {
+	for _, field := range p {
+		v := &vectors[field.column]
+		if field.nullable {
+			if data = append(data, 0); v.Nulls != nil && v.Nulls[row] {
+				data[len(data)-1] = 1
+			}
+		}
+		switch field.layout {
+		case value.Ints:
+			data = order.AppendUint64(data, uint64(v.Ints[row]))
+		case value.Floats:
+			data = order.AppendUint64(data, math.Float64bits(v.Floats[row]))
+		case value.Wides:
+			data = order.AppendUint64(order.AppendUint64(data, v.Wides[row].Lo), uint64(v.Wides[row].Hi))
+		default:
+			text := v.Strings.At(row)
+			data = append(order.AppendUint32(data, uint32(len(text))), text...)
+		}
+	}
+	return data
+}
+
+// unpack appends rows to one vector for each of p, up to a window of them.
+func (p packing) unpack(vectors []column.Vector, data []byte) (rows int, rest []byte) {
+	at := 0
+	for ; at < len(data) && rows < column.Window; rows++ {
+		for i, field := range p {
+			v := &vectors[i]
+			if field.nullable {
+				v.Nulls, at = append(v.Nulls, data[at] != 0), at+1
+			}
+			switch field.layout {
+			case value.Ints:
+				v.Ints, at = append(v.Ints, int64(order.Uint64(data[at:]))), at+8
+			case value.Floats:
+				v.Floats, at = append(v.Floats, math.Float64frombits(order.Uint64(data[at:]))), at+8
+			case value.Wides:
+				v.Wides, at = append(v.Wides, value.Int128{Lo: order.Uint64(data[at:]), Hi: int64(order.Uint64(data[at+8:]))}), at+16
+			default:
+				s, start := &v.Strings, at+4
+				at = start + int(order.Uint32(data[at:]))
+				s.Starts, s.Data = append(s.Starts, uint32(len(s.Data))), append(s.Data, data[start:at]...)
+				s.Ends = append(s.Ends, uint32(len(s.Data)))
+			}
+		}
+	}
+	return rows, data[at:]
+}
+
+// levelAt returns the folder that a row of a field names.
+func levelAt(field table.Field, v *column.Vector, row int) hive.Level {
+	if v.Nulls != nil && v.Nulls[row] {
+		return hive.Level{Key: field.Name, Null: true}
+	}
+	return hive.Level{Key: field.Name, Text: string(v.AppendText(nil, row, field.Type))}
+}

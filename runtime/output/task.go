@@ -1,0 +1,167 @@
+package output
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// taskBytes is how much of its output a task keeps in memory. The rest goes to the spool.
+const taskBytes = 16 << 20
+
+// A piece is a segment on its way to a file.
+type piece struct {
+	table.Segment
+	folder  string
+	spooled *extent // in the place of Data
+}
+
+// A task encodes the rows of one partition.
+type task struct {
+	*writer
+	encoder table.Encoder
+	folder  string
+	open    bool // the encoder has rows
+	pieces  []piece
+	held    int
+}
+
+// encoders keeps those that tasks have finished with.
+type encoders struct {
+	encoding table.Encoding
+	pool     sync.Pool
+}
+
+func (w *writer) newTask() *task {
+	encoder, ok := w.encoders.pool.Get().(table.Encoder)
+	if !ok {
+		encoder = w.encoders.encoding.NewEncoder()
+	}
+	return &task{writer: w, encoder: encoder}
+}
+
+func (t *task) write(folder string, batch *column.Batch) error {
+	if folder != t.folder {
+		if err := t.flush(); err != nil {
+			return err
+		}
+	}
+	t.folder, t.open = folder, true
+	if err := t.encoder.Write(batch); err != nil {
+		return t.blame(err)
+	}
+	// With segments this small, a file ends up within a quarter of its size.
+	if t.encoder.Full() || int64(t.encoder.Size()) >= t.files.limit/5 {
+		return t.flush()
+	}
+	return nil
+}
+
+func (t *task) flush() error {
+	if !t.open {
+		return nil
+	}
+	segment, err := t.encoder.Flush(newBuffer())
+	p := piece{Segment: segment, folder: t.folder}
+	if t.open = false; err == nil && t.held >= taskBytes {
+		var stored extent
+		stored, err = t.spool.store(p.Data)
+		freeBuffer(p.Data)
+		p.Data, p.spooled = nil, &stored
+	} else if cap(p.Data) > 2*len(p.Data) { // many small ones must not each hold a large buffer
+		p.Data = slices.Clone(segment.Data)
+		freeBuffer(segment.Data)
+	}
+	t.pieces, t.held = append(t.pieces, p), t.held+len(p.Data)
+	return t.blame(err)
+}
+
+// finish returns the task's output, given how its rows ended.
+func (t *task) finish(err error) (any, error) {
+	if err == nil {
+		err = t.flush()
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.encoders.pool.Put(t.encoder)
+	return t.pieces, nil
+}
+
+var buffers sync.Pool
+
+func newBuffer() []byte {
+	if b, ok := buffers.Get().(*[]byte); ok {
+		return (*b)[:0]
+	}
+	return nil
+}
+
+func freeBuffer(b []byte) {
+	if cap(b) >= 256<<10 {
+		buffers.Put(&b)
+	}
+}
+
+// A scratch is the memory of a task's batches.
+type scratch struct {
+	fields  []table.Field
+	vectors []column.Vector
+	shown   column.Batch
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func newScratch(fields []table.Field) *scratch {
+	s := scratches.Get().(*scratch)
+	s.fields, s.vectors = fields, slices.Grow(s.vectors[:0], len(fields))[:len(fields)]
+	return s
+}
+
+func (s *scratch) release() { scratches.Put(s) }
+
+func (s *scratch) reset() []column.Vector {
+	for i := range s.vectors {
+		s.vectors[i].Reset()
+	}
+	return s.vectors
+}
+
+// batch returns the vectors as an Encoder takes them.
+func (s *scratch) batch(rows int) (*column.Batch, error) {
+	s.shown = column.Batch{Rows: rows, Columns: append(s.shown.Columns[:0], s.vectors...)}
+	for i := range s.shown.Columns {
+		v := &s.shown.Columns[i]
+		switch {
+		case !slices.Contains(v.Nulls, true):
+			v.Nulls = nil
+		case s.fields[i].NotNull:
+			return nil, fmt.Errorf("column %q is NOT NULL, but a row has no value for it", s.fields[i].Name)
+		default:
+			clearNulls(v)
+		}
+	}
+	return &s.shown, nil
+}
+
+func clearNulls(v *column.Vector) {
+	zeroWhere(v.Nulls, v.Ints)
+	zeroWhere(v.Nulls, v.Floats)
+	zeroWhere(v.Nulls, v.Wides)
+	for row, start := range v.Strings.Starts {
+		if v.Nulls[row] {
+			v.Strings.Ends[row] = start
+		}
+	}
+}
+
+func zeroWhere[T any](nulls []bool, values []T) {
+	for row := range values {
+		if nulls[row] {
+			values[row] = *new(T)
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package output
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/internal/publish"
+	"github.com/rddc/rddc/runtime/storage"
+)
+
+// Query runs a query and writes its result. Fill appends one field of some rows to a plain
+// vector, with Nulls if it is nullable.
+func Query[R any](run *exec.Run, t Target, plan func(*exec.Run) exec.Rows[R], fill func(v *column.Vector, field int, rows []R)) (rows int, err error) {
+	if t.Table != nil {
+		if _, bound := run.Bound[t.Table.FirstVersion()]; bound {
+			return 0, fmt.Errorf("table %s is bound to a slice, which cannot be written", t.Table.Name)
+		}
+		if t.Location = run.Location(t.Table); t.Location == "" {
+			return 0, fmt.Errorf("table %s has no LOCATION, and was given none for this run", t.Table.Name)
+		}
+	}
+	lineage, err := exec.Lineage(run, plan)
+	if err != nil {
+		return 0, err
+	}
+	return Write(run.Context(), run.Engine, t, lineage, func(vectors []column.Vector, rows []R) error {
+		for field := range vectors {
+			fill(&vectors[field], field, rows)
+		}
+		return nil
+	})
+}
+
+// Write writes an RDD whose partitions are iter.Seq[[]R], and returns the number of rows.
+// Fill, which tasks call at once, appends some rows to a plain vector for each field.
+func Write[R any](ctx context.Context, engine *exec.Engine, t Target, rdd *dag.RDD, fill func([]column.Vector, []R) error) (rows int, err error) {
+	return t.write(ctx, engine, dag.Map(rdd.Name, rdd, func(task *dag.Task, partition any) (any, error) {
+		return batches(func(yield func(*column.Batch) error) error {
+			scratch := newScratch(t.Fields)
+			defer scratch.release()
+			for chunk := range partition.(iter.Seq[[]R]) {
+				for window := range slices.Chunk(chunk, column.Window) {
+					if err := t.blame(fill(scratch.reset(), window)); err != nil {
+						return err
+					}
+					batch, err := scratch.batch(len(window))
+					if err != nil {
+						return t.blame(err)
+					}
+					if err := cmp.Or(context.Cause(task.Context()), yield(batch)); err != nil {
+						return err
+					}
+				}
+			}
+			return nil
+		}), nil
+	}))
+}
+
+// batches shows each batch of a partition to yield, until that fails.
+type batches func(yield func(*column.Batch) error) error
+
+// A writer is one run of a Target.
+type writer struct {
+	*Target
+	ctx       context.Context
+	scheduler *dag.Scheduler
+	encoders  *encoders
+	spool     *spool
+	files     *files
+}
+
+// A failure is an error of the output, and not of the rows' source.
+type failure struct {
+	location string
+	error
+}
+
+func (f failure) Error() string { return "writing " + f.location + ": " + f.error.Error() }
+func (f failure) Unwrap() error { return f.error }
+
+func (t *Target) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure{t.Location, err}
+}
+
+func (t *Target) write(ctx context.Context, engine *exec.Engine, rdd *dag.RDD) (rows int, err error) {
+	f, err := t.begin(ctx, engine.Storage)
+	if err != nil {
+		return 0, t.blame(err)
+	}
+	w := &writer{Target: t, ctx: ctx, scheduler: engine.Scheduler, encoders: &encoders{encoding: f.encoding}, spool: new(spool), files: f}
+	defer func() { err = errors.Join(err, t.blame(errors.Join(f.out.Close(), w.spool.close()))) }()
+	if len(t.keys()) > 0 {
+		err = w.writeByFolder(rdd)
+	} else {
+		err = w.writeInOrder(rdd)
+	}
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return 0, err
+	}
+	return f.rows, t.blame(f.out.Commit(func(existing []string) ([]string, error) { return t.replaced(existing, f.written) }))
+}
+
+// begin fails early if what is at the location may not be replaced.
+func (t *Target) begin(ctx context.Context, systems storage.Systems) (*files, error) {
+	system, err := systems.ForWriting(ctx, t.Location)
+	if err != nil {
+		return nil, err
+	}
+	var old storage.File
+	if t.Table != nil { // Spark gives folders such names as events.parquet
+		old, _ = system.Stat(t.Location)
+	}
+	encoding, single, err := t.prepare(old.Folder)
+	if single = single || old.Path != "" && !old.Folder && len(t.keys())+len(t.Static) == 0; err == nil && single && t.Mode == Append && old.Path != "" {
+		err = errAppendToFile
+	}
+	if err != nil {
+		return nil, err
+	}
+	out, err := publish.Begin(system, t.Location, single)
+	if err != nil {
+		return nil, err
+	}
+	existing, err := out.Existing()
+	if err == nil {
+		_, err = t.replaced(existing, nil)
+	}
+	if err != nil {
+		return nil, errors.Join(err, out.Close())
+	}
+	return &files{out: out, encoding: encoding, single: single, limit: cmp.Or(t.FileSize, defaultFileSize), written: map[string]bool{}}, nil
+}
+
+func (w *writer) writeInOrder(rdd *dag.RDD) error {
+	folder := hive.Folder(w.staticLevels())
+	err := w.store(dag.Map("write "+w.Location, rdd, func(_ *dag.Task, partition any) (any, error) {
+		e := w.newTask()
+		return e.finish(partition.(batches)(func(batch *column.Batch) error { return e.write(folder, batch) }))
+	}))
+	// A file with no rows still has the columns.
+	if err == nil && len(w.files.written) == 0 && (w.Mode != Append || w.files.single) {
+		err = w.blame(cmp.Or(w.files.begin(folder), w.files.end()))
+	}
+	return err
+}
+
+// store appends to files the pieces that are an RDD's partitions.
+func (w *writer) store(rdd *dag.RDD) error {
+	return w.stream(rdd, func(partition any) error {
+		for _, p := range partition.([]piece) {
+			if err := w.add(p); err != nil {
+				return err
+			}
+		}
+		if w.FilePerTask && !w.files.single && len(w.keys()) == 0 {
+			return w.files.end()
+		}
+		return nil
+	}, w.files.end)
+}
+
+func (w *writer) add(p piece) (err error) {
+	if p.spooled != nil {
+		if p.Data, err = w.spool.appendTo(newBuffer(), *p.spooled); err != nil {
+			return err
+		}
+	}
+	defer freeBuffer(p.Data)
+	return w.files.add(p.folder, p.Segment)
+}
+
+// stream gives take each partition in order, and then calls end.
+func (w *writer) stream(rdd *dag.RDD, take func(partition any) error, end func() error) error {
+	var own error
+	err := w.scheduler.Stream(w.ctx, rdd, func(partition any) bool {
+		own = take(partition)
+		return own == nil
+	})
+	if err == nil && own == nil {
+		own = end()
+	}
+	return cmp.Or(w.blame(own), err)
+}
