@@ -3,31 +3,63 @@ package codegen
 import (
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // order returns the exec.Order of a sorted exchange.
 func (x *exchange) order(b *emit.Block, g *evaluator, sorted *ir.Sorted) *emit.Expr {
-	fields := []*emit.Expr{emit.Field("Limit", g.count(b, sorted.Limit, execPkg.name("NoLimit")))}
+	var fields []*emit.Expr
+	if len(sorted.Keys) > 0 {
+		fields = append(fields, emit.Field("Keys", x.sortKeys(b, sorted.Keys)))
+	}
+	if sorted.Per > 0 {
+		per := 0
+		for _, key := range sorted.Keys[:sorted.Per] {
+			per += len(val{code: emit.Nil, t: key.Column.T}.sortParts())
+		}
+		fields = append(fields, emit.Field("Per", emit.Int(per)))
+	}
+	fields = append(fields, emit.Field("Limit", g.count(b, sorted.Limit, execPkg.name("NoLimit"))))
 	if sorted.Offset != nil {
 		fields = append(fields, emit.Field("Offset", g.count(b, sorted.Offset, emit.Int(0))))
 	}
-	takesPair := emit.Takes(x.pointer("a"), x.pointer("b"))
-	if len(sorted.Keys) > 0 {
-		rank := b.Closure(emit.Takes(x.pointer("row")).Gives(int64Type), func(b *emit.Block, args []*emit.Expr) {
+	if _, isSort := x.Layout.(*ir.Sorted); isSort && sorted.Limit != nil && sorted.Per == 0 && len(sorted.Keys) > 0 {
+		fields = append(fields, emit.Field("Rank", b.Closure(emit.Takes(x.pointer("row")).Gives(int64Type), func(b *emit.Block, args []*emit.Expr) {
 			b.Return(rankOf(b, sorted.Keys[0], x.load(args[0])))
-		})
-		compare := b.Closure(takesPair.Gives(intType), func(b *emit.Block, args []*emit.Expr) {
-			compareRows(b, sorted.Keys, x.load(args[0]), x.load(args[1]))
-		})
-		fields = append(fields, emit.Field("Rank", rank), emit.Field("Compare", compare))
-	}
-	if sorted.Per > 0 {
-		fields = append(fields, emit.Field("SameGroup", b.Closure(takesPair.Gives(boolType), func(b *emit.Block, args []*emit.Expr) {
-			first, second := x.load(args[0]), x.load(args[1])
-			b.Return(emit.And(mapped(sorted.Keys[:sorted.Per], func(k ir.SortKey) *emit.Expr { return same(first[k.Column], second[k.Column]) })...))
 		})))
 	}
 	return emit.TallLiteral(execPkg.name("Order").Index(x.goType()), fields...)
+}
+
+// sortKeys returns a slice of exec.SortKey. A wide value makes two.
+func (x *exchange) sortKeys(b *emit.Block, keys []ir.SortKey) *emit.Expr {
+	var literals []*emit.Expr
+	for _, key := range keys {
+		field, t := "Word", int64Type
+		if isString(key.Column.T) {
+			field, t = "Text", stringType
+		}
+		for part := range (val{code: emit.Nil, t: key.Column.T}).sortParts() {
+			read := b.Closure(emit.Takes(x.pointer("row")).Gives(t, boolType), func(b *emit.Block, args []*emit.Expr) {
+				v := x.load(args[0])[key.Column]
+				b.Return(v.sortParts()[part], v.isNull())
+			})
+			fields := appendIf([]*emit.Expr{emit.Field(field, read)}, key.Desc, emit.Field("Desc", emit.True))
+			literals = append(literals, emit.Literal(nil, appendIf(fields, key.NullsFirst, emit.Field("NullsFirst", emit.True))...))
+		}
+	}
+	return emit.TallLiteral(sliceOf(execPkg.name("SortKey").Index(x.goType())), literals...)
+}
+
+// sortParts returns a string, or some int64s, that order values as SQL does.
+func (v val) sortParts() []*emit.Expr {
+	switch v.t.Layout() {
+	case value.Strings:
+		return []*emit.Expr{v.code}
+	case value.Wides:
+		return []*emit.Expr{v.ordered().Dot("Hi"), int64Type.Call(v.ordered().Dot("Lo")).Op("^", mathPkg.name("MinInt64"))}
+	}
+	return []*emit.Expr{v.rank()}
 }
 
 // count returns a limit or an offset. One that is NULL counts as absent.
@@ -60,21 +92,9 @@ func rankOf(b *emit.Block, key ir.SortKey, r row) *emit.Expr {
 	return rank.or(b, "rank", mathPkg.name("MaxInt64"))
 }
 
-func compareRows(b *emit.Block, keys []ir.SortKey, first, second row) {
-	decide := func(b *emit.Block, x, y val, reverse bool) {
-		if reverse {
-			x, y = y, x
-		}
-		order := b.Let("order", threeWay(x, y))
-		b.If(order.Op("!=", emit.Int(0)), func(b *emit.Block) { b.Return(order) })
-	}
-	for _, key := range keys {
-		x, y := first[key.Column], second[key.Column]
-		b.IfElse(emit.Or(x.isNull(), y.isNull()),
-			func(b *emit.Block) { decide(b, boolean(x.isNull()), boolean(y.isNull()), key.NullsFirst) },
-			func(b *emit.Block) { decide(b, x, y, key.Desc) })
-	}
-	b.Return(emit.Int(0))
+// pileSink shuffles rows by the groups of an order.
+func (g *generator) pileSink(b *emit.Block, x *exchange) sink {
+	return g.appending(x, b.Open("out", x.handle.Method("Piler", g.task)))
 }
 
 // topSink stores only rows that may yet be among the first, and ends the stage when

@@ -146,11 +146,18 @@ func (g *generator) sink(b *emit.Block, into *ir.Exchange) sink {
 		}
 		return g.groupSink(b, x)
 	case *ir.Sorted:
+		if layout.Per > 0 {
+			return g.pileSink(b, x)
+		}
 		if layout.Limit != nil {
 			return g.topSink(b, x, layout)
 		}
 	}
-	out := g.writer(b, x)
+	return g.appending(x, g.writer(b, x))
+}
+
+// appending is the sink for a writer that has Rows and Flush.
+func (g *generator) appending(x *exchange, out *emit.Expr) sink {
 	return sink{
 		write: func(b *emit.Block, r row) { b.Append(out.Dot("Rows"), x.literal(g.task, r)) },
 		flush: func(b *emit.Block) { b.Do(out.Method("Flush")) },

@@ -199,17 +199,6 @@ func same(a, b val) *emit.Expr {
 	return emit.Or(emit.And(aNull, bNull), emit.And(emit.Not(aNull), emit.Not(bNull), compare(ir.Eq, a, b)))
 }
 
-// threeWay returns -1, 0 or 1 for values that are not NULL.
-func threeWay(a, b val) *emit.Expr {
-	switch a.t.Layout() {
-	case value.Wides:
-		return a.ordered().Method("Compare", b.ordered())
-	case value.Strings:
-		return stringsPkg.call("Compare", a.code, b.code)
-	}
-	return cmpPkg.call("Compare", a.ordered(), b.ordered())
-}
-
 // summary returns v as an int64, through the given functions if it is longer.
 func (v val) summary(ofString, ofWide string) *emit.Expr {
 	switch v.t.Layout() {

@@ -1,7 +1,6 @@
 package exec_test
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"sync"
@@ -82,9 +81,8 @@ func ordered(order exec.Order[pair], of plan) plan {
 
 func descending(limit int64) exec.Order[pair] {
 	return exec.Order[pair]{
-		Compare: func(a, b *pair) int { return cmp.Compare(b.key, a.key) },
-		Rank:    func(p *pair) int64 { return -p.key },
-		Limit:   limit,
+		Keys:  []exec.SortKey[pair]{{Word: func(p *pair) (int64, bool) { return p.key, false }, Desc: true}},
+		Limit: limit,
 	}
 }
 

@@ -28,25 +28,40 @@ const pileRows = 1 << 15
 // A keyFunc sets one key for each of a window of rows.
 type keyFunc func(rows array, keys []int64)
 
+// A placer sets the bucket of each of a window of rows.
+type placer func(rows array, targets []uint8)
+
+func byHash(keysOf keyFunc) placer {
+	var keys []int64
+	return func(rows array, targets []uint8) {
+		keys = resize(keys, len(targets))
+		keysOf(rows, keys)
+		for i, k := range keys {
+			targets[i] = bucketOf(k)
+		}
+	}
+}
+
 // newPile returns a copy of the rows.
-func newPile(keysOf keyFunc, chunks ...array) *pile {
+func newPile(keysOf keyFunc, chunks ...array) *pile { return newPileBy(byHash(keysOf), chunks) }
+
+func newPileBy(place placer, chunks []array) *pile {
 	p := &pile{rows: chunks[0].make(countRows(chunks))}
 	targets := make([]uint8, 0, p.rows.len())
-	keys := make([]int64, min(p.rows.len(), column.Window))
 	for _, chunk := range chunks {
 		eachWindow(chunk, func(_ int, window array) {
-			keysOf(window, keys)
-			for _, k := range keys[:window.len()] {
-				bucket := bucketOf(k)
-				targets = append(targets, bucket)
-				p.starts[int(bucket)+1]++
-			}
+			placed := len(targets)
+			targets = targets[:placed+window.len()]
+			place(window, targets[placed:])
 		})
+	}
+	for _, bucket := range targets {
+		p.starts[int(bucket)+1]++
 	}
 	for b := range buckets {
 		p.starts[b+1] += p.starts[b]
 	}
-	next, moves := p.starts, make([]hash.Move, len(keys))
+	next, moves := p.starts, make([]hash.Move, min(len(targets), column.Window))
 	for _, chunk := range chunks {
 		eachWindow(chunk, func(_ int, window array) {
 			n := window.len()
@@ -62,13 +77,15 @@ func newPile(keysOf keyFunc, chunks ...array) *pile {
 }
 
 // newPiles returns a copy of any number of rows.
-func newPiles(keysOf keyFunc, chunks []array) (piles []*pile) {
+func newPiles(keysOf keyFunc, chunks []array) []*pile { return newPilesBy(byHash(keysOf), chunks) }
+
+func newPilesBy(place placer, chunks []array) (piles []*pile) {
 	for len(chunks) > 0 {
 		n, rows := 0, 0
 		for ; n < len(chunks) && rows < pileRows; n++ {
 			rows += chunks[n].len()
 		}
-		piles, chunks = append(piles, newPile(keysOf, chunks[:n]...)), chunks[n:]
+		piles, chunks = append(piles, newPileBy(place, chunks[:n])), chunks[n:]
 	}
 	return piles
 }

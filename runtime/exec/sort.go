@@ -2,12 +2,10 @@ package exec
 
 import (
 	"math"
-	"sort"
 
-	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/fn"
-	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
 )
 
@@ -16,252 +14,188 @@ const NoLimit = math.MaxInt64
 
 // An Order says how to sort and limit rows. Rows that tie keep their order.
 type Order[R any] struct {
-	// Compare orders two rows. It is nil if rows are only limited.
-	Compare func(a, b *R) int
+	Keys []SortKey[R] // none if rows are only limited
 
-	// Rank is a cheap summary of Compare: a row of lower rank comes first.
-	Rank func(*R) int64
-
-	// SameGroup, if set, divides the sorted rows into runs that are limited apart.
-	SameGroup func(a, b *R) bool
+	// The first Per keys divide the rows into groups. These are limited apart, and come
+	// in no order.
+	Per int
 
 	Limit, Offset int64
+	WithTies      bool // the rows that tie with the last within the limit are kept too
+
+	// Rank, for a Top, is a cheap summary of the keys: a row of lower rank comes first.
+	Rank func(*R) int64
 }
 
-// wanted returns how many of the first rows, or of each group's, matter.
-func (o *Order[R]) wanted() int64 { return o.Offset + min(o.Limit, NoLimit-o.Offset) }
+// An ordering is an Order for rows of any type.
+type ordering struct {
+	workspaces
+	keys           keyReaders
+	per            int
+	offset, wanted int64 // how many of the first rows are skipped, and how many matter
+	withTies       bool
+	empty          array
+}
 
-// sort returns the rows in order, less the first skip and those past wanted.
-func (o *Order[R]) sort(rows []R, skip int64) []R {
-	entries := mem.Make[ranksort.Entry](len(rows))
-	for i := range rows {
-		entries[i] = ranksort.Entry{Rank: o.Rank(&rows[i]), Row: i}
+func (o Order[R]) erase() *ordering {
+	if o.Limit < 0 || o.Offset < 0 {
+		fn.Fail("LIMIT and OFFSET must not be negative")
 	}
-	ranksort.Sort(entries, func(i, j int) int { return o.Compare(&rows[i], &rows[j]) })
-	kept, place, wanted := entries[:0], int64(0), o.wanted()
-	previous := -1
-	for _, entry := range entries {
-		if o.SameGroup != nil && previous >= 0 && !o.SameGroup(&rows[previous], &rows[entry.Row]) {
+	wanted := o.Offset + min(o.Limit, NoLimit-o.Offset)
+	return &ordering{keys: readersOf(o.Keys), per: o.Per, offset: o.Offset, wanted: wanted, withTies: o.WithTies, empty: arrayOf[R]{}}
+}
+
+func checkSortable(rows int) {
+	if rows > ranksort.MaxRows {
+		fn.Fail("too many rows for one task to sort: a window's partition can have at most 2,147,483,647")
+	}
+}
+
+// chunks returns the chunks of some partitions, of which there is at least one.
+func (o *ordering) chunks(partitions ...any) []array {
+	var chunks []array
+	for _, partition := range partitions {
+		chunks = append(chunks, o.empty.split(partition)...)
+	}
+	return append(chunks, o.empty)
+}
+
+// limited returns a sorted copy of the rows whose places in their groups are from skip
+// to before end. It leaves in w.moves which they were.
+func (o *ordering) limited(w *workspace, chunks []array, skip, end int64) array {
+	rows := w.sort(o.keys, chunks...)
+	sameGroup, peers := uint16(columnsPerKey*o.per), uint16(columnsPerKey*len(o.keys))
+	moves, place, kept := resize(w.moves, rows.len())[:0], int64(0), false
+	for i, ties := range w.Ties {
+		if ties < sameGroup {
 			place = 0
 		}
-		if skip <= place && place < wanted {
-			kept = append(kept, entry)
+		if kept = skip <= place && place < end || kept && o.withTies && ties == peers; kept {
+			moves = append(moves, hash.Move{To: uint32(len(moves)), From: w.Row(i)})
 		}
-		place, previous = place+1, entry.Row
+		place++
 	}
-	sorted := mem.Make[R](len(kept))
-	for i, entry := range kept {
-		sorted[i] = rows[entry.Row]
-	}
+	sorted := rows.make(len(moves))
+	sorted.move(moves, rows)
+	w.moves = moves
 	return sorted
+}
+
+// partition is limited for a whole task.
+func (o *ordering) partition(chunks []array, skip, end int64) any {
+	w := o.take()
+	defer o.release(w)
+	return o.empty.join([]array{o.limited(w, chunks, skip, end)})
 }
 
 // Sorted is the exchange of ORDER BY and LIMIT.
 type Sorted[R any] struct {
 	Rows[R]
-	order *Order[R]
+	order *ordering
+	rank  func(*R) int64
 }
 
-// NewSorted returns in order what the stages write, each with a Writer if there is
-// no limit and otherwise with a Top.
+// NewSorted returns in order what the stages write: each with a Piler if there are
+// groups, or else with a Top if there is a limit, or else with a Writer.
 func NewSorted[R any](order Order[R], stages ...Stage) Sorted[R] {
-	if order.Limit < 0 || order.Offset < 0 {
-		fn.Fail("LIMIT and OFFSET must not be negative")
+	o := order.erase()
+	return Sorted[R]{Rows[R]{o.sorted(written(stages))}, o, order.Rank}
+}
+
+func (o *ordering) sorted(input *dag.RDD) *dag.RDD {
+	name := "order " + input.Name
+	if len(o.keys) == 0 {
+		return o.first(name, input)
 	}
-	input := written(stages)
-	var rdd *dag.RDD
-	switch {
-	case order.Compare == nil:
-		rdd = order.first(input)
-	case order.Limit == NoLimit && order.Offset == 0:
-		rdd = order.byRange(input)
-	default:
-		rdd = &dag.RDD{Wide: []*dag.RDD{input}, Partitions: onePartition, Compute: func(t *dag.Task, _ int) (any, error) {
-			return split(order.sort(flatten[R](t.Outputs(input)...), order.Offset)), nil
-		}}
-	}
-	rdd.Name = "order " + input.Name
-	return Sorted[R]{Rows[R]{rdd}, &order}
+	return dag.Choose(name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD {
+		outputs := p.Run(input)
+		if o.per == 0 {
+			return o.byRange(name, input, outputs)
+		}
+		return o.reduce(name, input, lots(countPiles(outputs)), func(_ *dag.Task, _ lot, chunks []array) any {
+			return o.partition(chunks, o.offset, o.wanted)
+		})
+	})
 }
 
 // first computes only as many partitions of the input as a plain limit needs. Finding
 // out how many yields the rows, so they stay with the RDD and cannot be lost.
-func (o *Order[R]) first(input *dag.RDD) *dag.RDD {
-	var rows []R
+func (o *ordering) first(name string, input *dag.RDD) *dag.RDD {
+	var kept []array
 	return &dag.RDD{
-		Narrow: []*dag.RDD{input},
+		Name: name, Narrow: []*dag.RDD{input},
 		Partitions: func(job *dag.Job) (int, error) {
-			var partitions []any
-			missing := o.wanted()
-			err := job.Stream(input, func(partition any) bool {
-				_, n := chunksOf[R](partition)
-				partitions, missing = append(partitions, partition), missing-int64(n)
-				return missing > 0
+			kept = []array{o.empty}
+			var seen int64
+			return 1, job.Stream(input, func(partition any) bool {
+				for _, chunk := range o.chunks(partition) {
+					n := int64(chunk.len())
+					if from, to := max(o.offset-seen, 0), min(o.wanted-seen, n); from < to {
+						kept = append(kept, chunk.cut(int(from), int(to)))
+					}
+					seen += n
+				}
+				return seen < o.wanted
 			})
-			if err != nil {
-				return 0, err
-			}
-			rows = flatten[R](partitions...)
-			n := int64(len(rows))
-			rows = rows[min(o.Offset, n):min(o.wanted(), n)]
-			return 1, nil
 		},
-		Compute: func(*dag.Task, int) (any, error) { return split(rows), nil },
+		Compute: func(*dag.Task, int) (any, error) { return o.empty.join(kept), nil },
 	}
 }
 
-const (
-	rangeRows       = 1 << 17 // about how many rows one task sorts
-	maxRanges       = 1024
-	samplesPerRange = 32
-)
+// A lot is the buckets of a shuffle that one task sorts.
+type lot struct {
+	start, end   int
+	before, rows int64 // in earlier buckets, and in these
+}
 
-// byRange samples the input to cut the order into ranges, sends each row to its
-// range, and sorts each range in a task of its own.
-func (o *Order[R]) byRange(input *dag.RDD) *dag.RDD {
-	var bounds []R
-	scatter := &dag.RDD{
-		Name: "scatter " + input.Name,
-		Wide: []*dag.RDD{input},
-		Partitions: func(job *dag.Job) (int, error) {
-			bounds = o.Bounds(chunksOf[R](job.Outputs(input)...))
-			return job.Partitions(input), nil
-		},
-		Compute: func(t *dag.Task, partition int) (any, error) {
-			rows, err := t.Get(input, partition)
-			if err != nil {
-				return nil, err
+// lotRows are about as many as can be sorted within a core's own cache.
+const lotRows = 1 << 15
+
+// countPiles returns the rows in each bucket, of partitions that are lists of piles.
+func countPiles(partitions []any) (counts [buckets]int64) {
+	for _, piles := range partitions {
+		for _, p := range piles.([]*pile) {
+			for b := range counts {
+				counts[b] += int64(p.count(b, b+1))
 			}
-			chunks, n := chunksOf[R](rows)
-			return o.Scatter(chunks, n, bounds), nil
-		},
+		}
 	}
+	return counts
+}
+
+// lots joins small buckets. There is at least one lot.
+func lots(counts [buckets]int64) []lot {
+	all := []lot{{}}
+	for b, n := range counts {
+		if last := all[len(all)-1]; n > 0 && last.rows > 0 && last.rows+n > lotRows {
+			all = append(all, lot{start: b, before: last.before + last.rows})
+		}
+		last := &all[len(all)-1]
+		last.end, last.rows = b+1, last.rows+n
+	}
+	return all
+}
+
+// chunksIn returns the rows of a lot. Those of one bucket are in the order of the input.
+func (o *ordering) chunksIn(s lot, partitions []any) (chunks []array) {
+	for _, piles := range partitions {
+		for _, p := range piles.([]*pile) {
+			if p.count(s.start, s.end) > 0 {
+				chunks = append(chunks, p.in(s.start, s.end))
+			}
+		}
+	}
+	return append(chunks, o.empty)
+}
+
+// reduce returns the RDD with a partition for each lot of a shuffle.
+func (o *ordering) reduce(name string, piled *dag.RDD, all []lot, f func(*dag.Task, lot, []array) any) *dag.RDD {
 	return &dag.RDD{
-		Wide:       []*dag.RDD{scatter},
-		Partitions: func(*dag.Job) (int, error) { return len(bounds) + 1, nil },
-		Compute: func(t *dag.Task, partition int) (any, error) {
-			var parts []any
-			for _, ranges := range t.Outputs(scatter) {
-				parts = append(parts, ranges.([][][]R)[partition])
-			}
-			return split(o.sort(flatten[R](parts...), 0)), nil
+		Name: name, Wide: []*dag.RDD{piled},
+		Partitions: func(*dag.Job) (int, error) { return len(all), nil },
+		Compute: func(t *dag.Task, i int) (_ any, err error) {
+			defer catch(&err)
+			return f(t, all[i], o.chunksIn(all[i], t.Outputs(piled))), nil
 		},
-	}
-}
-
-// Bounds cuts n rows into ranges that one task each can sort. It returns the first
-// row of each range but the lowest.
-func (o *Order[R]) Bounds(chunks [][]R, n int) (bounds []R) {
-	ranges := min(n/rangeRows, maxRanges)
-	if ranges < 2 {
-		return nil
-	}
-	var sample []R
-	step, at := n/(ranges*samplesPerRange), 0
-	for _, chunk := range chunks {
-		for ; at < len(chunk); at += step {
-			sample = append(sample, chunk[at])
-		}
-		at -= len(chunk)
-	}
-	sample = o.sort(sample, 0)
-	for i := 1; i < ranges; i++ {
-		bounds = append(bounds, sample[i*len(sample)/ranges])
-	}
-	return bounds
-}
-
-// Scatter returns the chunks of each range, with their rows in the order they had.
-func (o *Order[R]) Scatter(chunks [][]R, n int, bounds []R) [][][]R {
-	if len(bounds) == 0 {
-		return [][][]R{chunks}
-	}
-	ranks := make([]int64, len(bounds))
-	for i := range bounds {
-		ranks[i] = o.Rank(&bounds[i])
-	}
-	targets, sizes := mem.Make[uint16](n)[:0], make([]int, len(bounds)+1)
-	for _, chunk := range chunks {
-		for i := range chunk {
-			rank := o.Rank(&chunk[i])
-			target := countBelow(ranks, rank)
-			if target < len(ranks) && ranks[target] == rank {
-				tied := target
-				target += sort.Search(len(ranks)-tied, func(b int) bool {
-					return rank < ranks[tied+b] || o.Compare(&chunk[i], &bounds[tied+b]) < 0
-				})
-			}
-			targets = append(targets, uint16(target))
-			sizes[target]++
-		}
-	}
-	rows, ranges := mem.Make[R](n), make([][][]R, len(sizes))
-	for target, size := range sizes {
-		ranges[target], rows = [][]R{rows[:0:size]}, rows[size:]
-	}
-	for _, chunk := range chunks {
-		for i := range chunk {
-			to := &ranges[targets[i]][0]
-			*to = append(*to, chunk[i])
-		}
-		targets = targets[len(chunk):]
-	}
-	return ranges
-}
-
-// countBelow is a binary search by arithmetic, since its branches would be mispredicted.
-func countBelow(ranks []int64, rank int64) (count int) {
-	for n := len(ranks); n > 0; n /= 2 {
-		var below int
-		if ranks[count+n/2] < rank {
-			below = 1
-		}
-		count += (n + 1) / 2 & -below
-	}
-	return count
-}
-
-// A Top collects the rows of a task that may be among the first of an Order. The
-// stage appends to Rows those whose rank is at most Cutoff, and calls Flush after
-// each batch of its input.
-type Top[R any] struct {
-	Rows   []R
-	Cutoff int64
-
-	order   *Order[R]
-	task    *Task
-	trimmed int // rows left by the last trim
-}
-
-// Top returns the task's collector.
-func (s Sorted[R]) Top(t *Task) *Top[R] {
-	top := &Top[R]{Cutoff: math.MaxInt64, order: s.order, task: t}
-	t.output = func() any {
-		if s.order.Compare != nil && int64(len(top.Rows)) > s.order.wanted() {
-			top.trim()
-		}
-		return [][]R{top.Rows}
-	}
-	return top
-}
-
-// Flush drops rows that cannot be among the first. It reports whether later rows
-// still could be.
-func (top *Top[R]) Flush() bool {
-	top.task.Poll()
-	n, wanted := len(top.Rows), top.order.wanted()
-	if top.order.Compare == nil {
-		return int64(n) < wanted
-	}
-	if int64(n)/2 >= wanted && n >= 2*top.trimmed+column.Window/4 {
-		top.trim()
-	}
-	return wanted > 0
-}
-
-func (top *Top[R]) trim() {
-	top.Rows = append(top.Rows[:0], top.order.sort(top.Rows, 0)...)
-	if top.trimmed = len(top.Rows); top.trimmed > 0 && top.order.SameGroup == nil {
-		top.Cutoff = top.order.Rank(&top.Rows[top.trimmed-1])
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
@@ -32,23 +31,23 @@ func SortByDescending[T any, K cmp.Ordered](d Dataset[T], key func(T) K) Dataset
 // SortFunc is [SortBy] with a comparison as for slices.SortFunc, which must not change
 // its arguments. It is several times slower than sorting by a number.
 func (d Dataset[T]) SortFunc(compare func(a, b T) int) Dataset[T] {
-	return sortRows(d, func(t *Task) *exec.Order[T] {
+	return sortRows(d, func(t *Task) *order[T] {
 		compare := Bind(t, compare)
-		return &exec.Order[T]{Rank: func(*T) int64 { return 0 }, Compare: func(a, b *T) int { return compare(*a, *b) }}
+		return &order[T]{rank: func(*T) int64 { return 0 }, compare: func(a, b *T) int { return compare(*a, *b) }}
 	})
 }
 
 func sortByKey[T any, K cmp.Ordered](d Dataset[T], keyOf func(T) K, direction int) Dataset[T] {
 	flip := int64(direction) >> 1 // all ones or none
 	if reflect.TypeFor[K]().Kind() == reflect.String {
-		return sortPairs(d, keyOf, func(k K) string { return *(*string)(unsafe.Pointer(&k)) }, exec.Order[Pair[string, T]]{
-			Rank:    func(row *Pair[string, T]) int64 { return key.StringRank(row.Key) ^ flip },
-			Compare: func(a, b *Pair[string, T]) int { return direction * cmp.Compare(a.Key, b.Key) },
+		return sortPairs(d, keyOf, func(k K) string { return *(*string)(unsafe.Pointer(&k)) }, order[Pair[string, T]]{
+			rank:    func(row *Pair[string, T]) int64 { return key.StringRank(row.Key) ^ flip },
+			compare: func(a, b *Pair[string, T]) int { return direction * cmp.Compare(a.Key, b.Key) },
 		})
 	}
-	return sortPairs(d, keyOf, numberRank[K](), exec.Order[Pair[int64, T]]{
-		Rank:    func(row *Pair[int64, T]) int64 { return row.Key ^ flip },
-		Compare: func(a, b *Pair[int64, T]) int { return direction * cmp.Compare(a.Key, b.Key) },
+	return sortPairs(d, keyOf, numberRank[K](), order[Pair[int64, T]]{
+		rank:    func(row *Pair[int64, T]) int64 { return row.Key ^ flip },
+		compare: func(a, b *Pair[int64, T]) int { return direction * cmp.Compare(a.Key, b.Key) },
 	})
 }
 
@@ -86,7 +85,7 @@ func leftAligned[K cmp.Ordered](k K) uint64 {
 }
 
 // sortPairs carries each row's key through the sort.
-func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, order exec.Order[Pair[S, T]]) Dataset[T] {
+func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, by order[Pair[S, T]]) Dataset[T] {
 	pairs := MapBatches(d, "SortBy", false, func(t *Task) func([]T, []Pair[S, T]) []Pair[S, T] {
 		keyOf := Bind(t, keyOf)
 		return func(in []T, out []Pair[S, T]) []Pair[S, T] {
@@ -96,12 +95,12 @@ func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, or
 			return out
 		}
 	})
-	return Values(sortRows(pairs, func(*Task) *exec.Order[Pair[S, T]] { return new(order) }))
+	return Values(sortRows(pairs, func(*Task) *order[Pair[S, T]] { return &by }))
 }
 
 // sortRows holds the input to sample it, sends each row to its range as ORDER BY does,
 // and sorts each range in a task of its own.
-func sortRows[T any](d Dataset[T], orderIn func(*Task) *exec.Order[T]) Dataset[T] {
+func sortRows[T any](d Dataset[T], orderIn func(*Task) *order[T]) Dataset[T] {
 	parent, err := d.RDD()
 	if err != nil {
 		return Failed[T](d.Ctx(), err)
@@ -116,14 +115,13 @@ func sortRows[T any](d Dataset[T], orderIn func(*Task) *exec.Order[T]) Dataset[T
 			for _, output := range j.Outputs(input) {
 				chunks = append(chunks, output.([][]T)...)
 			}
-			order := orderIn(&Task{ctx: j.Context()}) // a task whose counters count for nothing
-			order.Limit = exec.NoLimit
-			bounds = order.Bounds(chunks, countRows(chunks))
+			by := orderIn(&Task{ctx: j.Context()}) // a task whose counters count for nothing
+			bounds = by.bounds(chunks, countRows(chunks))
 			return j.Partitions(input), nil
 		},
 	}, func(t *Task) [][][]T {
 		chunks := get[[][]T](t, input, t.partition)
-		return orderIn(t).Scatter(chunks, countRows(chunks), bounds)
+		return orderIn(t).scatter(chunks, countRows(chunks), bounds)
 	})
 	sorters := newPool(func() *sorter[T] { return new(sorter[T]) })
 	return FromRDD[T](d.Ctx(), streamed(&dag.RDD{
@@ -147,21 +145,21 @@ type sorter[T any] struct {
 	entries     []ranksort.Entry
 }
 
-func (s *sorter[T]) sort(t *Task, chunks [][]T, order *exec.Order[T]) iter.Seq[[]T] {
+func (s *sorter[T]) sort(t *Task, chunks [][]T, by *order[T]) iter.Seq[[]T] {
 	rows := mem.Grow(s.rows[:0], countRows(chunks))
 	for _, chunk := range chunks {
 		rows = append(rows, chunk...)
 	}
 	s.rows, s.entries = rows, mem.Grow(s.entries[:0], len(rows))[:len(rows)]
 	for i := range rows {
-		s.entries[i] = ranksort.Entry{Rank: order.Rank(&rows[i]), Row: i}
+		s.entries[i] = ranksort.Entry{Rank: by.rank(&rows[i]), Row: i}
 	}
 	compared := 0
 	ranksort.Sort(s.entries, func(i, j int) int {
 		if compared++; compared%batchRows == 0 {
 			t.poll()
 		}
-		return order.Compare(&rows[i], &rows[j])
+		return by.compare(&rows[i], &rows[j])
 	})
 	return func(yield func([]T) bool) {
 		for entries := range slices.Chunk(s.entries, batchRows) {

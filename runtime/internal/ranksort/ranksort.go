@@ -1,5 +1,5 @@
-// Package ranksort sorts rows by an integer rank, without comparing them except
-// where ranks tie.
+// Package ranksort sorts rows by counting, and compares only a few. A Sorter takes their
+// keys as columns; Sort takes one integer rank, and a comparison for where ranks tie.
 package ranksort
 
 import (

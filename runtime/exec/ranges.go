@@ -1,0 +1,142 @@
+package exec
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/ranksort"
+	"github.com/rddc/rddc/runtime/key"
+)
+
+const samplesPerRange = 32
+
+// byRange samples the input to cut the order into ranges, sends each row to its range,
+// and sorts those ranges that the limit wants, each in a task of its own.
+func (o *ordering) byRange(name string, input *dag.RDD, outputs []any) *dag.RDD {
+	starts := make([]int, len(outputs)+1)
+	for i, partition := range outputs {
+		starts[i+1] = starts[i] + countRows(o.chunks(partition))
+	}
+	n := starts[len(outputs)]
+	if n < 2*lotRows {
+		return &dag.RDD{Name: name, Wide: []*dag.RDD{input}, Partitions: onePartition, Compute: func(t *dag.Task, _ int) (any, error) {
+			return o.partition(o.chunks(t.Outputs(input)...), o.offset, o.wanted), nil
+		}}
+	}
+	ranges := o.cut(o.chunks(outputs...), n)
+	scatter := mapPartitions("scatter "+input.Name, input, func(_ *dag.Task, i int, partition any) any {
+		return ranges.scatter(o.chunks(partition), starts[i])
+	})
+	scatter.Narrow, scatter.Wide = nil, scatter.Narrow
+	return dag.Choose(name, []*dag.RDD{scatter}, func(p *dag.Planner) *dag.RDD {
+		wanted := slices.DeleteFunc(lots(countPiles(p.Run(scatter))), func(s lot) bool {
+			return s.before+s.rows <= o.offset || s.before >= o.wanted
+		})
+		if len(wanted) == 0 {
+			wanted = []lot{{}}
+		}
+		return o.reduce(name, scatter, wanted, func(_ *dag.Task, s lot, chunks []array) any {
+			return o.partition(chunks, o.offset-s.before, o.wanted-s.before)
+		})
+	})
+}
+
+// ranges divide some rows evenly among the buckets of a shuffle, in their order.
+type ranges struct {
+	*ordering
+	bounds *ranksort.Bounds
+	rows   int
+}
+
+// cut samples n rows, which must be at least enough for two lots.
+func (o *ordering) cut(chunks []array, n int) ranges {
+	count := min(n/lotRows, buckets)
+	size := count * samplesPerRange
+	step := n / size
+	placeOf := func(i int) int { return i*step + int(key.Mix(0, int64(i))>>32)%step } // out of step with any period
+	sample, taken, start := o.empty.make(size), 0, 0
+	for _, chunk := range chunks {
+		var moves []hash.Move
+		for ; taken < size && placeOf(taken) < start+chunk.len(); taken++ {
+			moves = append(moves, hash.Move{To: uint32(taken), From: uint32(placeOf(taken) - start)})
+		}
+		sample.move(moves, chunk)
+		start += chunk.len()
+	}
+	w := new(workspace)
+	w.sort(o.keys, sample)
+	bounds := sample.make(count - 1)
+	for i := range count - 1 {
+		bounds.move([]hash.Move{{To: uint32(i), From: w.Row((i + 1) * samplesPerRange)}}, sample)
+	}
+	return ranges{o, ranksort.NewBounds(o.keys.read(bounds, nil), count-1), n}
+}
+
+// scatter piles up rows that have the given number before them in the input. Those that
+// equal some bounds are spread over the ranges between by their place, so no range grows
+// large however many tie.
+func (r ranges) scatter(chunks []array, before int) []*pile {
+	w := r.take()
+	defer r.release(w)
+	var upTo [column.Window]uint8
+	return newPilesBy(func(rows array, targets []uint8) {
+		w.columns = r.keys.read(rows, w.columns)
+		r.bounds.Place(w.columns, targets, upTo[:len(targets)])
+		progress := before << 16 / r.rows
+		for i, lowest := range targets {
+			targets[i] += uint8((int(upTo[i]-lowest) + 1) * progress >> 16)
+		}
+		before += len(targets)
+	}, chunks)
+}
+
+// sortOnAll sorts many rows on all workers, within one task. It returns them with their
+// ties, as a [ranksort.Sorter] gives those.
+func (o *ordering) sortOnAll(t *dag.Task, chunks []array) (array, []uint16) {
+	n := countRows(chunks)
+	checkSortable(n)
+	sorted, ties := o.empty.make(n), resize([]uint16(nil), n)
+	if len(o.keys) == 0 {
+		eachChunk(t, chunks, sorted.put)
+		return sorted, ties
+	}
+	r := o.cut(chunks, n)
+	var batches [][]array
+	starts := []int{0}
+	for at, rows := 0, 0; at < len(chunks); at++ {
+		if rows += chunks[at].len(); rows >= pileRows || at == len(chunks)-1 {
+			batches, starts = append(batches, chunks[:at+1]), append(starts, starts[len(batches)]+rows)
+			chunks, at, rows = chunks[at+1:], -1, 0
+		}
+	}
+	piles := make([]any, len(batches))
+	forkEach(t, len(batches), func(i int) { piles[i] = r.scatter(batches[i], starts[i]) })
+
+	all := lots(countPiles(piles))
+	forkEach(t, len(all), func(i int) {
+		w, s := o.take(), all[i]
+		defer o.release(w)
+		w.arrange(sorted.cut(int(s.before), int(s.before+s.rows)), w.sort(o.keys, o.chunksIn(s, piles)...))
+		copy(ties[s.before:], w.Ties)
+	})
+	var columns []ranksort.Column
+	for _, s := range all[1:] {
+		columns = o.keys.read(sorted.cut(int(s.before)-1, int(s.before)+1), columns)
+		_, equal := ranksort.Compare(columns, 0, columns, 1, 0)
+		ties[s.before] = uint16(equal)
+	}
+	return sorted, ties
+}
+
+// forkEach calls f for 0 to n-1 on all workers, while the task is wanted.
+func forkEach(t *dag.Task, n int, f func(i int)) {
+	t.Fork(n, func(part, parts int) {
+		for i := part; i < n; i += parts {
+			dag.Abort(context.Cause(t.Context()))
+			f(i)
+		}
+	})
+}

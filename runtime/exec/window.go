@@ -1,0 +1,159 @@
+package exec
+
+import (
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/window"
+)
+
+// A Piler shuffles the rows of a task by the groups of an Order. The stage appends to
+// Rows, and calls Flush after each batch of its input.
+type Piler[R any] struct {
+	Rows []R
+	piler
+}
+
+type piler struct {
+	sifter
+	task  *Task
+	piles []*pile
+}
+
+// Piler returns the task's writer.
+func (s Sorted[R]) Piler(t *Task) *Piler[R] { return newPiler[R](t, s.order) }
+
+func newPiler[R any](t *Task, o *ordering) *Piler[R] {
+	w := o.take()
+	t.attempt.Defer(func() { o.release(w) })
+	p := &Piler[R]{piler: piler{sifter: sifter{ordering: o, w: w, useless: o.wanted == NoLimit}, task: t}}
+	if w.arrays[1] != nil {
+		p.Rows = w.arrays[1].(arrayOf[R])[:0]
+	}
+	t.output = func() any {
+		p.pileUp(arrayOf[R](p.Rows))
+		w.arrays[1] = arrayOf[R](p.Rows[:cap(p.Rows)])
+		return p.piles
+	}
+	return p
+}
+
+// Flush piles up the rows if there are enough.
+func (p *Piler[R]) Flush() { p.Rows = p.Rows[:p.flush(arrayOf[R](p.Rows))] }
+
+func (p *piler) flush(rows array) (left int) {
+	switch p.task.Poll(); {
+	case !p.useless:
+		return p.sift(rows).len()
+	case rows.len() < pileRows:
+		return rows.len()
+	}
+	p.pileUp(rows)
+	return 0
+}
+
+func (p *piler) pileUp(rows array) {
+	p.piles = append(p.piles, newPile(func(rows array, hashes []int64) {
+		p.w.columns = p.keys[:p.per].read(rows, p.w.columns)
+		hashKeys(p.w.columns, hashes[:rows.len()])
+	}, rows))
+}
+
+// Windows is the exchange of window functions. A task of its reader gets whole partitions
+// in their order or, of a huge one, a slice with a view of the rest.
+type Windows[R any] struct{ *windowing }
+
+type windowing struct {
+	*ordering
+	input *dag.RDD
+}
+
+// NewWindows returns what the stages write, each with a Piler. The order's groups are
+// the partitions. If it has a limit, the rows past it may or may not be dropped.
+func NewWindows[R any](order Order[R], stages ...Stage) Windows[R] {
+	return Windows[R]{&windowing{order.erase(), written(stages)}}
+}
+
+// Piler returns the task's writer.
+func (x Windows[R]) Piler(t *Task) *Piler[R] { return newPiler[R](t, x.ordering) }
+
+// A sheet is sorted rows, and the part of them that one task takes.
+type sheet struct {
+	*window.Sheet
+	rows       array
+	start, end int
+}
+
+const sliceRows = 1 << 17
+
+// Read is the source for the one stage that reads the rows. Unless its functions are
+// such that a task can start in the middle of a partition, none is sliced.
+func (x *windowing) Read(sliceable bool) Source {
+	name := "window " + x.input.Name
+	return Source{rdd: dag.Choose(name, []*dag.RDD{x.input}, func(p *dag.Planner) *dag.RDD {
+		all := lots(countPiles(p.Run(x.input)))
+		total := all[len(all)-1].before + all[len(all)-1].rows
+		var parts []*dag.RDD
+		var usual []lot
+		for _, s := range all {
+			if s.rows > max(2*sliceRows, total/8) {
+				parts = append(parts, x.huge(name, s, sliceable))
+			} else {
+				usual = append(usual, s)
+			}
+		}
+		return dag.Union(name, append(parts, x.reduce(name, x.input, usual, x.lay))...)
+	})}
+}
+
+// lay sorts a lot in memory that lasts only as long as the task.
+func (x *windowing) lay(t *dag.Task, s lot, chunks []array) any {
+	w, n := x.take(), int(s.rows)
+	t.Defer(func() { x.release(w) })
+	sorted := w.scratch(1, x.empty, n)
+	w.arrange(sorted, w.sort(x.keys, chunks...))
+	w.sheet.Lay(w.Ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))
+	return sheet{&w.sheet, sorted, 0, n}
+}
+
+// huge sorts a lot on all workers, and then hands out slices of it.
+func (x *windowing) huge(name string, s lot, sliceable bool) *dag.RDD {
+	whole := x.reduce("sort "+x.input.Name, x.input, []lot{s}, func(t *dag.Task, _ lot, chunks []array) any {
+		rows, ties := x.sortOnAll(t, chunks)
+		laid := sheet{new(window.Sheet), rows, 0, rows.len()}
+		laid.Lay(ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))
+		return laid
+	})
+	if !sliceable {
+		return whole
+	}
+	n := int(s.rows)
+	return &dag.RDD{
+		Name: name, Wide: []*dag.RDD{whole},
+		Partitions: func(*dag.Job) (int, error) { return (n + sliceRows - 1) / sliceRows, nil },
+		Compute: func(t *dag.Task, i int) (any, error) {
+			slice := get(t, whole, 0).(sheet)
+			slice.start, slice.end = i*sliceRows, min(n, (i+1)*sliceRows)
+			return slice, nil
+		},
+	}
+}
+
+// Cursor returns the input of the stage that reads the rows.
+func (Windows[R]) Cursor(t *Task) ([]R, *window.Cursor) {
+	s := t.input.(sheet)
+	return s.rows.(arrayOf[R]), s.Slice(s.start, s.end)
+}
+
+// Repeats returns, for each row, the last before it that has the same keys, or -1.
+func Repeats[R any](rows []R, keys ...SortKey[R]) []int32 { return repeats(arrayOf[R](rows), readersOf(keys)) }
+
+func repeats(rows array, keys keyReaders) []int32 {
+	w, previous := new(workspace), mem.Make[int32](rows.len())
+	w.sort(keys, rows)
+	for place, ties := range w.Ties {
+		if previous[w.Row(place)] = -1; int(ties) == len(w.columns) {
+			previous[w.Row(place)] = int32(w.Row(place - 1))
+		}
+	}
+	return previous
+}
