@@ -45,8 +45,8 @@ const (
 	tablePkg  pkg = runtimePath + "table"
 	typedPkg  pkg = runtimePath + "typed"
 	valuePkg  pkg = runtimePath + "value"
+	windowPkg pkg = runtimePath + "window"
 
-	cmpPkg     pkg = "cmp"
 	contextPkg pkg = "context"
 	iterPkg    pkg = "iter"
 	mathPkg    pkg = "math"
@@ -55,8 +55,8 @@ const (
 )
 
 var importable = []pkg{
-	columnPkg, execPkg, fnPkg, fusedPkg, hashPkg, jobPkg, keyPkg, rddPkg, tablePkg, typedPkg, valuePkg,
-	cmpPkg, contextPkg, "embed", iterPkg, mathPkg, stringsPkg, timePkg,
+	columnPkg, execPkg, fnPkg, fusedPkg, hashPkg, jobPkg, keyPkg, rddPkg, tablePkg, typedPkg, valuePkg, windowPkg,
+	contextPkg, "embed", iterPkg, mathPkg, stringsPkg, timePkg,
 	fnPkg + "/digest", fnPkg + "/gather", fnPkg + "/jsonpath", fnPkg + "/regex", fnPkg + "/sketch", fnPkg + "/timetext", fnPkg + "/unitext",
 }
 

@@ -13,6 +13,7 @@ type planner struct {
 	*query
 	*evaluator
 	run     *emit.Expr
+	newest  *emit.Expr // the source of a round
 	buckets map[*ir.Buckets]*emit.Expr
 }
 
@@ -26,26 +27,34 @@ func (q *query) plan(b *emit.Block, args []*emit.Expr) {
 		}
 		p.buckets[buckets] = b.Let(buckets.Name(), lineUp)
 	}
-	stages := map[*ir.Stage]*emit.Expr{}
-	writers := map[*ir.Exchange][]*emit.Expr{}
-	for i, s := range q.program.Stages {
-		// No stage waits for the side of a meeting: it is sieved by one only if that ran first.
-		awaited := slices.DeleteFunc(s.JoinTables(), func(x *ir.Exchange) bool { return x.Layout.(*ir.JoinTable).Meets })
-		stages[s] = b.Let(s.Name(), execPkg.call("NewStage", slices.Concat(
-			[]*emit.Expr{emit.String(s.Name()), p.source(b, s, mapped(s.After, func(before *ir.Stage) *emit.Expr { return stages[before] })), q.self().Dot(s.Name())},
-			mapped(awaited, func(x *ir.Exchange) *emit.Expr { return q.exchanges[x].handle }),
-		)...))
-		writers[s.Sink] = append(writers[s.Sink], stages[s])
-		if x := q.completedBy(i); x != nil {
-			b.Set(x.handle, p.newExchange(b, x, writers[s.Sink]))
-			p.keepWithin(b, x, stages[s])
-		}
-	}
+	p.wire(b, nil)
 	if result := q.result(); exchangeType(result.Exchange) == "Sorted" {
 		b.Return(result.handle.Dot("Rows"))
 	} else {
 		b.Return(result.handle)
 	}
+}
+
+// wire makes the stages that run in each round of an exchange, or else those that run once,
+// and what they write. It returns the writers of that exchange.
+func (p *planner) wire(b *emit.Block, round *ir.Exchange) []*emit.Expr {
+	stages := map[*ir.Stage]*emit.Expr{}
+	writers := map[*ir.Exchange][]*emit.Expr{}
+	list := p.stagesOf(round)
+	for i, s := range list {
+		// No stage waits for the side of a meeting: it is sieved by one only if that ran first.
+		awaited := slices.DeleteFunc(s.JoinTables(), func(x *ir.Exchange) bool { return x.Layout.(*ir.JoinTable).Meets })
+		stages[s] = b.Let(s.Name(), execPkg.call("NewStage", slices.Concat(
+			[]*emit.Expr{emit.String(s.Name()), p.source(b, s, mapped(s.After, func(before *ir.Stage) *emit.Expr { return stages[before] })), p.self().Dot(s.Name())},
+			mapped(awaited, func(x *ir.Exchange) *emit.Expr { return p.exchanges[x].handle }),
+		)...))
+		writers[s.Sink] = append(writers[s.Sink], stages[s])
+		if x := p.completedBy(list, i); x != nil && x.Exchange != round {
+			b.Set(x.handle, p.newExchange(b, x, writers[s.Sink]))
+			p.keepWithin(b, x, stages[s])
+		}
+	}
+	return writers[round]
 }
 
 // keepWithin tells an exchange that it need not shuffle what its one writer gives it.
@@ -71,6 +80,8 @@ func (p *planner) source(b *emit.Block, s *ir.Stage, after []*emit.Expr) *emit.E
 		return fusedPkg.call("Feed", fusedPkg.name("Arg").Index(rddPkg.name("Dataset").Index(p.elementOf(source))).Call(p.self().Dot("args"), emit.Int(source.Dataset.Index)))
 	case *ir.Meeting:
 		return p.meet(b, p.run, source)
+	case *ir.Newest:
+		return p.newest
 	case *ir.Read:
 		handle := p.exchanges[source.From].handle
 		switch source.From.Layout.(type) {
@@ -81,6 +92,8 @@ func (p *planner) source(b *emit.Block, s *ir.Stage, after []*emit.Expr) *emit.E
 			return handle.Method("ReadBack", append([]*emit.Expr{emit.Bool(source.Matched)}, after...)...)
 		case *ir.Buffer:
 			return handle.Method("Share")
+		case *ir.Windowed:
+			return handle.Method("Read", emit.Bool(p.exchanges[source.From].sliceable()))
 		}
 		return handle.Method("Read")
 	}
@@ -96,6 +109,10 @@ func (p *planner) newExchange(b *emit.Block, x *exchange, writers []*emit.Expr) 
 		return construct("New"+exchangeType(x.Exchange), x.joinKeys(b, layout))
 	case *ir.Sorted:
 		return construct("NewSorted", x.order(b, p.evaluator, layout))
+	case *ir.Windowed:
+		return construct("NewWindows", x.order(b, p.evaluator, &layout.Sorted))
+	case *ir.Rounds:
+		return execPkg.call("NewRounds", append([]*emit.Expr{p.run, p.recursion(b, x, layout)}, writers...)...)
 	case *ir.Groups:
 		if len(layout.Keys) > 0 {
 			return construct("NewGroups", p.grouping(x))

@@ -26,6 +26,7 @@ type exchange struct {
 	*record
 	handle *emit.Expr // the field that holds it at run time
 	states []aggState // of an aggregate
+	folds  []fold     // of a window
 }
 
 func (f *file) newQuery(program *ir.Program, title string) *query {
@@ -38,6 +39,9 @@ func (f *file) newQuery(program *ir.Program, title string) *query {
 		made := &exchange{Exchange: x, record: newRecord(f.Local(title+" "+x.Name()), x.Cols, x.NotNull, isGroups), handle: q.self().Dot(x.Name())}
 		if isGroups {
 			made.states = mapped(groups.Aggs, made.addState)
+		}
+		if windowed, ok := x.Layout.(*ir.Windowed); ok {
+			f.addFolds(made, windowed.Calls)
 		}
 		q.exchanges[x] = made
 	}
@@ -84,13 +88,17 @@ func (q *query) declare() {
 	q.Struct(fmt.Sprintf("%s is one run of the query at %s.", q.name, q.program.Query.Origin), q.name, fields)
 	for _, x := range q.program.Exchanges {
 		q.exchanges[x].declare(q.file)
+		for _, fold := range q.exchanges[x].folds {
+			fold.declare(q.file)
+		}
 	}
 	q.method("", "plan", q.planSignature(), q.plan)
 	for i, text := range ir.FormatStages(q.program) {
 		heading, steps, _ := strings.Cut(text, "\n")
 		q.stage(heading+"\n\n"+asCodeBlock(steps), q.program.Stages[i])
-		if x := q.completedBy(i); x != nil {
+		if x := q.completedBy(q.program.Stages, i); x != nil {
 			q.declareMerge(x)
+			q.declareRound(x)
 		}
 	}
 }
@@ -111,6 +119,8 @@ func exchangeType(x *ir.Exchange) string {
 		return "Join"
 	case *ir.Sorted:
 		return "Sorted"
+	case *ir.Windowed:
+		return "Windows"
 	case *ir.Groups:
 		if len(layout.Keys) > 0 {
 			return "Groups"
@@ -120,8 +130,7 @@ func exchangeType(x *ir.Exchange) string {
 }
 
 // completedBy returns the exchange of which the i-th stage is the last writer, if any.
-func (q *query) completedBy(i int) *exchange {
-	stages := q.program.Stages
+func (q *query) completedBy(stages []*ir.Stage, i int) *exchange {
 	if i+1 < len(stages) && stages[i+1].Sink == stages[i].Sink {
 		return nil
 	}

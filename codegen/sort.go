@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/value"
@@ -22,6 +24,9 @@ func (x *exchange) order(b *emit.Block, g *evaluator, sorted *ir.Sorted) *emit.E
 	fields = append(fields, emit.Field("Limit", g.count(b, sorted.Limit, execPkg.name("NoLimit"))))
 	if sorted.Offset != nil {
 		fields = append(fields, emit.Field("Offset", g.count(b, sorted.Offset, emit.Int(0))))
+	}
+	if w, ok := x.Layout.(*ir.Windowed); ok && w.Limit != nil && slices.ContainsFunc(w.Calls, func(c ir.WindowCall) bool { return c.Kind != ir.RowNumber }) {
+		fields = append(fields, emit.Field("WithTies", emit.True))
 	}
 	if _, isSort := x.Layout.(*ir.Sorted); isSort && sorted.Limit != nil && sorted.Per == 0 && len(sorted.Keys) > 0 {
 		fields = append(fields, emit.Field("Rank", b.Closure(emit.Takes(x.pointer("row")).Gives(int64Type), func(b *emit.Block, args []*emit.Expr) {
@@ -55,7 +60,7 @@ func (x *exchange) sortKeys(b *emit.Block, keys []ir.SortKey) *emit.Expr {
 func (v val) sortParts() []*emit.Expr {
 	switch v.t.Layout() {
 	case value.Strings:
-		return []*emit.Expr{v.code}
+		return []*emit.Expr{v.ordered()}
 	case value.Wides:
 		return []*emit.Expr{v.ordered().Dot("Hi"), int64Type.Call(v.ordered().Dot("Lo")).Op("^", mathPkg.name("MinInt64"))}
 	}

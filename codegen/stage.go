@@ -106,14 +106,23 @@ func (g *generator) source(b *emit.Block, consume consumer, flush func(*emit.Blo
 		g.values(b, source, consume)
 	case *ir.Meeting:
 		g.pairs(b, source, consume, flush)
+	case *ir.Newest:
+		g.stored(b, g.exchanges[source.Of], consume, flush)
 	case *ir.Read:
-		from := g.exchanges[source.From]
-		b.Each("rows", execPkg.name("Input").Index(from.goType()).Call(g.task), func(b *emit.Block, rows *emit.Expr) {
-			b.Include(g.newBatch)
-			b.Range(rows, func(b *emit.Block, i *emit.Expr) { consume(b, from.read(b, b.Let("in", address(rows.Index(i))))) })
-			flush(b)
-		})
+		g.stored(b, g.exchanges[source.From], consume, flush)
 	}
+}
+
+func (g *generator) stored(b *emit.Block, from *exchange, consume consumer, flush func(*emit.Block)) {
+	if _, ok := from.Layout.(*ir.Windowed); ok {
+		g.windowed(b, from, consume, flush)
+		return
+	}
+	b.Each("rows", execPkg.name("Input").Index(from.goType()).Call(g.task), func(b *emit.Block, rows *emit.Expr) {
+		b.Include(g.newBatch)
+		b.Range(rows, func(b *emit.Block, i *emit.Expr) { consume(b, from.read(b, b.Let("in", address(rows.Index(i))))) })
+		flush(b)
+	})
 }
 
 func (g *generator) values(b *emit.Block, source *ir.Values, consume consumer) {
@@ -145,6 +154,8 @@ func (g *generator) sink(b *emit.Block, into *ir.Exchange) sink {
 			return g.totalSink(b, x)
 		}
 		return g.groupSink(b, x)
+	case *ir.Windowed:
+		return g.pileSink(b, x)
 	case *ir.Sorted:
 		if layout.Per > 0 {
 			return g.pileSink(b, x)

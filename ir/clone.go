@@ -14,6 +14,10 @@ func Clone(p Plan, columns *Columns, renamed map[*Column]*Column) Plan {
 		cs, _ = mapSlice(cs, one)
 		return cs
 	}
+	keys := func(ks []SortKey) []SortKey {
+		ks, _ = mapSlice(ks, func(k SortKey) SortKey { k.Column = one(k.Column); return k })
+		return ks
+	}
 	return RewritePlan(p, func(p Plan) Plan {
 		for _, c := range Defines(p) {
 			if renamed[c] == nil {
@@ -42,7 +46,14 @@ func Clone(p Plan, columns *Columns, renamed map[*Column]*Column) Plan {
 			p.Keys = all(p.Keys)
 			p.Aggs, _ = mapSlice(p.Aggs, func(a Agg) Agg { a.Column = one(a.Column); return a })
 		case *Order:
-			p.Keys, _ = mapSlice(p.Keys, func(k SortKey) SortKey { k.Column = one(k.Column); return k })
+			p.Keys = keys(p.Keys)
+		case *Window:
+			p.Keys = keys(p.Keys)
+			p.Calls, _ = mapSlice(p.Calls, func(c WindowCall) WindowCall { c.Column = one(c.Column); return c })
+		case *Recursion:
+			p.Seeds, p.Sources, p.Cols = all(p.Seeds), all(p.Sources), all(p.Cols)
+		case *Frontier:
+			return &Frontier{Seeds: all(p.Seeds), Cols: all(p.Cols), Nullable: p.Nullable}
 		}
 		return p
 	})

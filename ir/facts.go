@@ -163,6 +163,12 @@ func (n Nullability) derive(p Plan) ColumnSet {
 		for i, c := range p.Cols {
 			add(c, n.NotNull(p.Shared.Plan).Has(p.Sources[i]))
 		}
+	case *Window:
+		return n.window(p)
+	case *Recursion:
+		return notNullAmong(p.Cols, p.Nullable)
+	case *Frontier:
+		return notNullAmong(p.Cols, p.Nullable)
 	case *Order, *Repeat:
 		known = n.NotNull(Inputs(p)[0])
 	}
@@ -188,8 +194,16 @@ func (n Nullability) join(p *Join) ColumnSet {
 // SplitEquality returns the two sides of term if it equates (by Eq or Same) an
 // expression of the left columns with one of the right columns, in that order.
 func SplitEquality(term Expr, left, right ColumnSet) (*Compare, bool) {
+	if c, ok := term.(*Compare); !ok || c.Op != Eq && c.Op != Same {
+		return nil, false
+	}
+	return SplitComparison(term, left, right)
+}
+
+// SplitComparison is SplitEquality for any operator.
+func SplitComparison(term Expr, left, right ColumnSet) (*Compare, bool) {
 	c, ok := term.(*Compare)
-	if !ok || c.Op != Eq && c.Op != Same {
+	if !ok {
 		return nil, false
 	}
 	a, b := Uses(c.Left), Uses(c.Right)
@@ -198,7 +212,7 @@ func SplitEquality(term Expr, left, right ColumnSet) (*Compare, bool) {
 	case a.Within(left) && b.Within(right):
 		return c, true
 	case a.Within(right) && b.Within(left):
-		return &Compare{Op: c.Op, Left: c.Right, Right: c.Left}, true
+		return &Compare{Op: c.Op.Flip(), Left: c.Right, Right: c.Left}, true
 	}
 	return nil, false
 }

@@ -49,6 +49,7 @@ const (
 	Inner  JoinKind = iota // each pair that matches
 	Left                   // also left rows with no match, padded with NULL
 	Full                   // also right rows with no match
+	AsOf                   // as Left, but of the matches only the nearest by Test
 	Single                 // as Left, but a second match is an error
 	Semi                   // the left rows with a match
 	Anti                   // the left rows with none
@@ -66,7 +67,8 @@ type Join struct {
 	Left, Right Plan
 	On          Expr // True for a cross join
 
-	// A Mark join sets Mark to the three-valued OR of Test over the matches.
+	// A Mark join sets Mark to the three-valued OR of Test over the matches. For an AsOf
+	// join, Test and each term of On compare a column of one side with one of the other.
 	Mark *Column
 	Test Expr
 

@@ -32,7 +32,7 @@ func (p *printer) plan(depth int, plan Plan) {
 }
 
 var joinNames = [...]string{
-	Inner: "inner", Left: "left", Full: "full", Single: "single", Semi: "semi", Anti: "anti", Mark: "mark",
+	Inner: "inner", Left: "left", Full: "full", AsOf: "asof", Single: "single", Semi: "semi", Anti: "anti", Mark: "mark",
 }
 
 func (p *printer) operator(plan Plan) string {
@@ -63,6 +63,13 @@ func (p *printer) operator(plan Plan) string {
 		return "union " + p.columns(plan.Cols) + " of " + list(plan.Sources, p.columns)
 	case *Repeat:
 		return "repeat " + p.expr(plan.Times) + " times"
+	case *Window:
+		return p.windowed(&Windowed{Sorted{Keys: plan.Keys, Per: plan.Per, Limit: plan.Top}, plan.Calls})
+	case *Recursion:
+		rounds := p.rounds(&Rounds{Distinct: plan.Distinct, Enough: plan.Enough})
+		return fmt.Sprintf("union %s of %s, %s %s", p.columns(plan.Cols), p.columns(plan.Seeds), p.columns(plan.Sources), rounds)
+	case *Frontier:
+		return fmt.Sprintf("read newest %s as %s", p.columns(plan.Seeds), p.columns(plan.Cols))
 	case *Ref:
 		return fmt.Sprintf("read %s %s as %s", formatName(plan.Shared.Name), p.columns(plan.Sources), p.columns(plan.Cols))
 	}
@@ -90,26 +97,27 @@ func (p *printer) def(d Def) string { return p.column(d.Column) + " := " + p.exp
 
 func (p *printer) mark(mark *Column, test Expr) string {
 	if mark == nil {
-		return ""
+		return optional(" nearest by ", p.condition(test))
 	}
 	return " as " + p.column(mark) + optional(" testing ", p.condition(test))
 }
 
 func (p *printer) groups(g *Groups) string {
-	aggs := list(g.Aggs, func(a Agg) string {
-		arg := "*"
-		if a.Arg != nil {
-			arg = p.expr(a.Arg)
-		}
-		if a.With != nil {
-			arg += ", " + p.expr(a.With)
-		}
-		if a.Distinct {
-			arg = "DISTINCT " + arg
-		}
-		return p.column(a.Column) + " := " + a.Func.Name + "(" + arg + ")" + optional(" FILTER ", p.condition(a.Filter))
-	})
-	return "aggregate" + optional(" by ", list(g.Keys, p.column)) + optional(": ", aggs)
+	return "aggregate" + optional(" by ", list(g.Keys, p.column)) + optional(": ", list(g.Aggs, p.agg))
+}
+
+func (p *printer) agg(a Agg) string {
+	arg := "*"
+	if a.Arg != nil {
+		arg = p.expr(a.Arg)
+	}
+	if a.With != nil {
+		arg += ", " + p.expr(a.With)
+	}
+	if a.Distinct {
+		arg = "DISTINCT " + arg
+	}
+	return p.column(a.Column) + " := " + a.Func.Name + "(" + arg + ")" + optional(" FILTER ", p.condition(a.Filter))
 }
 
 func (p *printer) sorted(s *Sorted) string {

@@ -57,6 +57,10 @@ func (x *Exchange) Name() string {
 		kind = "groups"
 	case *Sorted:
 		kind = "sorted"
+	case *Windowed:
+		kind = "window"
+	case *Rounds:
+		kind = "rounds"
 	}
 	return kind + strconv.Itoa(x.ID)
 }
@@ -80,7 +84,11 @@ func within(b *Buckets) string {
 func (s *Stage) Name() string { return "stage" + strconv.Itoa(s.ID) }
 
 func (p *printer) stage(s *Stage) {
-	p.line(0, "%s%s:", s.Name(), optional(", after ", list(s.After, (*Stage).Name)))
+	name := s.Name()
+	if s.Round != nil {
+		name += ", in each of " + s.Round.Name()
+	}
+	p.line(0, "%s%s:", name, optional(", after ", list(s.After, (*Stage).Name)))
 	switch source := s.Source.(type) {
 	case *TableSource:
 		p.line(1, "%s%s", p.operator(source.Scan), within(source.Buckets))
@@ -93,6 +101,8 @@ func (p *printer) stage(s *Stage) {
 		p.line(1, "read dataset as %s", p.column(source.In))
 	case *Meeting:
 		p.line(1, "%s join of %s and %s%s, planned at run time", joinNames[source.Kind], source.Left.Name(), source.Right.Name(), optional(" where ", p.condition(source.Residual)))
+	case *Newest:
+		p.line(1, "read the newest of %s", source.Of.Name())
 	case *Read:
 		p.line(1, "read %s%s", source.From.Name(), flagFilter(source))
 	}
@@ -151,6 +161,10 @@ func (p *printer) exchange(x *Exchange) string {
 		return p.groups(layout)
 	case *Sorted:
 		return p.columns(x.Cols) + " " + p.sorted(layout)
+	case *Windowed:
+		return p.columns(x.Cols) + " " + p.windowed(layout)
+	case *Rounds:
+		return p.columns(x.Cols) + " " + p.rounds(layout)
 	}
 	return p.columns(x.Cols)
 }

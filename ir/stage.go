@@ -37,9 +37,10 @@ type Stage struct {
 	Steps  []Step
 	Sink   *Exchange // nil if the stage only flags the rows of a join table
 	After  []*Stage  // the stages that flag the rows that Source reads
+	Round  *Exchange // unless nil, the stage runs in each round of this recursion
 }
 
-// A Source is where a stage's rows come from: *TableSource, *Values, *Read, *Meeting or *Feed.
+// A Source is where a stage's rows come from: *TableSource, *Values, *Read, *Meeting, *Newest or *Feed.
 type Source interface{ Columns() []*Column }
 
 // A TableSource is a scan with the filters that it applies a batch at a time, in
@@ -60,6 +61,9 @@ type Read struct {
 func (r *Read) Columns() []*Column {
 	if groups, ok := r.From.Layout.(*Groups); ok {
 		return (&Aggregate{Keys: groups.Keys, Aggs: groups.Aggs}).Columns()
+	}
+	if windowed, ok := r.From.Layout.(*Windowed); ok {
+		return slices.Concat(r.From.Cols, callColumns(windowed.Calls))
 	}
 	return r.From.Cols
 }
@@ -118,7 +122,8 @@ type Exchange struct {
 	Buckets *Buckets  // unless nil, rows stay in these and are not shuffled
 }
 
-// A Layout is how an exchange arranges rows: *Buffer, *JoinTable, *Groups or *Sorted.
+// A Layout is how an exchange arranges rows: *Buffer, *JoinTable, *Groups, *Sorted,
+// *Windowed or *Rounds.
 type Layout interface{ layout() }
 
 // A Buffer keeps rows in the partitions in which they were written.

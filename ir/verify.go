@@ -36,7 +36,8 @@ func (v *verifier) hasType(e Expr, t Type) {
 func (v *verifier) plan(p Plan, outer ColumnSet) {
 	scope := outer
 	for _, input := range Inputs(p) {
-		if join, ok := p.(*Join); ok && join.Kind != Full {
+		_, isRecursion := p.(*Recursion)
+		if join, ok := p.(*Join); ok && join.Kind != Full || isRecursion {
 			v.plan(input, scope)
 		} else {
 			v.plan(input, outer)
@@ -93,6 +94,11 @@ func (v *verifier) operator(p Plan, outer ColumnSet) {
 		}
 	case *Repeat:
 		v.hasType(p.Times, BigInt)
+	case *Window:
+		v.require(SetOf(KeyColumns(p.Keys)...).Within(Gives(p.Input)), "a window's key is not a column of the input")
+	case *Recursion:
+		v.sources(p.Cols, p.Seeds, p.Anchor)
+		v.sources(p.Cols, p.Sources, p.Step)
 	case *Ref:
 		v.sources(p.Cols, p.Sources, p.Shared.Plan)
 		if !v.shared[p.Shared] {

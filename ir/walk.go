@@ -103,7 +103,7 @@ func Substitute[E Expr](e Expr, replacements map[*Column]E) Expr {
 // changes none. The plan behind a Ref is not an input.
 func MapInputs(p Plan, f func(Plan) Plan) Plan {
 	switch p := p.(type) {
-	case *Scan, *Values, *Ref:
+	case *Scan, *Values, *Ref, *Frontier:
 	case *Filter:
 		if input := f(p.Input); input != p.Input {
 			return &Filter{Input: input, Predicate: p.Predicate}
@@ -135,6 +135,18 @@ func MapInputs(p Plan, f func(Plan) Plan) Plan {
 	case *Repeat:
 		if input := f(p.Input); input != p.Input {
 			return &Repeat{Input: input, Times: p.Times}
+		}
+	case *Window:
+		if input := f(p.Input); input != p.Input {
+			window := *p
+			window.Input = input
+			return &window
+		}
+	case *Recursion:
+		if anchor, step := f(p.Anchor), f(p.Step); anchor != p.Anchor || step != p.Step {
+			r := *p
+			r.Anchor, r.Step = anchor, step
+			return &r
 		}
 	default:
 		panic(fmt.Sprintf("ir: unknown operator %T", p))
@@ -227,6 +239,15 @@ func MapExprs(p Plan, f func(Expr) Expr) Plan {
 		return &order
 	case *Repeat:
 		return &Repeat{Input: p.Input, Times: f(p.Times)}
+	case *Window:
+		window := *p
+		window.Calls, _ = mapSlice(p.Calls, func(c WindowCall) WindowCall { return c.MapExprs(f) })
+		window.Top = optional(p.Top)
+		return &window
+	case *Recursion:
+		r := *p
+		r.Enough = optional(p.Enough)
+		return &r
 	}
 	return p
 }
@@ -243,9 +264,13 @@ func Exprs(p Plan) []Expr {
 	case *Union:
 		columns = slices.Concat(p.Sources...)
 	case *Order:
-		for _, key := range p.Keys {
-			columns = append(columns, key.Column)
-		}
+		columns = KeyColumns(p.Keys)
+	case *Window:
+		columns = KeyColumns(p.Keys)
+	case *Recursion:
+		columns = slices.Concat(p.Seeds, p.Sources)
+	case *Frontier:
+		columns = p.Seeds
 	}
 	for _, c := range columns {
 		exprs = append(exprs, c)
@@ -296,8 +321,10 @@ func Free(p Plan) ColumnSet {
 // Defines returns the columns that the operator p itself brings into being.
 func Defines(p Plan) []*Column {
 	switch p := p.(type) {
-	case *Scan, *Values, *Union, *Ref:
+	case *Scan, *Values, *Union, *Ref, *Recursion, *Frontier:
 		return p.Columns()
+	case *Window:
+		return callColumns(p.Calls)
 	case *Project:
 		columns := make([]*Column, len(p.Defs))
 		for i, def := range p.Defs {

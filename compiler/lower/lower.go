@@ -18,13 +18,17 @@ func Query(q *ir.Query) *ir.Program {
 }
 
 func newLowerer(q *ir.Query) *lowerer {
-	return &lowerer{program: &ir.Program{Query: q}, nulls: ir.Nullability{}, shared: map[*ir.Shared]*ir.Exchange{}, distributions: map[ir.Plan]distribution{}}
+	return &lowerer{
+		program: &ir.Program{Query: q}, nulls: ir.Nullability{}, shared: map[*ir.Shared]*ir.Exchange{},
+		recursions: map[*ir.Column]*ir.Exchange{}, distributions: map[ir.Plan]distribution{},
+	}
 }
 
 type lowerer struct {
 	program       *ir.Program
 	nulls         ir.Nullability
 	shared        map[*ir.Shared]*ir.Exchange
+	recursions    map[*ir.Column]*ir.Exchange // by first seed
 	distributions map[ir.Plan]distribution
 	feeds         map[*ir.Table]*ir.Chain // the tables that are datasets
 }
@@ -74,6 +78,12 @@ func (l *lowerer) lower(p ir.Plan, d demand) []pipeline {
 		return read(l.aggregate(p, d))
 	case *ir.Order:
 		return read(l.order(p, d))
+	case *ir.Window:
+		return read(l.window(p, d))
+	case *ir.Recursion:
+		return read(l.recursion(p))
+	case *ir.Frontier:
+		return l.frontier(p)
 	case *ir.Ref:
 		return then(read(l.share(p.Shared)), &ir.Compute{Defs: renames(p.Cols, p.Sources)})
 	}
@@ -165,11 +175,7 @@ func (l *lowerer) aggregate(p *ir.Aggregate, d demand) *ir.Exchange {
 func (l *lowerer) order(p *ir.Order, d demand) *ir.Exchange {
 	d = d.within(nil).and(ir.Exprs(p)...)
 	if p.Limit != nil || p.Offset != nil { // only whole groups may go before the limit counts
-		var groupKeys []*ir.Column
-		for _, key := range p.Keys[:p.Per] {
-			groupKeys = append(groupKeys, key.Column)
-		}
-		d.sieves = d.sievesOn(ir.SetOf(groupKeys...))
+		d.sieves = d.sievesOn(ir.SetOf(ir.KeyColumns(p.Keys[:p.Per])...))
 	}
 	layout := &ir.Sorted{Keys: p.Keys, Limit: p.Limit, Offset: p.Offset, Per: p.Per}
 	return l.exchange(p, l.lower(p.Input, d), layout, d.columns.Select(p.Columns()))

@@ -103,6 +103,8 @@ func (l *lifter) lift(p ir.Plan) (lifted ir.Plan, terms []ir.Expr, ok bool) {
 		}
 	case *ir.Order:
 		return l.order(p)
+	case *ir.Window:
+		return l.window(p)
 	}
 	return nil, nil, false
 }
@@ -142,11 +144,7 @@ func (l *lifter) order(p *ir.Order) (ir.Plan, []ir.Expr, bool) {
 // orderEach returns p over a new input, applied to each value of the keys.
 func orderEach(p *ir.Order, input ir.Plan, keys []*ir.Column) ir.Plan {
 	order := *p
-	order.Input, order.Keys, order.Per = input, nil, p.Per+len(keys)
-	for _, key := range keys {
-		order.Keys = append(order.Keys, ir.SortKey{Column: key})
-	}
-	order.Keys = append(order.Keys, p.Keys...)
+	order.Input, order.Keys, order.Per = input, append(ir.Ascending(keys), p.Keys...), p.Per+len(keys)
 	return &order
 }
 

@@ -26,13 +26,16 @@ type domain struct {
 	outer   []*ir.Column
 	source  ir.Plan // gives the outer columns; each use takes a clone
 	exact   bool    // a superset will not do: a value that the query drops could fail
+
+	recursions []*ir.Recursion // those whose steps it is being pushed into
 }
 
 // mayFail reports whether some row could make an operator of p fail.
 func mayFail(p ir.Plan) (may bool) {
 	ir.WalkPlan(p, func(p ir.Plan) {
 		join, _ := p.(*ir.Join)
-		may = may || join != nil && join.Kind == ir.Single ||
+		_, mayNotEnd := p.(*ir.Recursion)
+		may = may || mayNotEnd || join != nil && join.Kind == ir.Single ||
 			slices.ContainsFunc(ir.Exprs(p), func(e ir.Expr) bool { return !ir.Total(e) })
 	})
 	return may
@@ -95,7 +98,9 @@ func (d *domain) values() *ir.Aggregate {
 	return values
 }
 
-func (d *domain) usedBy(p ir.Plan) bool { return ir.Free(p).Overlaps(ir.SetOf(d.outer...)) }
+func (d *domain) usedBy(p ir.Plan) bool {
+	return ir.Free(p).Overlaps(ir.SetOf(d.outer...)) || d.widened(p) != nil
+}
 
 // rebind makes the operator p use the carried columns in place of the outer ones.
 func (d *domain) rebind(p ir.Plan, carried []*ir.Column) ir.Plan {
@@ -120,11 +125,17 @@ func (d *domain) push(p ir.Plan) (pushed ir.Plan, carried []*ir.Column) {
 		return d.union(p)
 	case *ir.Join:
 		return d.join(p)
+	case *ir.Recursion:
+		return d.recursion(p)
+	case *ir.Frontier:
+		return d.frontier(p)
 	}
 	input, carried := d.push(ir.Inputs(p)[0])
 	switch p := d.rebind(p, carried).(type) {
 	case *ir.Order:
 		return orderEach(p, input, carried), carried
+	case *ir.Window:
+		return windowEach(p, input, carried), carried
 	case *ir.Aggregate:
 		groups := &ir.Aggregate{Input: input, Keys: slices.Concat(p.Keys, carried), Aggs: p.Aggs}
 		if len(p.Keys) > 0 {

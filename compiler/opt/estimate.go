@@ -80,6 +80,10 @@ func (e *estimator) derive(p ir.Plan) float64 {
 		return float64(len(p.Rows))
 	case *ir.Ref:
 		return e.rows(p.Shared.Plan)
+	case *ir.Frontier:
+		return guessedFrontier
+	case *ir.Recursion:
+		return inputs * guessedRounds
 	case *ir.Filter:
 		return inputs * e.selectivity(p.Predicate)
 	case *ir.Join:

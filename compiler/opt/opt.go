@@ -22,11 +22,15 @@ var rules = []rule{
 	// Before any rule that looks at statistics, so that they cannot change the
 	// types in a generated API.
 	{"find nullable outputs", findNullableOutputs},
+	{"merge asof joins", eachPlan(mergeAsOf)},
 	{"share aggregate work", eachPlan(shareAggregateWork)},
 	{"prune columns", pruneColumns},
+	{"limit windows", eachPlan(limitWindows)},
+	{"limit recursions", eachPlan(limitRecursions)},
 	{"order joins", orderJoins},
 	{"aggregate early", eachPlan(aggregateEarly)},
 	{"leave joins open", eachPlan(leaveJoinsOpen)},
+	{"hoist invariants", eachPlan(hoistInvariants)}, // last, since it fixes the sides of joins
 }
 
 // Optimise rewrites q in place. If trace is not nil it is called after each rule.

@@ -51,6 +51,12 @@ func (wanted pruner) prune(p ir.Plan, needed ir.ColumnSet) ir.Plan {
 			return &ir.Values{Rows: [][]ir.Expr{{}}}
 		}
 		p = &ir.Aggregate{Input: op.Input, Keys: op.Keys, Aggs: aggs}
+	case *ir.Window:
+		window := *op
+		if window.Calls = beside(ir.Defines(op), needed, op.Calls); len(window.Calls) == 0 {
+			return wanted.prune(op.Input, needed)
+		}
+		p = &window
 	case *ir.Join:
 		if op.Kind == ir.Mark && !needed.Has(op.Mark) {
 			return wanted.prune(op.Left, needed)

@@ -39,7 +39,9 @@ func (f pusher) push(p ir.Plan, terms []ir.Expr) ir.Plan {
 	case *ir.Aggregate:
 		down, above = partition(terms, func(e ir.Expr) bool { return len(p.Keys) > 0 && within(ir.SetOf(p.Keys...))(e) })
 	case *ir.Order:
-		down, above = partition(terms, func(ir.Expr) bool { return !limits(p) })
+		down, above = partition(terms, func(e ir.Expr) bool { return !limits(p) || onGroupKeys(e, p.Keys[:p.Per]) })
+	case *ir.Window:
+		down, above = partition(terms, func(e ir.Expr) bool { return onGroupKeys(e, p.Keys[:p.Per]) })
 	default:
 		above = terms
 	}

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"embed"
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/exec"
@@ -118,12 +117,9 @@ func (q *scoredOrdersQuery) stage1(t *exec.Task) {
 	side2 := q.side2.Table(t)
 	out := exec.NewWriter[scoredOrdersSide1](t)
 	scan := t.Scan()
+	scan.InSet(0, side2.Keys)
 	for scan.Next() {
-		scan.InSet(0, side2.Keys)
 		n := scan.Len()
-		if n == 0 {
-			continue
-		}
 		id := scan.Ints(0)[:n]
 		country := scan.Strings(1)
 		countryAt := scan.StringIndex(1)[:n]
@@ -144,13 +140,10 @@ func (q *scoredOrdersQuery) stage2(t *exec.Task) {
 	side1 := q.side1.Table(t)
 	out := exec.NewWriter[scoredOrdersSide2](t)
 	scan := t.Scan()
+	scan.InSet(0, side1.Keys)
+	scan.NotNull(2)
 	for scan.Next() {
-		scan.InSet(0, side1.Keys)
-		scan.NotNull(2)
 		n := scan.Len()
-		if n == 0 {
-			continue
-		}
 		customer := scan.Ints(0)[:n]
 		placed := scan.Ints(1)[:n]
 		amount := scan.Ints(2)[:n]
@@ -259,17 +252,12 @@ func (q *reportQuery) plan(run *exec.Run) exec.Rows[ReportRow] {
 		AtLeast: 1,
 	}, q.side2, q.side1), q.stage3)
 	q.sorted3 = exec.NewSorted(exec.Order[reportSorted3]{
+		Keys: []exec.SortKey[reportSorted3]{
+			{Word: func(row *reportSorted3) (int64, bool) {
+				return key.Float(row.jump), false
+			}, Desc: true},
+		},
 		Limit: exec.NoLimit,
-		Rank: func(row *reportSorted3) int64 {
-			return ^key.Float(row.jump)
-		},
-		Compare: func(a *reportSorted3, b *reportSorted3) int {
-			order := cmp.Compare(key.Float(b.jump), key.Float(a.jump))
-			if order != 0 {
-				return order
-			}
-			return 0
-		},
 	}, stage3)
 	stage4 := exec.NewStage("stage4", q.sorted3.Read(), q.stage4)
 	q.rows4 = exec.NewRows[ReportRow](stage4)
@@ -303,12 +291,9 @@ func (q *reportQuery) stage2(t *exec.Task) {
 	side1 := q.side1.Table(t)
 	out := exec.NewWriter[reportSide2](t)
 	scan := t.Scan()
+	scan.InSet(0, side1.Keys)
 	for scan.Next() {
-		scan.InSet(0, side1.Keys)
 		n := scan.Len()
-		if n == 0 {
-			continue
-		}
 		id := scan.Ints(0)[:n]
 		name := scan.Strings(1)
 		nameAt := scan.StringIndex(1)[:n]
@@ -478,7 +463,7 @@ func suspectsJob(c *rdd.Ctx, threshold float64) ([]ReportRow, error) {
 	/*line main.go:37*/ orders := suspectsStage1(fused.Then(fused.Then(c)))
 	alerts := fused.Then(rdd.GroupByKey(orders))
 	/*line main.go:41*/ return suspectsStage2(fused.Then(c, alerts, ReportParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:481*/
+} /*line rddc_gen.go:466*/
 
 // suspectsStage1 is the call at main.go:37:
 //
@@ -538,12 +523,9 @@ func (q *suspectsStage1Query) stage1(t *exec.Task) {
 	side2 := q.side2.Table(t)
 	out := exec.NewWriter[suspectsStage1Side1](t)
 	scan := t.Scan()
+	scan.InSet(0, side2.Keys)
 	for scan.Next() {
-		scan.InSet(0, side2.Keys)
 		n := scan.Len()
-		if n == 0 {
-			continue
-		}
 		id := scan.Ints(0)[:n]
 		country := scan.Strings(1)
 		countryAt := scan.StringIndex(1)[:n]
@@ -564,13 +546,10 @@ func (q *suspectsStage1Query) stage2(t *exec.Task) {
 	side1 := q.side1.Table(t)
 	out := exec.NewWriter[suspectsStage1Side2](t)
 	scan := t.Scan()
+	scan.InSet(0, side1.Keys)
+	scan.NotNull(2)
 	for scan.Next() {
-		scan.InSet(0, side1.Keys)
-		scan.NotNull(2)
 		n := scan.Len()
-		if n == 0 {
-			continue
-		}
 		customer := scan.Ints(0)[:n]
 		placed := scan.Ints(1)[:n]
 		amount := scan.Ints(2)[:n]
@@ -608,7 +587,7 @@ func (q *suspectsStage1Query) stage3(t *exec.Task) {
 			}
 			f2 := func(o ScoredOrdersRow) rdd.Pair[int64, ScoredOrdersRow] { /*line main.go:36*/
 				return rdd.KV(o.Customer, o)
-			} /*line rddc_gen.go:611*/
+			} /*line rddc_gen.go:590*/
 			mapped := f2(row)
 			out.Rows = append(out.Rows, mapped)
 		}
@@ -670,17 +649,12 @@ func (q *suspectsStage2Query) plan(run *exec.Run) exec.Rows[ReportRow] {
 		AtLeast: 1,
 	}, q.side2, q.side1), q.stage3)
 	q.sorted3 = exec.NewSorted(exec.Order[suspectsStage2Sorted3]{
+		Keys: []exec.SortKey[suspectsStage2Sorted3]{
+			{Word: func(row *suspectsStage2Sorted3) (int64, bool) {
+				return key.Float(row.jump), false
+			}, Desc: true},
+		},
 		Limit: exec.NoLimit,
-		Rank: func(row *suspectsStage2Sorted3) int64 {
-			return ^key.Float(row.jump)
-		},
-		Compare: func(a *suspectsStage2Sorted3, b *suspectsStage2Sorted3) int {
-			order := cmp.Compare(key.Float(b.jump), key.Float(a.jump))
-			if order != 0 {
-				return order
-			}
-			return 0
-		},
 	}, stage3)
 	stage4 := exec.NewStage("stage4", q.sorted3.Read(), q.stage4)
 	q.rows4 = exec.NewRows[ReportRow](stage4)
@@ -700,7 +674,7 @@ func (q *suspectsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(history rdd.Pair[int64, []ScoredOrdersRow]) AlertsRecord {
 				/*line main.go:39*/ return AlertsRecord{Customer: history.Key, Jump: largestJump(history.Value)}
-			} /*line rddc_gen.go:703*/
+			} /*line rddc_gen.go:677*/
 			mapped := f(row)
 			if key.Float(mapped.Jump) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, suspectsStage2Side1{customer: mapped.Customer, jump: mapped.Jump})
@@ -719,12 +693,9 @@ func (q *suspectsStage2Query) stage2(t *exec.Task) {
 	side1 := q.side1.Table(t)
 	out := exec.NewWriter[suspectsStage2Side2](t)
 	scan := t.Scan()
+	scan.InSet(0, side1.Keys)
 	for scan.Next() {
-		scan.InSet(0, side1.Keys)
 		n := scan.Len()
-		if n == 0 {
-			continue
-		}
 		id := scan.Ints(0)[:n]
 		name := scan.Strings(1)
 		nameAt := scan.StringIndex(1)[:n]

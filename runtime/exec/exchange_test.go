@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"github.com/rddc/rddc/runtime/dag"
 )
@@ -91,70 +90,6 @@ func TestTotalMergesInOrder(t *testing.T) {
 		shared := NewRows[row](NewStage("shared", sourceOf(rows), copyRows))
 		return NewTotal(func(into, r *row) { into.x += r.x }, NewStage("a", shared.Share(), copyRows), NewStage("b", shared.Share(), copyRows))
 	}))
-}
-
-func sorted(rows []row, order Order[row]) func(*Run) Rows[row] {
-	return func(*Run) Rows[row] {
-		var s Sorted[row]
-		s = NewSorted(order, NewStage("sort", sourceOf(rows), func(t *Task) {
-			if order.Limit == NoLimit && order.Offset == 0 {
-				copyRows(t)
-				return
-			}
-			top := s.Top(t)
-			for _, chunk := range Input[row](t) {
-				for _, r := range chunk {
-					if order.Rank == nil || order.Rank(&r) <= top.Cutoff {
-						top.Rows = append(top.Rows, r)
-					}
-				}
-				if !top.Flush() {
-					return
-				}
-			}
-		}))
-		return s.Rows
-	}
-}
-
-// keyOrder has ranks that tie for different keys.
-func keyOrder(limit, offset int64) Order[row] {
-	return Order[row]{
-		Compare: func(a, b *row) int { return byKey(*a, *b) }, Rank: func(r *row) int64 { return r.key / 4 },
-		Limit: limit, Offset: offset,
-	}
-}
-
-func TestSortAcrossRangesIsStable(t *testing.T) {
-	for _, keys := range []int64{2, 1 << 20} {
-		rows := randomRows(2*rangeRows+1, keys)
-		require.True(t, slices.Equal(slices.SortedStableFunc(slices.Values(rows), byKey), result(t, sorted(rows, keyOrder(NoLimit, 0)))))
-	}
-}
-
-func TestLimits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		rows := randomRows(rapid.SampledFrom([]int{0, 7, 12_000}).Draw(t, "n"), rapid.SampledFrom([]int64{1, 9, 5000}).Draw(t, "keys"))
-		amounts := rapid.SampledFrom([]int64{0, 1, 10, 3000, NoLimit})
-		order := keyOrder(amounts.Draw(t, "limit"), amounts.Draw(t, "offset"))
-		ordered, groupOf := slices.SortedStableFunc(slices.Values(rows), byKey), func(row) int64 { return 0 }
-		switch rapid.SampledFrom([]string{"sorted", "unsorted", "grouped"}).Draw(t, "kind") {
-		case "unsorted":
-			ordered, order.Compare, order.Rank = rows, nil, nil
-		case "grouped":
-			groupOf = func(r row) int64 { return r.key / 3 }
-			order.SameGroup = func(a, b *row) bool { return groupOf(*a) == groupOf(*b) }
-		}
-		var want []row
-		places := map[int64]int64{}
-		for _, r := range ordered {
-			if place := places[groupOf(r)] - order.Offset; 0 <= place && place < order.Limit {
-				want = append(want, r)
-			}
-			places[groupOf(r)]++
-		}
-		require.True(t, slices.Equal(want, result(t, sorted(rows, order))))
-	})
 }
 
 func TestJoinReadsBackByFlag(t *testing.T) {

@@ -100,7 +100,7 @@ func (o *ordering) sortOnAll(t *dag.Task, chunks []array) (array, []uint16) {
 	checkSortable(n)
 	sorted, ties := o.empty.make(n), resize([]uint16(nil), n)
 	if len(o.keys) == 0 {
-		eachChunk(t, chunks, sorted.put)
+		eachChunk(t.Fork, chunks, sorted.put)
 		return sorted, ties
 	}
 	r := o.cut(chunks, n)

@@ -145,13 +145,15 @@ func (Windows[R]) Cursor(t *Task) ([]R, *window.Cursor) {
 }
 
 // Repeats returns, for each row, the last before it that has the same keys, or -1.
-func Repeats[R any](rows []R, keys ...SortKey[R]) []int32 { return repeats(arrayOf[R](rows), readersOf(keys)) }
+func Repeats[R any](rows []R, keys []SortKey[R]) []int32 {
+	return repeats(arrayOf[R](rows), readersOf(keys))
+}
 
 func repeats(rows array, keys keyReaders) []int32 {
 	w, previous := new(workspace), mem.Make[int32](rows.len())
 	w.sort(keys, rows)
 	for place, ties := range w.Ties {
-		if previous[w.Row(place)] = -1; int(ties) == len(w.columns) {
+		if previous[w.Row(place)] = -1; place > 0 && int(ties) == len(w.columns) {
 			previous[w.Row(place)] = int32(w.Row(place - 1))
 		}
 	}

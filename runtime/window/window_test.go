@@ -10,7 +10,9 @@ import (
 // A trace is a state that tells which rows it took, and in what order.
 type trace struct{ hash, scale uint64 }
 
-func (s *trace) merge(t *trace) { s.hash, s.scale = s.hash*(t.scale+1)+t.hash, (s.scale+1)*(t.scale+1)-1 }
+func (s *trace) merge(t *trace) {
+	s.hash, s.scale = s.hash*(t.scale+1)+t.hash, (s.scale+1)*(t.scale+1)-1
+}
 
 func (s *trace) add(row int) { s.merge(&trace{uint64(row + 1), 1_000_002}) }
 

@@ -1,0 +1,96 @@
+package exec
+
+import (
+	"math/bits"
+
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/ranksort"
+)
+
+// A rowSet is a growing set of rows, of which it holds the keys.
+type rowSet struct {
+	keys    keyReaders
+	members []ranksort.Column
+	n       int
+	slots   []uint64 // open addressing: the top half of a hash, and a member from 1
+
+	columns []ranksort.Column
+	hashes  []int64
+	moves   []hash.Move
+	touched uint64
+}
+
+// addNew adds the rows that the set lacks, and returns a copy of those.
+func (s *rowSet) addNew(rows array) array {
+	s.moves = s.moves[:0]
+	eachWindow(rows, func(start int, window array) {
+		s.makeRoom(window.len())
+		s.columns, s.hashes = s.keys.read(window, s.columns), resize(s.hashes, window.len())
+		hashKeys(s.columns, s.hashes)
+		for _, h := range s.hashes { // so that the cache misses overlap
+			s.touched |= s.slots[s.home(uint64(h))]
+		}
+		for row, h := range s.hashes {
+			if s.insert(row, uint64(h)) {
+				s.moves = append(s.moves, hash.Move{To: uint32(len(s.moves)), From: uint32(start + row)})
+			}
+		}
+	})
+	if len(s.moves) == rows.len() {
+		return rows
+	}
+	added := rows.make(len(s.moves))
+	added.move(s.moves, rows)
+	return added
+}
+
+func (s *rowSet) home(hash uint64) uint64 { return hash >> bits.LeadingZeros64(uint64(len(s.slots)-1)) }
+
+func (s *rowSet) next(at uint64) uint64 { return (at + 1) & uint64(len(s.slots)-1) }
+
+func (s *rowSet) insert(row int, hash uint64) (added bool) {
+	at := s.home(hash)
+	for ; s.slots[at] != 0; at = s.next(at) {
+		if slot := s.slots[at]; slot>>32 == hash>>32 {
+			if order, _ := ranksort.Compare(s.columns, row, s.members, int(uint32(slot))-1, 0); order == 0 {
+				return false
+			}
+		}
+	}
+	for i := range s.columns {
+		switch c, member := &s.columns[i], &s.members[i]; {
+		case len(c.Texts) > 0:
+			member.Texts = append(mem.Grow(member.Texts, 1), c.Texts[row])
+		case len(member.Words) > 0 || c.Word(row) != 0: // until then it stays empty
+			member.Words = append(mem.Grow(member.Words, s.n+1-len(member.Words))[:s.n], c.Word(row))
+		}
+	}
+	s.n++
+	s.slots[at] = hash>>32<<32 | uint64(s.n)
+	return true
+}
+
+func (s *rowSet) makeRoom(more int) {
+	if s.members == nil {
+		s.members = make([]ranksort.Column, columnsPerKey*len(s.keys))
+	}
+	if 3*(s.n+more) <= 2*len(s.slots) {
+		return
+	}
+	if s.n+more > ranksort.MaxRows {
+		fn.Fail("a recursive UNION can have at most 2,147,483,647 rows")
+	}
+	old := s.slots
+	s.slots = mem.Make[uint64](2 << bits.Len(uint(s.n+more)))
+	for _, slot := range old {
+		if slot != 0 {
+			at := s.home(slot)
+			for s.slots[at] != 0 {
+				at = s.next(at)
+			}
+			s.slots[at] = slot
+		}
+	}
+}
