@@ -9,7 +9,7 @@ import (
 	"unsafe"
 )
 
-func hasVectorSnappy() bool { return hasAVX512 }
+func hasVectorSnappy() bool { return hasAVX2 }
 
 const (
 	roundWindows  = 28                   // of 64 bytes of input; SnappySlack has room for them
@@ -33,6 +33,9 @@ var rounds = sync.Pool{New: func() any { return new(round) }}
 
 // expandVector goes on to n bytes, or to near the end of the input.
 func (z *Snappy) expandVector(n int) bool {
+	if hasAVX2 && !hasAVX512 {
+		return z.expandBySteps(n)
+	}
 	if !hasAVX512 || len(z.src) < 256 || z.written >= n || len(z.dst) > 1<<30 {
 		return true
 	}

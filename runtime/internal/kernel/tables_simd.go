@@ -17,6 +17,8 @@ type (
 func (t *byteTable) load() archsimd.Uint8x64  { return *(*archsimd.Uint8x64)(unsafe.Pointer(t)) }
 func (t *wordTable) load() archsimd.Uint32x16 { return *(*archsimd.Uint32x16)(unsafe.Pointer(t)) }
 
+func (t *byteTable) half() archsimd.Uint8x32 { return *(*archsimd.Uint8x32)(unsafe.Pointer(t)) }
+
 func bytesOf(f func(i int) int) (t byteTable) {
 	for i := range t {
 		t[i] = uint8(f(i))

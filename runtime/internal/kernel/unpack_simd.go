@@ -34,7 +34,7 @@ var (
 func unpackVector[T uint8 | uint16](dst []T, src []byte, width int) bool {
 	lanes := 64 / int(unsafe.Sizeof(dst[0]))
 	if !hasAVX512 || len(dst) < lanes {
-		return false
+		return unpackAVX2(dst, src, width)
 	}
 	how, low, mask := &toBytes[width], lowBytes.load(), archsimd.BroadcastUint8x64(uint8(1<<width-1))
 	if lanes == 32 {
@@ -60,7 +60,7 @@ func unpackVector[T uint8 | uint16](dst []T, src []byte, width int) bool {
 func highestVector[T uint8 | uint16 | uint32](codes []T) (done int, highest T) {
 	lanes := 64 / int(unsafe.Sizeof(highest))
 	if !hasAVX512 {
-		return 0, 0
+		return highestAVX2(codes)
 	}
 	var most archsimd.Uint8x64
 	for ; done+lanes <= len(codes); done += lanes {
@@ -81,7 +81,7 @@ func highestVector[T uint8 | uint16 | uint32](codes []T) (done int, highest T) {
 
 func extremesVector(values []int64) (done int, least, most int64) {
 	if !hasAVX512 || len(values) < 16 {
-		return 0, values[0], values[0]
+		return extremesAVX2(values)
 	}
 	lo, hi := *vectorAt[archsimd.Int64x8](values, 0), *vectorAt[archsimd.Int64x8](values, 0)
 	for ; done+16 <= len(values); done += 16 {
@@ -96,7 +96,7 @@ func extremesVector(values []int64) (done int, least, most int64) {
 
 func widenSignedVector(out []int64, values []int32) (done int) {
 	if !hasAVX512 {
-		return 0
+		return widenSignedAVX2(out, values)
 	}
 	for ; done+8 <= len(values); done += 8 {
 		*vectorAt[archsimd.Int64x8](out, done) = vectorAt[archsimd.Int32x8](values, done).ExtendToInt64()
