@@ -52,10 +52,33 @@ func (s *sieves) add(term ir.Expr, scan *ir.Scan) {
 		s.lookups = append(s.lookups, simple)
 	case text == nil:
 		s.tests = append(s.tests, &ir.ExprSieve{Predicate: term})
+		if or, ok := term.(*ir.Or); ok && ranged == nil {
+			s.addImplied(or, scan)
+		}
 	case hasCall(term):
 		s.patterns = append(s.patterns, &ir.TextSieve{Column: text, Predicate: term})
 	default:
 		s.lookups = append(s.lookups, &ir.TextSieve{Column: text, Predicate: term})
+	}
+}
+
+// addImplied adds what a disjunction says about each column alone, which can skip blocks
+// and be tested on codes.
+//
+//	(a = 1 AND b < 2) OR (a = 3 AND c)  →  a = 1 OR a = 3
+func (s *sieves) addImplied(or *ir.Or, scan *ir.Scan) {
+	for _, c := range ir.Uses(or.Terms[0]).Select(scan.Cols) {
+		var branches []ir.Expr
+		for _, branch := range or.Terms {
+			own := slices.DeleteFunc(slices.Clone(ir.Conjuncts(branch)), func(e ir.Expr) bool { return ir.RangeColumn(e) != c })
+			if len(own) == 0 {
+				break
+			}
+			branches = append(branches, ir.AllOf(own...))
+		}
+		if len(branches) == len(or.Terms) && c.T.Layout() != value.Wides {
+			s.add(ir.AnyOf(branches...), scan)
+		}
 	}
 }
 

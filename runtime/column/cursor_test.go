@@ -3,6 +3,7 @@ package column
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -186,4 +187,25 @@ func TestLongListsOfScatteredValues(t *testing.T) {
 			assert.Equal(t, slices.DeleteFunc(slices.Clone(values), func(v int64) bool { return slices.Contains(list, v) != in }), got)
 		}
 	}
+}
+
+func TestStringsThatDifferLate(t *testing.T) {
+	v := Vector{Summary: Summary{Bounded: true, Low: "https://x.org/0", High: "https://x.org/9\xff"}}
+	var pages []string
+	for i := range 2000 {
+		pages = append(pages, fmt.Sprint("https://x.org/", i%400, "/index.html"[:i%12], []string{"", "\x00", "é"}[i%7/3]))
+		v.Strings.Append(pages[i])
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		set, holds := drawSet(t, rapid.SampledFrom(append([]string{"", "https://x", "z"}, pages...)), 2)
+		c := cursorOver(&Batch{Rows: len(pages), Columns: []Vector{v}})
+		defer c.Close()
+		got := []string{}
+		for c.TextRange(0, set, TextTest{Test: holds}); c.Next(); {
+			for _, at := range c.StringIndex(0) {
+				got = append(got, pages[at])
+			}
+		}
+		require.Equal(t, slices.DeleteFunc(slices.Clone(pages), func(s string) bool { return !holds(s) }), got)
+	})
 }

@@ -29,7 +29,10 @@ func (c *Cursor) Nulls(column int) []bool {
 	if nulls == nil {
 		return noNulls[:c.count]
 	}
-	return pick(c, window(&c.buffers[column].nulls), nulls)
+	if nulls = nulls[c.start:c.end]; c.all() {
+		return nulls
+	}
+	return mem.View[bool](kernel.Pick(mem.Bytes(window(&c.buffers[column].nulls)), mem.Bytes(nulls), c.rows()))
 }
 
 // nulls returns a column's Nulls, and loads it only if it may have some.

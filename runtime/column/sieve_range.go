@@ -52,26 +52,33 @@ func (t *rangeTest) plan(c *Cursor) plan {
 		return t.entries.plan(c, v, len(v.Ints), func(i int) bool { return set.holds(v.Ints[i]) })
 	case len(set.edges) > maxEdges && v.Encoding == Offset && hi-lo < MaxBatchRows:
 		return codesPlan(c, v.Codes, bitmapOf(set, lo, hi))
-	case len(set.edges) > maxEdges:
-		if !t.asked {
-			t.list, t.asked = listed(t.set), true
-		}
-		if t.list != nil {
-			return plan{cost: 4, narrow: func() { t.narrowByList(c, t.fetch(c, v)) }}
-		}
-		return plan{cost: 20, narrow: func() { keepEach(c, t.fetch(c, v), set.holds) }}
-	case t.floats:
-		gaps := gapsOf[uint64](set, lo, 0)
-		return plan{cost: 1, narrow: func() {
-			values, trial := unsigned(t.fetch(c, v)), c.beginSelected()
-			gaps.clear(trial, values)
-			c.finish(trial)
-		}}
+	case len(set.edges) > maxEdges || t.floats:
+		return t.planFetched(c, set, lo, func() []int64 { return t.fetch(c, v) })
 	case v.Encoding == Plain:
 		return rangesPlan(c, unsigned(v.Ints), set, lo, 0)
 	default:
 		return codeRangesPlan(c, v.Codes, set, lo)
 	}
+}
+
+// planFetched tests the integers that fetch gives for the selected rows. They are from lo
+// up, where the set agrees with the test's own and has edges.
+func (t *rangeTest) planFetched(c *Cursor, set Set[int64], lo int64, fetch func() []int64) plan {
+	if len(set.edges) <= maxEdges {
+		gaps := gapsOf[uint64](set, lo, 0)
+		return plan{cost: 1, narrow: func() {
+			values, trial := unsigned(fetch()), c.beginSelected()
+			gaps.clear(trial, values)
+			c.finish(trial)
+		}}
+	}
+	if !t.asked {
+		t.list, t.asked = listed(t.set), true
+	}
+	if t.list != nil {
+		return plan{cost: 4, narrow: func() { t.narrowByList(c, fetch()) }}
+	}
+	return plan{cost: 20, narrow: func() { keepEach(c, fetch(), set.holds) }}
 }
 
 // fetch returns the selected rows as the integers that the set is of.

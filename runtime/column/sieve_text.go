@@ -67,6 +67,10 @@ func (t *textTest) plan(c *Cursor) plan {
 	case 0 < t.Prefix && t.Prefix < 8:
 		memo := new(prefixMemo)
 		return plan{cost: 8, narrow: func() { t.testPrefixes(c, v, memo) }}
+	case v.Encoding == Plain:
+		if byRank, ok := t.rankPlan(c, v); ok {
+			return byRank
+		}
 	}
 	return plan{cost: 20, narrow: func() { t.testEach(c, v) }}
 }
