@@ -70,6 +70,11 @@ func (x *exchange) joinKeys(b *emit.Block, table *ir.JoinTable) *emit.Expr {
 	})
 	partsType := sliceOf(takesRow.Gives(int64Type).Type())
 	fields = appendIf(fields, len(parts) > 0, emit.Field("Parts", emit.TallLiteral(partsType, parts...)))
+	if i := slices.IndexFunc(table.Keys, func(k ir.JoinKey) bool { return k.Column.T == ir.Varchar }); i >= 0 {
+		fields = append(fields, emit.Field("Text", b.Closure(takesRow.Gives(emit.TypeOf("")), func(b *emit.Block, args []*emit.Expr) {
+			b.Return(keysOf(args[0])[i].code)
+		})))
+	}
 	return emit.Literal(execPkg.name("JoinKeys").Index(x.goType()), fields...)
 }
 

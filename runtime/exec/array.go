@@ -6,6 +6,7 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // An array is a slice of rows of some generated type. Exchanges handle rows through
@@ -13,6 +14,7 @@ import (
 type array interface {
 	len() int
 	rowSize() int
+	memory() wire.Rows
 	cut(start, end int) array
 	clear()
 
@@ -34,6 +36,7 @@ type arrayOf[R any] []R
 
 func (a arrayOf[R]) len() int                 { return len(a) }
 func (a arrayOf[R]) rowSize() int             { return int(unsafe.Sizeof(a[0])) }
+func (a arrayOf[R]) memory() wire.Rows        { return wire.RowsOf(a) }
 func (a arrayOf[R]) cut(start, end int) array { return a[start:end] }
 func (a arrayOf[R]) clear()                   { clear(a) }
 func (a arrayOf[R]) make(n int) array         { return a.makeIn(nil, n) }

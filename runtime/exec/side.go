@@ -17,6 +17,9 @@ type JoinKeys[R any] struct {
 
 	// Parts are the columns of a composite key that scans sieve by.
 	Parts []func(*R) int64
+
+	// Text, unless nil, returns a key that each match compares as a string.
+	Text func(*R) string
 }
 
 // A side is the rows that some stages write for a join, each with a Writer.
@@ -25,6 +28,7 @@ type side struct {
 	input  *dag.RDD
 	empty  array
 	parts  []keyFunc
+	touch  func(rows array, at []uint32) byte // loads the Text of each
 
 	// keys sets the key of each row, and returns the places of those that are NULL.
 	keys func(rows array, keys []int64) (nulls []int)
@@ -41,6 +45,17 @@ func newSide[R any](k JoinKeys[R], stages []Stage) *side {
 			}
 		}
 		return nulls
+	}
+	if k.Text != nil {
+		s.touch = func(rows array, at []uint32) (sum byte) {
+			table := rows.(arrayOf[R])
+			for _, row := range at {
+				if text := k.Text(&table[row]); text != "" {
+					sum += text[0] + text[len(text)-1]
+				}
+			}
+			return sum
+		}
 	}
 	for _, part := range k.Parts {
 		s.parts = append(s.parts, func(chunk array, keys []int64) {
@@ -74,7 +89,36 @@ type index struct {
 	HasNull bool // some key is NULL
 
 	rows  array // from 1
+	side  *side
 	flags []atomic.Uint32
+}
+
+// Rows of this many bytes stay in a core's own cache.
+const cachedBytes = 1 << 20
+
+// FirstOfEach also loads the rows that it finds. In loops of their own, the cache misses overlap.
+func (x *index) FirstOfEach(keys []int64, first []uint32) []uint32 {
+	first = x.Index.FirstOfEach(keys, first)
+	if rows := x.rows.memory().Bytes(); len(rows) > cachedBytes && len(first) > 0 && !x.near(first) {
+		if touchRows(rows, x.rows.rowSize(), first); x.side.touch != nil {
+			x.side.touch(x.rows, first)
+		}
+	}
+	return first
+}
+
+// near guesses whether the rows lie together, where the processor fetches them by itself.
+func (x *index) near(rows []uint32) bool {
+	first, middle, last := rows[0], rows[len(rows)/2], rows[len(rows)-1]
+	return 0 < first && first <= middle && middle <= last && last-first <= 8*column.Window
+}
+
+//go:noinline
+func touchRows(rows []byte, size int, at []uint32) (sum byte) {
+	for _, row := range at {
+		sum += rows[int(row)*size] + rows[int(row)*size+size-1]
+	}
+	return sum
 }
 
 // This many rows are worth a worker of their own.
@@ -101,7 +145,7 @@ func (s *side) indexFor(t *dag.Task, chunks []array) *index {
 
 func (s *side) index(chunks []array, memory *mem.Arena, fork hash.Fork) *index {
 	n := countRows(chunks)
-	x, keys := &index{rows: s.empty.makeIn(memory, n+1)}, mem.MakeIn[int64](memory, n)
+	x, keys := &index{side: s, rows: s.empty.makeIn(memory, n+1)}, mem.MakeIn[int64](memory, n)
 	var hasNull atomic.Bool
 	eachChunk(fork, chunks, func(start int, chunk array) {
 		if x.rows.put(1+start, chunk); s.keys(chunk, keys[start:]) != nil {

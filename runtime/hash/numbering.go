@@ -18,6 +18,7 @@ type Numbering struct {
 	buckets []bucket // each head is a number plus one
 	shift   uint
 	hashed  int
+	settled bool // few keys of the last batch were fresh
 }
 
 // A Move takes a row from one place to another.
@@ -26,7 +27,7 @@ type Move struct{ To, From uint32 }
 // Reset forgets all keys, sets the range, and makes room for so many keys outside it.
 // It keeps its memory for reuse. A new Numbering must be reset before use.
 func (n *Numbering) Reset(base int64, span, expected int) {
-	n.base, n.span, n.hashed = base, uint64(span), 0
+	n.base, n.span, n.hashed, n.settled = base, uint64(span), 0, false
 	n.present = cleared(n.present, (span+63)/64)
 	n.resize(n.buckets, max(minSlots, 2<<bits.Len(uint(expected))))
 }
@@ -56,12 +57,18 @@ func (n *Numbering) Present() []uint64 { return n.present }
 // key first appears, and otherwise in known. Both must have room for all the keys.
 func (n *Numbering) Number(keys []int64, fresh, known []Move) (_, _ []Move) {
 	fresh, known = fresh[:len(keys)], known[:len(keys)]
-	if 2*(n.hashed+len(keys)) > len(n.buckets) {
-		n.grow(n.hashed + len(keys))
+	if most := max(n.hashed+len(keys), min(4*n.hashed, sparseBuckets/2)); 2*most > len(n.buckets) {
+		n.grow(most)
 	}
 	if n.span == 0 {
 		touchHomes(n.buckets, n.shift, keys)
-		f := n.hash(keys, 0, fresh, known)
+		var f int
+		if n.settled {
+			f = n.find(keys, fresh, known)
+		} else {
+			f = n.hash(keys, 0, fresh, known)
+		}
+		n.settled = f < len(keys)/16
 		return fresh[:f], known[:len(keys)-f]
 	}
 	f, base, span, present := 0, n.base, n.span, n.present
@@ -76,6 +83,27 @@ func (n *Numbering) Number(keys []int64, fresh, known []Move) (_, _ []Move) {
 		f += int(^word >> (d % 64) & 1)
 	}
 	return fresh[:f], known[:len(keys)-f]
+}
+
+// A table of up to this many buckets is kept nearly empty, since each collision is a
+// mispredicted branch and the room costs nothing.
+const sparseBuckets = 1 << 14
+
+// find is hash for keys that are nearly all known.
+func (n *Numbering) find(keys []int64, fresh, known []Move) (f int) {
+	buckets, shift := n.buckets, n.shift&63
+	for i, k := range keys {
+		at := key.Mix(0, k) >> shift
+		for buckets[at].key != k && buckets[at].head != 0 {
+			at = (at + 1) & uint64(len(buckets)-1)
+		}
+		if head := buckets[at].head; head != 0 {
+			known[i-f] = Move{head - 1, uint32(i)}
+		} else {
+			f += n.hash(keys[i:i+1], i, fresh[f:], known[i-f:])
+		}
+	}
+	return f
 }
 
 // hash numbers the keys that start at the given place, and returns how many were fresh.
