@@ -93,8 +93,7 @@ func (w *windower) call(b *emit.Block, c ir.WindowCall) val {
 	if c.Default == nil || ir.IsConst(c.Default, nil) {
 		v.nulls = append([]*emit.Expr{missing}, v.nulls...)
 	} else {
-		found := &ir.Column{T: ir.Boolean}
-		picked := &ir.Column{T: c.Column.T}
+		found, picked := w.program.Query.Columns.New("found", ir.Boolean), w.program.Query.Columns.Like(c.Column)
 		v = w.expr(b, w.current.with(row{found: boolean(emit.Not(missing)), picked: v}), ir.If(found, picked, c.Default))
 	}
 	if v.nulls = anyNull(n, v); w.x.NotNull.Has(c.Column) {

@@ -18,6 +18,8 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 		return interval(e.expr(n.Args[0]), marker.Unit, at)
 	case rewrite.Grouping:
 		return e.grouping(n.Args, at)
+	case rewrite.Over:
+		return e.over(marker, n.Args, at)
 	case rewrite.Call:
 		return e.function(marker, n.Args, at)
 	}
@@ -27,6 +29,8 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.Expr {
 	own := e.goFunc(call.Name, at)
 	switch {
+	case own == nil && !ir.IsFunction(call.Name) && ir.IsWindowFunction(call.Name):
+		panic(at.Errorf("%s is a window function, so it needs OVER", call.Name))
 	case own == nil && !ir.IsFunction(call.Name):
 		panic(at.Errorf("there is no function %q", call.Name).WithHint(diag.DidYouMean(call.Name, ir.FunctionNames())))
 	case call.Star && call.Name != "count":

@@ -33,14 +33,14 @@ func (e *env) groupKey(n ast.ExprNode) *ir.Column {
 	return it.key
 }
 
-// groupByAll makes a key of each item that uses columns but no aggregate.
+// groupByAll makes a key of each item that uses columns but no aggregate or window.
 func (e *env) groupByAll() {
 	blk := e.block
 	var results []*ir.Column
 	for _, agg := range blk.aggs {
 		results = append(results, agg.Column)
 	}
-	aggregated := ir.SetOf(results...)
+	aggregated := ir.SetOf(results...).Union(blk.windowing.results)
 	for _, it := range blk.items {
 		if uses := ir.Uses(it.value); !uses.Empty() && !uses.Overlaps(aggregated) {
 			it.key = blk.keys.intern(it.name, it.value, it.at)

@@ -14,7 +14,7 @@ import (
 
 // A syntax is the parser's tree for one query, with the way back to its source.
 // The rewrite pass lets so few keywords through that the tree's fields for
-// MySQL's extras (locks, hints, INTO, LIMIT, windows) are never set.
+// MySQL's extras (locks, hints, INTO, LIMIT, OVER) are never set.
 type syntax struct {
 	root  ast.Node
 	first lex.Token

@@ -54,10 +54,11 @@ func (s *syntax) queryMarker(n ast.Node) rewrite.Marker {
 
 // A cte is a common table expression, in a list from the innermost out.
 type cte struct {
-	name     lex.Token
-	shared   *ir.Shared
-	outputs  []ir.Output
-	previous *cte
+	name       lex.Token
+	shared     *ir.Shared
+	outputs    []ir.Output
+	previous   *cte
+	*recursing // nil once it is bound
 }
 
 // with returns e with the CTEs of a WITH clause, each bound once.
@@ -72,9 +73,15 @@ func (e *env) with(clause *ast.WithClause) *env {
 			panic(name.Errorf("this WITH defines %q twice", name.Text))
 		}
 		seen[name.Key()] = true
-		r := renamed(e.query(def.Query, name), name, columns)
+		var r relation
+		if clause.IsRecursive {
+			r = e.recursive(def.Query, name, columns)
+		} else {
+			r = e.query(def.Query, name)
+		}
+		r = renamed(r, name, columns)
 		wider := *e
-		wider.ctes = &cte{name, &ir.Shared{Name: name.Text, Plan: r.plan}, r.outputs, e.ctes}
+		wider.ctes = &cte{name, &ir.Shared{Name: name.Text, Plan: r.plan}, r.outputs, e.ctes, nil}
 		e = &wider
 	}
 	return e
@@ -88,6 +95,9 @@ func (e *env) tableAlias(name ast.CIStr) (lex.Token, []lex.Token) {
 
 // ref returns a new use of a CTE.
 func (b *binder) ref(c *cte) relation {
+	if c.recursing != nil {
+		return b.frontier(c, c.name)
+	}
 	ref := &ir.Ref{Shared: c.shared}
 	outputs := slices.Clone(c.outputs)
 	for i, out := range c.outputs {

@@ -22,6 +22,8 @@ type block struct {
 	aggIndex exprIndex // by argument and filter
 	uses     []use     // of input columns outside aggregates, to place errors
 
+	windowing windowing
+
 	keyHidden bool // see aliasHidesKey
 }
 
@@ -39,7 +41,8 @@ type item struct {
 
 // selectBlock binds one SELECT. Its plan has these operators, as far as needed:
 //
-//	FROM → Filter → Project (keys) → Aggregate → Filter (HAVING) → Project (items) → Aggregate (DISTINCT) → Order
+//	FROM → Filter → Project (keys) → Aggregate → Filter (HAVING) → Window →
+//	Filter (QUALIFY) → Order (DISTINCT ON) → Project (items) → Aggregate (DISTINCT) → Order
 func (e *env) selectBlock(n *ast.SelectStmt) relation {
 	from := source{plan: oneRow()}
 	if n.From != nil {
@@ -48,8 +51,11 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 	plan := from.plan
 	e = e.inBlock(from)
 	blk := e.block
+	e.declareWindows(n.WindowSpecs)
 	for _, f := range n.Fields.Fields {
-		e.addItems(f)
+		if e.marker(f.Expr) != (rewrite.DistinctOn{}) {
+			e.addItems(f)
+		}
 	}
 	all := len(blk.items)
 	if all == 0 {
@@ -77,9 +83,13 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 		blk.keyHidden = e.aliasHidesKey()
 		having = e.in(inHaving, all).condition(n.Having.Expr)
 	}
+	on := e.in(inOrderBy, all).distinctKeys(n)
 	order := e.in(inOrderBy, all).orderBy(n.OrderBy)
+	order.keys = append(on, order.keys...)
+	qualify := e.in(inSelect, all).qualifying(having, n)
 
-	if len(blk.keys.named) > 0 || len(blk.aggs) > 0 || n.Having != nil || n.GroupBy != nil && !byAll {
+	grouped := len(blk.keys.named) > 0 || len(blk.aggs) > 0 || n.Having != nil || n.GroupBy != nil && !byAll
+	if grouped {
 		plan = &ir.Aggregate{Input: blk.keys.plan(), Keys: blk.keys.columns(), Aggs: blk.aggs}
 		if blk.sets != nil {
 			plan = blk.sets.plan(plan.(*ir.Aggregate), e.columns)
@@ -96,6 +106,9 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 		if n.Having != nil {
 			plan = ir.Where(plan, blk.overGroups(having, e.start(n.Having.Expr)))
 		}
+	}
+	if plan = e.windowed(plan, qualify, grouped); on != nil {
+		plan, order.keys = e.firstOfEach(plan, order.keys, len(on)), order.keys[len(on):]
 	}
 	return e.finish(plan, n.Distinct, order)
 }

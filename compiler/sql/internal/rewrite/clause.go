@@ -7,8 +7,8 @@ import (
 func selectList(head lex.Token, c *lex.Cursor) piece {
 	text := "SELECT"
 	switch {
-	case c.At("distinct on"):
-		panic(c.Peek(0).Unsupported("DISTINCT ON").WithHint("use GROUP BY, and join back for the other columns"))
+	case c.Accept("distinct on"):
+		return distinctOn(head, c)
 	case c.At("top") && c.Peek(1).Kind == lex.Number:
 		panic(c.Peek(0).Unsupported("TOP").WithHint("use LIMIT"))
 	case c.Accept("distinct"):

@@ -36,6 +36,9 @@ func init() {
 
 // function rewrites a call, whose arguments come next in c.
 func function(name lex.Token, c *lex.Cursor) piece {
+	if p, ok := windowCall(name, c); ok {
+		return p
+	}
 	parens := c.Next()
 	args := parens.Enter()
 	if form := forms[name.Key()]; form != nil {

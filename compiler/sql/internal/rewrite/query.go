@@ -17,6 +17,8 @@ const (
 	atWhere
 	atGroup
 	atHaving
+	atWindow
+	atQualify
 	atDistribute
 	atOrder
 	atLimit // the only stage that may come twice
@@ -39,6 +41,7 @@ func init() {
 		{"where", atWhere, headed("WHERE", expression)},
 		{"group by", atGroup, headed("GROUP BY", groupList)},
 		{"having", atHaving, headed("HAVING", expression)},
+		{"qualify", atQualify, qualify},
 		{"order by", atOrder, headed("ORDER BY", orderList)},
 		{"distribute by", atDistribute, distribute},
 		{"sort by", atOrder, headed("ORDER BY", orderList)}, // one partition in order is a way to sort each
@@ -50,7 +53,6 @@ func init() {
 		{"intersect", atStart, setOperator("INTERSECT")},
 		{"except", atStart, setOperator("EXCEPT")},
 
-		refuseClause("qualify", ""),
 		refuseClause("using sample", ""),
 		refuseClause("tablesample", ""),
 		refuseClause("lateral view", ""),
@@ -81,7 +83,7 @@ func clauseAt(c *lex.Cursor) (clause, bool) {
 	case c.At("except (") && !isQuery(c.Peek(1)): // of a star
 		return clause{}, false
 	case c.At("window") && c.Peek(2).Is("as"):
-		return refuseClause("window", ""), true
+		return clause{"window", atWindow, windowList}, true
 	}
 	for _, cl := range clausesByWord[c.Peek(0).Key()] {
 		if c.At(cl.phrase) {
@@ -165,7 +167,9 @@ func query(c *lex.Cursor) piece {
 			out = append(out, cl.body(head, c))
 		case cl.stage == atLimit && reached < atOrder:
 			out = append(out, keyword(head, "ORDER BY"), wholeBody(cl, head, c))
-		case cl.stage == atLimit:
+		case cl.stage == atWindow, cl.stage == atQualify && reached < atWindow:
+			out = append(out, keyword(head, "WINDOW"), wholeBody(cl, head, c))
+		case cl.stage == atLimit, cl.stage == atQualify:
 			out = append(out, keyword(head, ","), wholeBody(cl, head, c))
 		default:
 			out = append(out, wholeBody(cl, head, c))
@@ -218,15 +222,18 @@ func checkOrder(c *lex.Cursor, cl clause, found bool, reached stage) {
 	}
 }
 
-// with rewrites WITH name [(columns)] AS [[NOT] MATERIALIZED] (query), ….
+// with rewrites WITH [RECURSIVE] name [(columns)] AS [[NOT] MATERIALIZED] (query), ….
 func with(c *lex.Cursor) piece {
 	out := []piece{keyword(c.Next(), "WITH")}
-	if c.At("recursive") && !c.At("recursive as") {
-		panic(c.Peek(0).Unsupported("WITH RECURSIVE"))
+	if c.At("recursive") && !c.At("recursive as", "recursive (") {
+		out = append(out, keyword(c.Next(), "RECURSIVE"))
 	}
 	for {
 		name := c.Name()
 		alias := term(name, Alias{c.Names()})
+		if c.At("using key") {
+			panic(c.Peek(0).Unsupported("USING KEY"))
+		}
 		c.Expect("as")
 		c.Accept("materialized", "not materialized")
 		out = append(out, alias, keyword(name, "AS"), subquery(c.Next()))

@@ -74,10 +74,10 @@ func rules() []rule {
 		{"between symmetric", anywhere, refuse("BETWEEN SYMMETRIC", "use least and greatest for the bounds")},
 		{"collate", infix, refuse("COLLATE", "strings compare by bytes; to ignore case, compare lower(x)")},
 		{"at time zone", infix, refuse("AT TIME ZONE", "")},
-		{"over", infix, refuse("a window function (OVER)", "")},
+		{"over", infix, refuse("OVER after anything but a call", "")},
 		{"grouping sets", beforeGroup, refuse("GROUPING SETS outside GROUP BY", "")},
-		{"ignore nulls", postfix, refuse("IGNORE NULLS", "")},
-		{"respect nulls", postfix, refuse("RESPECT NULLS", "")},
+		{"ignore nulls", postfix, refuse("IGNORE NULLS without OVER", "")},
+		{"respect nulls", postfix, refuse("RESPECT NULLS without OVER", "")},
 	}
 	for word, function := range map[string]Operator{"rlike": "regexp_matches", "regexp": "regexp_matches", "similar to": "regexp_full_match"} {
 		all = append(all, rule{word, infix, ride("BETWEEN", function, "AND")}, rule{"not " + word, infix, ride("NOT BETWEEN", function, "AND")})
