@@ -50,12 +50,32 @@ func (g *evaluator) invocation(e *ir.Call, args []val) *emit.Expr {
 	if last := len(args) - 1; e.Func.Prepare != nil {
 		codes[last] = g.prepared(e, codes[last])
 	} else {
-		codes = append(codes, mapped(e.Static, constant)...)
+		codes = append(codes, mapped(e.Static, g.static)...)
 	}
 	if e.Func.Buffered {
 		codes = slices.Insert(codes, 0, g.textBuffer())
 	}
 	return emit.FuncOf(e.Func.Impl).Call(codes...)
+}
+
+// static returns a function's static argument. Those that take work to make are made once.
+func (g *evaluator) static(v any) *emit.Expr {
+	switch v := v.(type) {
+	case *ir.Lambda:
+		params := mapped(ir.LambdaParams, func(c *ir.Column) emit.Param { return param(c.Name, goType(c.T)) })
+		return g.prologue.Let("lambda", g.prologue.Closure(emit.Takes(params...).Gives(stringType), func(b *emit.Block, args []*emit.Expr) {
+			r := row{}
+			for i, c := range ir.LambdaParams {
+				r[c] = val{code: args[i], t: c.T}
+			}
+			b.Return(g.expr(b, r, v.Body).code)
+		}))
+	case ir.Type:
+		if v.IsNested() {
+			return g.prologue.Let("nested type", sqlType(v))
+		}
+	}
+	return constant(v)
 }
 
 // prepared returns what Prepare makes of text, which is e's last argument.

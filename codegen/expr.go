@@ -89,7 +89,7 @@ func (g *evaluator) in(b *emit.Block, r row, e *ir.In) val {
 	var items []*emit.Expr
 	seen := map[any]bool{}
 	for _, item := range e.List {
-		if c := canonicalConst(item.Value); !seen[c] {
+		if c := canonicalConst(item); !seen[c] {
 			seen[c], items = true, append(items, constant(c))
 		}
 	}
@@ -102,8 +102,11 @@ func (g *evaluator) in(b *emit.Block, r row, e *ir.In) val {
 }
 
 // canonicalConst does at compile time what val.canonical does at run time.
-func canonicalConst(v any) any {
-	switch v := v.(type) {
+func canonicalConst(c *ir.Const) any {
+	if c.T.HasTwins() {
+		return value.Canonical(c.Value.(string))
+	}
+	switch v := c.Value.(type) {
 	case float32:
 		return key.Float(float64(v))
 	case float64:
@@ -111,5 +114,5 @@ func canonicalConst(v any) any {
 	case value.Span:
 		return v.Normal()
 	}
-	return v
+	return c.Value
 }

@@ -35,13 +35,22 @@ func convert(x Expr, to Type) Expr {
 	if x.Type() == to {
 		return x
 	}
+	if x.Type() == JSON && to != Varchar { // a null in it gives NULL, as no Cast may
+		return expandCast(x, to)
+	}
+	if to.IsNested() {
+		return atOnce(&Cast{X: x, T: to})
+	}
 	return Fold(&Cast{X: x, T: to})
 }
 
 func castable(from, to Type) bool {
+	if to != Varchar && from != Varchar && (!isBasic(from) || !isBasic(to)) {
+		return castableOther(from, to)
+	}
 	number := func(t Type) bool { return t.IsNumeric() || t == Boolean }
 	moment := func(t Type) bool { return t == Date || t == Timestamp }
-	return to != Unknown && (from == Varchar || to == Varchar || number(from) && number(to) || moment(from) && moment(to))
+	return from == to || from == Unknown || to != Unknown && (from == Varchar || to == Varchar || number(from) && number(to) || moment(from) && moment(to))
 }
 
 // Total reports whether the cast itself never fails.
@@ -68,6 +77,8 @@ func expandCast(x Expr, to Type) Expr {
 		return x
 	case from == Unknown:
 		return Null(to)
+	case !isBasic(from) || !isBasic(to):
+		return expandOtherCast(x, to)
 	case from == Varchar:
 		return castFromText(x, to)
 	case to == Varchar:

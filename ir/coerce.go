@@ -25,7 +25,7 @@ func isTextLiteral(e Expr) bool {
 // isLiteralOf reports whether e is an integer literal and t an integer type that holds it.
 func isLiteralOf(e Expr, t Type) bool {
 	c, ok := e.(*Const)
-	if !ok || !c.Literal || !c.T.IsInteger() || !t.IsInteger() {
+	if !ok || !c.Literal || !c.T.IsInteger() || !t.IsInteger() && !t.IsUnsigned() {
 		return false
 	}
 	n, _ := c.Int64()
@@ -43,6 +43,8 @@ func settled(e Expr) Expr {
 // widens reports whether values of one kind cast implicitly to another kind.
 func widens(from, to Type) bool {
 	switch {
+	case !isBasic(from) || !isBasic(to):
+		return widensOther(from, to)
 	case from.IsInteger():
 		return to.IsNumeric() && from.Kind < to.Kind
 	case from.Kind == value.Decimal:
@@ -148,6 +150,9 @@ func commonTypeOf(exprs []Expr, m meeting) (t Type, err error) {
 func commonType(a, b Type, m meeting) (Type, error) {
 	if a == b {
 		return a, nil
+	}
+	if t, ok := commonOther(a, b, m); ok {
+		return t, nil
 	}
 	if isExact(a) && isExact(b) && (a.Kind == value.Decimal || b.Kind == value.Decimal) {
 		return commonDecimal(a, b, m), nil

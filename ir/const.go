@@ -28,6 +28,9 @@ func CompareConsts(a, b *Const) int {
 	}
 	switch x := a.Value.(type) {
 	case string:
+		if a.T.HasTwins() {
+			return cmp.Compare(value.Canonical(x), value.Canonical(b.Value.(string)))
+		}
 		return cmp.Compare(x, b.Value.(string))
 	case float32:
 		return compareFloats(float64(x), float64(b.Value.(float32)))

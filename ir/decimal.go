@@ -16,7 +16,7 @@ func widest(scale int) Type { return value.DecimalOf(value.MaxDigits, scale) }
 
 func scaleOf(x Expr) int { return int(x.Type().Scale) }
 
-var integerDigits = map[Type]int{Boolean: 1, TinyInt: 3, SmallInt: 5, Integer: 10, BigInt: 19}
+var integerDigits = map[Type]int{Boolean: 1, TinyInt: 3, SmallInt: 5, Integer: 10, BigInt: 19, UTinyInt: 3, USmallInt: 5, UInteger: 10, UBigInt: 20}
 
 // asDecimal returns the decimal type that just holds an integer type, and any other type as it is.
 func asDecimal(t Type) Type {

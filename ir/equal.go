@@ -30,7 +30,7 @@ func sameNode(a, b Expr) bool {
 		return ok && sameValue(a, b)
 	case *Call:
 		b, ok := b.(*Call)
-		return ok && a.Func == b.Func && slices.Equal(a.Static, b.Static)
+		return ok && a.Func == b.Func && slices.EqualFunc(a.Static, b.Static, sameStatic)
 	case *Compare:
 		b, ok := b.(*Compare)
 		return ok && a.Op == b.Op

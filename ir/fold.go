@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -35,7 +36,7 @@ func Fold(e Expr) Expr {
 	case *In:
 		return boolConst(slices.ContainsFunc(e.List, func(c *Const) bool { return CompareConsts(e.X.(*Const), c) == 0 }))
 	case *Call:
-		if e.Func.Closure != nil || mayMakeHugeText(e) {
+		if e.Func.Closure != nil || LambdaOf(e) != nil || mayMakeHugeText(e) {
 			return e
 		}
 	}
@@ -61,7 +62,7 @@ func isLongText(c *Const) bool {
 // mayMakeHugeText spots a call such as repeat('x', 1000000000) before the
 // compiler has allocated a result that it would only throw away.
 func mayMakeHugeText(call *Call) bool {
-	return call.T == Varchar && slices.ContainsFunc(call.Args, func(arg Expr) bool {
+	return (call.T == Varchar || call.T.IsNested()) && slices.ContainsFunc(call.Args, func(arg Expr) bool {
 		n, _ := arg.(*Const).Int64()
 		return n > maxFoldedText || isLongText(arg.(*Const))
 	})
@@ -117,6 +118,8 @@ func valueOf(e Expr) any {
 		return e.Value
 	case *Cast:
 		return valueOf(e.Expand())
+	case *Coalesce: // of an item
+		return cmp.Or(valueOf(e.Args[0]), valueOf(e.Args[1]))
 	}
 	call := e.(*Call)
 	var in []reflect.Value
@@ -128,6 +131,9 @@ func valueOf(e Expr) any {
 		in = append(in, reflect.ValueOf(v))
 	}
 	for _, static := range call.Static {
+		if lambda, ok := static.(*Lambda); ok {
+			static = lambda.run
+		}
 		in = append(in, reflect.ValueOf(static))
 	}
 	if call.Func.Prepare != nil {

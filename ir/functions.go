@@ -23,6 +23,15 @@ var families = []family{
 	{"Dates and times as text", timeTextIntro, timeTextFunctions},
 	{"Spark's dates and times", sparkDateIntro, sparkDateFunctions},
 	{"Intervals", "", intervalFunctions},
+	{"Time zones and units", zoneIntro, zoneFunctions},
+	{"Times of day", "", clockFunctions},
+	{"Unsigned integers", "", unsignedFunctions},
+	{"Blobs", "", blobFunctions},
+	{"Lists", listIntro, listFunctions},
+	{"Lists and lambdas", lambdaIntro, lambdaFunctions},
+	{"Aggregates of a list", listAggregateIntro, listAggregates},
+	{"Structs and maps", "", structFunctions},
+	{"JSON", jsonIntro, jsonFunctions},
 	{"Aggregates", aggregateIntro, aggregateFunctions},
 	{"Statistics", statisticsIntro, statisticsFunctions},
 	{"Aggregates that gather", gatherIntro, gatherFunctions},
@@ -55,8 +64,9 @@ type binder func(site) (Expr, error)
 
 // A site is a call that is being resolved.
 type site struct {
-	name string // the function's own
-	args []Expr
+	name    string // the function's own
+	written string // that, or the alias that the query used
+	args    []Expr
 
 	order   []Ordering // for an aggregate
 	addWith AggAdder
@@ -72,12 +82,19 @@ var (
 // some rows are defined in terms of others.
 var functions map[string]*function
 
+// laterRows holds the rows of a name after its first; see rowFor.
+var laterRows = map[string][]*function{}
+
 func init() {
 	functions = map[string]*function{}
 	for _, family := range families {
 		for _, f := range family.functions {
 			for _, name := range f.names {
-				functions[name] = f
+				if functions[name] == nil {
+					functions[name] = f
+				} else {
+					laterRows[name] = append(laterRows[name], f)
+				}
 			}
 		}
 	}

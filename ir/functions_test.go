@@ -61,7 +61,10 @@ func TestReferencePage(t *testing.T) {
 			names := strings.ReplaceAll(strings.Join(f.names, "`, `"), "|", `\|`)
 			page += fmt.Sprintf("| `%s` | %s | %s |\n", names, f.doc, strings.Join(signatures, "<br>"))
 			for _, name := range f.names {
-				require.Same(t, f, functions[name], "two rows are named %s", name)
+				basic := !slices.ContainsFunc(f.overloads, func(o overload) bool {
+					return !isBasic(o.result) || slices.ContainsFunc(o.params, func(t Type) bool { return !isBasic(t) })
+				})
+				require.False(t, basic && f != functions[name], "two rows for the basic types are named %s", name)
 			}
 		}
 	}

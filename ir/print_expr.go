@@ -74,7 +74,7 @@ func shortList[T any](items []T, format func(T) string) string {
 var compareSymbols = [...]string{Eq: "=", Ne: "<>", Lt: "<", Le: "<=", Gt: ">", Ge: ">=", Same: "IS NOT DISTINCT FROM"}
 
 func (p *printer) expr(e Expr) string {
-	switch e := e.(type) {
+	switch e := withoutPlumbing(e).(type) {
 	case *Column:
 		return p.column(e)
 	case *Const:
@@ -83,6 +83,8 @@ func (p *printer) expr(e Expr) string {
 		return "@" + formatName(e.Name)
 	case *Call:
 		switch {
+		case LambdaOf(e) != nil:
+			return e.Func.Name + "(" + list(e.Args, p.expr) + ", lambda " + p.expr(LambdaOf(e).Body) + ")"
 		case !isOperator(e):
 			return e.Func.Name + "(" + list(e.Args, p.expr) + ")"
 		case len(e.Args) == 1:
@@ -131,7 +133,7 @@ func isOperator(call *Call) bool { return !unicode.IsLetter(rune(call.Func.Name[
 
 // operand returns e in parentheses if it is itself an operation.
 func (p *printer) operand(e Expr) string {
-	switch e := e.(type) {
+	switch e := withoutPlumbing(e).(type) {
 	case *Call:
 		if !isOperator(e) {
 			return p.expr(e)

@@ -10,7 +10,9 @@ import (
 func StoredAs(e Expr) *Column {
 	switch e := e.(type) {
 	case *Column:
-		return e
+		if !e.T.HasTwins() {
+			return e
+		}
 	case *Cast:
 		if from := e.X.Type(); e.Total() && (e.T.IsInteger() && from.IsInteger() || e.T.Kind == value.Double && from.IsFloat()) {
 			return StoredAs(e.X)

@@ -55,7 +55,7 @@ func ResolveAggregate(name string, args []Expr, order []Ordering, add AggAdder) 
 }
 
 func resolve(s site) (Expr, error) {
-	f := functions[s.name]
+	f := rowFor(s)
 	if f == nil {
 		return nil, typeErrorf("there is no function %s", s.name)
 	}
@@ -75,17 +75,18 @@ func resolve(s site) (Expr, error) {
 			}
 		}
 		if t != anyType {
-			if args[i], err = NewCast(arg, t); err != nil {
+			if args[i], err = passedAs(arg, t); err != nil {
 				return nil, err
 			}
 		}
 	}
-	s.name, s.args = f.names[0], args
+	written := s.args
+	s.name, s.written, s.args = f.names[0], s.name, args
 	e, err := o.bind(s)
 	if err != nil {
 		return nil, err
 	}
-	return settled(e), nil
+	return settled(keepingZone(e, written, args)), CheckType(e.Type())
 }
 
 func (o overload) param(i int) Type { return o.params[min(i, len(o.params)-1)] }
@@ -147,11 +148,14 @@ func castCost(x Expr, to Type) (cost int, ok bool) {
 		textLiteralCost    = 20
 		integerLiteralBias = -90
 	)
+	if cost, ok := otherCastCost(x.Type(), to); ok && x.Type() != to {
+		return cost, true
+	}
 	switch from := x.Type(); {
 	case to == anyType || from.Kind == to.Kind:
 		return 0, true
 	case isTextLiteral(x):
-		return textLiteralCost, to != anyDecimal
+		return textLiteralCost, to != anyDecimal && !isPattern(to)
 	case isLiteralOf(x, to):
 		return targetCost(to) + integerLiteralBias, true
 	default:
@@ -171,6 +175,8 @@ func targetCost(t Type) int {
 		return 105
 	case value.Timestamp:
 		return 120
+	case value.TimestampS, value.TimestampMS, value.TimestampNS, value.TimestampTZ:
+		return 125
 	case value.Varchar:
 		return 149
 	}
@@ -201,7 +207,9 @@ func (s site) subject() string {
 func (s site) types() string {
 	names := make([]string, len(s.args))
 	for i, arg := range s.args {
-		if names[i] = arg.Type().String(); isUndecided(arg) {
+		if names[i] = arg.Type().String(); arg.Type() == anyLambda {
+			names[i] = describeType(anyLambda)
+		} else if isUndecided(arg) {
 			names[i] = "@" + arg.(*Param).Name
 		}
 	}
@@ -237,6 +245,8 @@ func describeType(t Type) string {
 		return "ANY"
 	case anyDecimal:
 		return "DECIMAL"
+	case anyLambda:
+		return "LAMBDA"
 	}
 	return t.String()
 }

@@ -3,11 +3,19 @@ package fn
 import (
 	"strings"
 	"unsafe"
+
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // A Buffer is where functions put the texts that they make, which spares them an
 // allocation for each row. A task has one, and its zero value is ready.
-type Buffer struct{ chunk []byte }
+type Buffer struct {
+	// Items is a stack for functions of lists, each of which leaves it as it found it.
+	Items []string
+
+	chunk   []byte
+	builder value.Builder
+}
 
 // A full chunk is left to the collector, and the next is larger, up to this size.
 const maxChunk = 256 << 10
@@ -28,6 +36,18 @@ func (b *Buffer) Finish(text []byte) string {
 		b.chunk = b.chunk[:len(b.chunk)+len(text)]
 	}
 	return view(text)
+}
+
+// Build is [Buffer.Start] for a nested value or an item.
+func (b *Buffer) Build(room int) *value.Builder {
+	b.builder.Reset(b.Start(room))
+	return &b.builder
+}
+
+// Built is [Buffer.Finish] for what was added to the last [Buffer.Build].
+func (b *Buffer) Built() string {
+	CheckSize("a list, struct or map", len(b.builder.Bytes))
+	return b.Finish(b.builder.Bytes)
 }
 
 // Reset lets new texts overwrite all earlier ones.

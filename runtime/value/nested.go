@@ -73,9 +73,12 @@ func (n Nested) Len() int {
 	return len(table) >> (width>>1 - width>>3)
 }
 
-// At returns the item at an index, counted from 0.
+// At returns the item at an index, counted from 0, or NULL if there is none.
 func (n Nested) At(index int) Item {
 	table, width := n.offsets()
+	if uint(index) >= uint(len(table)) || index*width >= len(table) {
+		return NullItem
+	}
 	start := 0
 	if index > 0 {
 		start = offsetAt(table, (index-1)*width, width)
@@ -161,7 +164,7 @@ func unescape(s string) string {
 	return text.String()
 }
 
-// Nested returns a list, a struct or a map.
+// Nested returns a list, a struct or a map. A NULL gives an empty one.
 func (it Item) Nested() Nested { return Nested(it[1:]) }
 
 // Value returns the item in the Go type that t's kind names, or nil if it is NULL.
