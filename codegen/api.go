@@ -42,6 +42,7 @@ func (p Package) Generate() ([]byte, error) {
 			f.Import(path, p.Dataflow.Imports[path])
 		}
 	}
+	f.importWriters(p.Programs)
 	for _, q := range sources {
 		f.rows[q] = f.newStruct(FuncName(q) + "Row")
 		for _, output := range q.Outputs {
@@ -61,7 +62,11 @@ func (p Package) Generate() ([]byte, error) {
 	}
 	queries := mapped(p.Programs, func(p *ir.Program) *query { return f.newQuery(p, p.Query.Name) })
 	for _, q := range queries {
-		q.function()
+		if q.program.Query.Write != nil {
+			q.writingFunction()
+		} else {
+			q.function()
+		}
 	}
 	for _, call := range p.Datasets {
 		f.datasetFunction(call)
@@ -161,21 +166,30 @@ func fromUser(code *emit.Expr, t ir.Type, name string) val {
 // declareTypes declares a query's params and row types, and returns the parameters of
 // its function, after those given.
 func (f *file) declareTypes(q *ir.Query, takes ...emit.Param) []emit.Param {
+	takes = f.declareParams(q, takes...)
+	f.Struct(f.rows[q].name+" is a row of ["+FuncName(q)+"].", f.rows[q].name, f.rows[q].fields)
+	return takes
+}
+
+func (f *file) declareParams(q *ir.Query, takes ...emit.Param) []emit.Param {
 	if params := f.params[q]; len(q.Params) > 0 {
 		f.Struct(params.name+" are the parameters of ["+FuncName(q)+"].", params.name, params.fields)
 		takes = append(takes, param("params", emit.Name(params.name)))
 	}
-	f.Struct(f.rows[q].name+" is a row of ["+FuncName(q)+"].", f.rows[q].name, f.rows[q].fields)
 	return takes
 }
 
 // planner returns a function that plans the query with the user's params.
 func (q *query) planner(b *emit.Block, params *emit.Expr, fields ...*emit.Expr) *emit.Expr {
-	names := q.file.params[q.program.Query].fields
 	return b.Closure(q.planSignature(), func(b *emit.Block, run []*emit.Expr) {
-		instance := q.instance(func(i int, p *ir.Param) *emit.Expr { return fromUser(params.Dot(names[i].Name), p.T, "@"+p.Name).code }, fields...)
-		b.Return(b.Let("query", instance).Method("plan", run[0]))
+		b.Return(b.Let("query", q.userInstance(params, fields...)).Method("plan", run[0]))
 	})
+}
+
+// userInstance returns a new query struct with the user's params.
+func (q *query) userInstance(params *emit.Expr, fields ...*emit.Expr) *emit.Expr {
+	names := q.file.params[q.program.Query].fields
+	return q.instance(func(i int, p *ir.Param) *emit.Expr { return fromUser(params.Dot(names[i].Name), p.T, "@"+p.Name).code }, fields...)
 }
 
 // function declares the function of a query that gives rows.

@@ -12,6 +12,7 @@ import (
 // that prints the results of the programs.
 func Job(tables, uncached []*ir.Table, programs []*ir.Program) ([]byte, error) {
 	f := newFile("main", tables, []string{"script"}, nil)
+	f.importWriters(programs)
 	var queries, derived []*query
 	for _, t := range tables {
 		derived = append(derived, f.table(t, func(described *emit.Expr) *emit.Expr { return described })...)
@@ -44,6 +45,11 @@ func (q *query) jobQuery(b *emit.Block) *emit.Expr {
 	signature := emit.Takes(param("out", pointerTo(jobPkg.name("Output"))), param("params", sliceOf(emit.Name("any")))).Gives(errorType)
 	run := b.Closure(signature, func(b *emit.Block, args []*emit.Expr) {
 		instance := q.instance(func(i int, p *ir.Param) *emit.Expr { return args[1].Index(emit.Int(i)).Assert(goType(p.T)) })
+		if source.Write != nil {
+			statement := b.Let("statement", q.statement(b, b.Let("query", instance)))
+			b.Return(args[0].Method("Write", statement.Dot("Run")))
+			return
+		}
 		write := b.Closure(emit.Takes(param("line", pointerTo(jobPkg.name("Line"))), q.result().pointer("row")), q.printRow)
 		b.Return(jobPkg.call("Print", args[0], b.Let("query", instance).Dot("plan"), write))
 	})
@@ -52,6 +58,9 @@ func (q *query) jobQuery(b *emit.Block) *emit.Expr {
 	fields = append(fields, emit.Field("Origin", emit.String(source.Origin.String())))
 	fields = appendIf(fields, len(tables) > 0, emit.Field("Tables", q.tableList(tables)))
 	fields = appendIf(fields, len(params) > 0, emit.Field("Params", emit.TallLiteral(sliceOf(jobPkg.name("Param")), params...)))
+	if source.Write != nil {
+		return emit.TallLiteral(nil, append(fields, emit.Field("Writes", emit.True), emit.Field("Run", run))...)
+	}
 	return emit.TallLiteral(nil, append(fields, emit.Field("Columns", emit.Literal(sliceOf(stringType), columns...)), emit.Field("Run", run))...)
 }
 

@@ -13,22 +13,14 @@ import (
 // table declares the variable that describes a table to the runtime. Its value passes
 // through wrap. If the table is the result of a query, the caller must declare that.
 func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) (derived []*query) {
-	fields := mapped(t.Fields, func(field table.Field) *emit.Expr {
-		elements := []*emit.Expr{emit.Field("Name", emit.String(field.Name)), emit.Field("Type", sqlType(field.Type))}
-		elements = appendIf(elements, field.NotNull, emit.Field("NotNull", emit.True))
-		elements = appendIf(elements, field.Unsupported != "", emit.Field("Unsupported", emit.String(field.Unsupported)))
-		return emit.Literal(nil, elements...)
-	})
-	options := mapped(slices.Sorted(maps.Keys(t.Options)), func(name string) *emit.Expr {
-		return emit.Entry(emit.String(name), emit.String(t.Options[name]))
-	})
 	elements := []*emit.Expr{emit.Field("Name", emit.String(t.Name))}
 	if t.Format != nil {
 		elements = append(elements, emit.Field("Format", formatPkg(t.Format).name("Format")))
 	}
 	elements = appendIf(elements, t.Location != "", emit.Field("Location", emit.String(t.Location)))
-	elements = appendIf(elements, len(options) > 0, emit.Field("Options", emit.Literal(tablePkg.name("Options"), options...)))
+	elements = appendIf(elements, len(t.Options) > 0, emit.Field("Options", describeOptions(t.Options)))
 	elements = appendIf(elements, t.Inferred, emit.Field("Inferred", emit.True))
+	elements = appendIf(elements, t.Written, emit.Field("Written", emit.True))
 	elements = appendIf(elements, t.Cached, emit.Field("Cached", emit.True))
 	elements = appendIf(elements, t.DistributeBy != nil, emit.Field("DistributeBy", emit.Literal(sliceOf(intType), mapped(t.DistributeBy, emit.Int)...)))
 	elements = appendIf(elements, t.SortBy != nil, emit.Field("SortBy", emit.Literal(sliceOf(tablePkg.name("SortKey")), mapped(t.SortBy, describeSortKey)...)))
@@ -39,7 +31,7 @@ func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) (derived []*
 	} else if t.Derived != nil {
 		derived = append(derived, f.newQuery(t.Derived.Program, t.Name))
 	}
-	elements = append(elements, emit.Field("Fields", emit.TallLiteral(sliceOf(tablePkg.name("Field")), fields...)))
+	elements = append(elements, emit.Field("Fields", describeFields(t.Fields)))
 
 	name := f.Local("table " + t.Name)
 	f.tables[t] = emit.Name(name)
@@ -50,6 +42,24 @@ func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) (derived []*
 		return wrap(address(emit.TallLiteral(tablePkg.name("Table"), elements...)))
 	})
 	return derived
+}
+
+func describeFields(fields []table.Field) *emit.Expr {
+	literals := mapped(fields, func(field table.Field) *emit.Expr { return emit.Literal(nil, describeField(field)...) })
+	return emit.TallLiteral(sliceOf(tablePkg.name("Field")), literals...)
+}
+
+func describeField(field table.Field) []*emit.Expr {
+	elements := []*emit.Expr{emit.Field("Name", emit.String(field.Name)), emit.Field("Type", sqlType(field.Type))}
+	elements = appendIf(elements, field.NotNull, emit.Field("NotNull", emit.True))
+	elements = appendIf(elements, field.Level > 0, emit.Field("Level", emit.Int(field.Level)))
+	return appendIf(elements, field.Unsupported != "", emit.Field("Unsupported", emit.String(field.Unsupported)))
+}
+
+func describeOptions(options table.Options) *emit.Expr {
+	return emit.Literal(tablePkg.name("Options"), mapped(slices.Sorted(maps.Keys(options)), func(name string) *emit.Expr {
+		return emit.Entry(emit.String(name), emit.String(options[name]))
+	})...)
 }
 
 func describeSortKey(key table.SortKey) *emit.Expr {

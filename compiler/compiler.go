@@ -130,6 +130,9 @@ func (u *Unit) Explain() string {
 	explain := func(title string, program *ir.Program) {
 		heading := strings.TrimSpace("== "+title) + " at " + program.Query.Origin.String() + "\n"
 		texts = slices.Concat(texts, []string{heading, ir.FormatPlan(program.Query.Plan)}, ir.FormatStages(program))
+		if w := program.Query.Write; w != nil {
+			texts = append(texts, w.String()+"\n")
+		}
 	}
 	for _, t := range u.Tables {
 		if t.Derived != nil && t.First == nil {

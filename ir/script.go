@@ -108,7 +108,7 @@ type Position struct {
 // String returns the position as "file:line".
 func (p Position) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
-// A Query is one SELECT statement.
+// A Query is one SELECT, COPY or INSERT statement.
 type Query struct {
 	Name   string // from its "-- name:" annotation; may be empty
 	Mode   Mode
@@ -122,6 +122,7 @@ type Query struct {
 	Plan    Plan
 	Outputs []Output
 	Columns *Columns // made every column of Plan
+	Write   *Write   // nil if the rows go to the user
 }
 
 // An Output is a column of a query's result. Names and columns may repeat.

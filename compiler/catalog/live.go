@@ -9,6 +9,7 @@ import (
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -30,13 +31,21 @@ func NewLive(ctx context.Context, engine *exec.Engine) *Live {
 // Infer reads the fields of a table from its files.
 func (l *Live) Infer(t *ir.Table) error {
 	p, err := l.remembered(t, func(files []table.File) (*profile, error) {
-		fields, err := t.Format.Infer(l.ctx, files, t.Options)
+		fields, err := hive.Infer(l.ctx, t.Format, files, t.Options)
 		return newProfile(fields), err
 	})
 	if err == nil {
 		t.Fields = p.fields()
 	}
 	return err
+}
+
+// FirstFile implements sql.Surveyor.
+func (l *Live) FirstFile(location string) string {
+	if files, _ := l.engine.Storage.List(l.ctx, location); len(files) > 0 {
+		return files[0].Path
+	}
+	return ""
 }
 
 // Stats samples a table. One that cannot be read has none: its files may exist only
@@ -56,7 +65,7 @@ func (l *Live) profile(t *ir.Table) (*profile, error) {
 }
 
 // profileVersion changes with what inference or sampling finds in the same files.
-const profileVersion = "2"
+const profileVersion = "3"
 
 type memory struct {
 	Files   string   `json:"files"`

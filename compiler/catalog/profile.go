@@ -10,6 +10,7 @@ import (
 	"github.com/rddc/rddc/runtime/format/csv"
 	"github.com/rddc/rddc/runtime/format/jsonl"
 	"github.com/rddc/rddc/runtime/format/parquet"
+	"github.com/rddc/rddc/runtime/format/text"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -19,7 +20,17 @@ type formats struct{}
 
 // Format returns the format that USING calls by the name.
 func (formats) Format(name string) (table.Format, bool) {
-	for _, format := range []table.Format{csv.Format, jsonl.Format, parquet.Format} {
+	for _, format := range []table.Format{csv.Format, jsonl.Format, parquet.Format, text.Format} {
+		if format.Name() == name {
+			return format, true
+		}
+	}
+	return nil, false
+}
+
+// OutputFormat returns the format that COPY calls by the name.
+func (formats) OutputFormat(name string) (table.OutputFormat, bool) {
+	for _, format := range []table.OutputFormat{csv.Output, jsonl.Output, text.Output} {
 		if format.Name() == name {
 			return format, true
 		}
@@ -37,6 +48,7 @@ type columnProfile struct {
 	Name        string   `json:"name"`
 	Type        typeName `json:"type"`
 	NotNull     bool     `json:"not_null,omitempty"`
+	Level       int      `json:"level,omitempty"`
 	Unsupported string   `json:"unsupported,omitempty"`
 
 	Distinct float64 `json:"distinct,omitempty"`
@@ -49,14 +61,14 @@ type columnProfile struct {
 func newProfile(fields []table.Field) *profile {
 	p := &profile{}
 	for _, f := range fields {
-		p.Columns = append(p.Columns, columnProfile{Name: f.Name, Type: typeName(f.Type), NotNull: f.NotNull, Unsupported: f.Unsupported})
+		p.Columns = append(p.Columns, columnProfile{Name: f.Name, Type: typeName(f.Type), NotNull: f.NotNull, Level: f.Level, Unsupported: f.Unsupported})
 	}
 	return p
 }
 
 func (p *profile) fields() (fields []table.Field) {
 	for _, c := range p.Columns {
-		fields = append(fields, table.Field{Name: c.Name, Type: value.Type(c.Type), NotNull: c.NotNull, Unsupported: c.Unsupported})
+		fields = append(fields, table.Field{Name: c.Name, Type: value.Type(c.Type), NotNull: c.NotNull, Level: c.Level, Unsupported: c.Unsupported})
 	}
 	return fields
 }

@@ -72,6 +72,9 @@ func (d *declaration) checkPresent(at lex.Token) {
 	if d.dropped != "" {
 		panic(at.Errorf("table %q is gone since the UNCACHE TABLE at %s", d.name, d.dropped).WithHint(goneHint))
 	}
+	if d.outdated != "" {
+		panic(at.Errorf("%s", d.outdated).WithHint("keep its rows with COPY, or use CACHE TABLE ... AS, which follows its sources"))
+	}
 }
 
 // newVersion gives a declaration a copy of its table, for the statements that follow.

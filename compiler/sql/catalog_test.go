@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/format/csv"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -25,6 +26,17 @@ type fakeCatalog struct{}
 func (fakeCatalog) Format(name string) (table.Format, bool) {
 	return fakeFormat{name: name}, name == "csv" || name == "json" || name == "parquet"
 }
+
+func (fakeCatalog) OutputFormat(name string) (table.OutputFormat, bool) {
+	return fakeOutput{csv.Output, name}, name == "csv" || name == "json" || name == "parquet"
+}
+
+type fakeOutput struct {
+	table.OutputFormat
+	name string
+}
+
+func (f fakeOutput) Name() string { return f.name }
 
 func (fakeCatalog) Infer(t *ir.Table) error {
 	if strings.Contains(t.Location, "missing") {

@@ -3,9 +3,7 @@ package sql
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/rddc/rddc/compiler/diag"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
@@ -23,6 +21,8 @@ type declaration struct {
 
 	free    bool   // DROP has ended what the name meant
 	dropped string // where UNCACHE TABLE ended a table that was the result of a query
+
+	outdated string // why the table can no longer be read, if a write has changed its source
 }
 
 // A view is bound afresh at each use.
@@ -113,6 +113,7 @@ func (s *script) createTable(st *shell.CreateTable) {
 		panic(st.Name.Unsupported("CREATE TABLE ... AS with a list of columns").WithHint("name and cast them in the query"))
 	default:
 		s.cacheQuery(&shell.CacheTable{Name: st.Name, Lazy: true, Query: st.Query})
+		s.snapshots[s.Tables[len(s.Tables)-1]] = true
 	}
 }
 
@@ -138,6 +139,9 @@ func (s *script) newTable(st *shell.CreateTable) *ir.Table {
 		}
 		s.infer(t, *st.Location)
 	}
+	if st.PartitionedBy != nil {
+		partition(t, st.PartitionedBy)
+	}
 	s.Tables = append(s.Tables, t)
 	return t
 }
@@ -155,70 +159,4 @@ func (s *script) fileTable(st *shell.CreateTable) *ir.Table {
 		s.files[key] = s.newTable(st)
 	}
 	return s.files[key]
-}
-
-var formatsByExtension = map[string]string{
-	".csv": "csv", ".tsv": "csv", ".parquet": "parquet", ".jsonl": "json", ".ndjson": "json", ".json": "json",
-}
-
-// extension returns the lower-case extension of a location, before any for compression.
-func extension(location string) string {
-	location = strings.ToLower(location)
-	if ext := path.Ext(location); ext == ".gz" || ext == ".zst" {
-		location = strings.TrimSuffix(location, ext)
-	}
-	return path.Ext(location)
-}
-
-// locate sets t's location, and what its extension implies.
-func (s *script) locate(t *ir.Table, location lex.Token) {
-	t.Location = location.Text
-	if scheme, _, ok := strings.Cut(t.Location, "://"); ok && !strings.Contains(scheme, "/") {
-		panic(location.Unsupported("a location at " + scheme + "://").WithHint("name a local file, folder or glob"))
-	}
-	if t.Location == "" {
-		panic(location.Errorf("the location is empty"))
-	}
-	ext := extension(t.Location)
-	if t.Format == nil {
-		if formatsByExtension[ext] == "" {
-			panic(location.Errorf("cannot tell the format of '%s' from its name", t.Location).
-				WithHint("declare the table with USING csv, json or parquet"))
-		}
-		t.Format = s.format(location, formatsByExtension[ext])
-	}
-	if ext == ".tsv" && t.Format.Name() == "csv" {
-		setOption(t, location, "delimiter", "\t")
-	}
-}
-
-func (s *script) format(at lex.Token, name string) table.Format {
-	format, ok := s.catalog.Format(name)
-	if !ok {
-		panic(at.Unsupported("the format " + name).WithHint("the formats are csv, json and parquet"))
-	}
-	return format
-}
-
-func setOption(t *ir.Table, at lex.Token, name, value string) {
-	if t.Format == nil {
-		panic(at.Errorf("options need a format").WithHint("add USING csv, json or parquet"))
-	}
-	if err := t.Format.Check(name, value); err != nil {
-		panic(at.Errorf("%v", err))
-	}
-	if t.Options == nil {
-		t.Options = table.Options{}
-	}
-	t.Options[name] = value
-}
-
-func (s *script) infer(t *ir.Table, at lex.Token) {
-	t.Inferred = true
-	if err := s.catalog.Infer(t); err != nil {
-		panic(at.Errorf("%v", err))
-	}
-	if len(t.Fields) == 0 {
-		panic(at.Errorf("found no columns in '%s'", t.Location).WithHint("declare them with CREATE TABLE"))
-	}
 }

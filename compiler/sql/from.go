@@ -12,6 +12,7 @@ import (
 	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
 	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/output"
 )
 
 // A source is a bound FROM clause, or part of one.
@@ -73,7 +74,7 @@ func (e *env) table(name lex.Token) (relation, string) {
 		return e.expandView(d, name), d.qualifier()
 	case d != nil:
 		panic(errFollowOn)
-	case name.Kind == lex.String, formatsByExtension[extension(name.Text)] != "":
+	case name.Kind == lex.String, output.FormatOf(name.Text) != "":
 		stem, _, _ := strings.Cut(path.Base(name.Text), ".")
 		return e.scan(e.script.fileTable(&shell.CreateTable{Name: name, Location: &name})), stem
 	}

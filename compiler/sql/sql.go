@@ -25,6 +25,8 @@ type File struct{ Name, Text string }
 type Catalog interface {
 	// Format returns the format with the given lower-case name.
 	Format(name string) (table.Format, bool)
+	// OutputFormat is Format for writing.
+	OutputFormat(name string) (table.OutputFormat, bool)
 	// Infer fills the fields of a table that declares none.
 	Infer(t *ir.Table) error
 }
@@ -43,6 +45,7 @@ func Bind(files []File, catalog Catalog) (*ir.Script, error) {
 		declared:   map[string][]*declaration{},
 		files:      map[string]*ir.Table{},
 		settled:    map[*ir.Table]bool{},
+		snapshots:  map[*ir.Table]bool{},
 		queryNames: map[string]string{},
 	}
 	size := 0
@@ -85,7 +88,9 @@ type script struct {
 	declarations int                       // how many there have been
 	files        map[string]*ir.Table      // named in place, by path
 	settled      map[*ir.Table]bool        // read by a query, or uncached
-	queryNames   map[string]string         // the origin of each, by its name in Go
+	snapshots    map[*ir.Table]bool        // made by CREATE TABLE ... AS
+	writes       []*ir.Write
+	queryNames   map[string]string // the origin of each, by its name in Go
 
 	file         File
 	line, offset int // a place in file, from which lines are counted on
@@ -103,6 +108,12 @@ func (s *script) statement(st lex.Statement) {
 	switch parsed := parsed.(type) {
 	case *shell.Query:
 		s.query(parsed.Tokens, note)
+		return
+	case *shell.Copy:
+		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.copyTo(parsed, b, r) })
+		return
+	case *shell.Insert:
+		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.insert(parsed, b, r) })
 		return
 	case *shell.CreateTable:
 		s.createTable(parsed)

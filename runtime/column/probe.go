@@ -5,8 +5,8 @@ import "errors"
 var errUnknown = errors.New("the column is not known")
 
 // Excludes reports whether the sieves drop every row that has some values, whatever its
-// other columns hold. Each vector has one row, or is Pending if it is not known. It may be
-// called only before the first batch is given.
+// other columns hold. Each vector has one row, or is Pending if it is not known.
+// It may be called only between batches.
 func (c *Cursor) Excludes(known []Vector) bool {
 	fail, counts := c.Fail, c.Counts
 	defer func() { c.Fail, c.Counts, c.batch, c.memo.batch, c.count = fail, counts, nil, nil, 0 }()
@@ -14,6 +14,7 @@ func (c *Cursor) Excludes(known []Vector) bool {
 	c.batch = &Batch{Rows: 1, Columns: known, Load: func(int) error { return errUnknown }}
 	for _, s := range c.sieves {
 		if c.drops(*s) {
+			counts.Add(Counts{Blocks: 1, BlocksSkipped: 1})
 			return true
 		}
 	}

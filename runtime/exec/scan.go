@@ -46,8 +46,10 @@ func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []p
 		},
 		Compute: func(attempt *dag.Task, task int) (any, error) {
 			in := &batches{source: source, fields: fields, portion: portions[task]}
-			cursor := column.NewCursor(len(fields), func() *column.Batch {
+			var cursor *column.Cursor
+			cursor = column.NewCursor(len(fields), func() *column.Batch {
 				dag.Abort(context.Cause(attempt.Context()))
+				in.prune(cursor)
 				batch, err := in.next()
 				dag.Abort(Classify(err))
 				return batch
@@ -93,6 +95,15 @@ func (b *batches) next() (batch *column.Batch, err error) {
 			return nil, err
 		}
 		b.reader, b.partition = reader, b.partition+1
+	}
+}
+
+// prune passes over the next partitions while their constants fail the cursor's sieves.
+func (b *batches) prune(cursor *column.Cursor) {
+	for source, ok := b.source.(table.Prunable); ok && b.reader == nil && b.partition < b.end; b.partition++ {
+		if known := source.Constants(b.partition, b.fields); known == nil || !cursor.Excludes(known) {
+			return
+		}
 	}
 }
 

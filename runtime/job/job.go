@@ -28,13 +28,14 @@ type Script struct {
 	Uncached []*table.Table // those of Tables that an UNCACHE TABLE ends
 }
 
-// A Query is one compiled SELECT.
+// A Query is one compiled SELECT, COPY or INSERT.
 type Query struct {
 	Name    string // empty if it has none
 	Origin  string // file:line
 	Tables  []*table.Table
 	Params  []Param
 	Columns []string
+	Writes  bool // files, and prints nothing
 
 	// Run prints the result. It is given the value of each of Params.
 	Run func(out *Output, params []any) error
@@ -114,10 +115,10 @@ func interruptible() context.Context {
 	return ctx
 }
 
-// Run runs the script's queries in order, and stops at the first that fails. All
-// parameters and tables are checked before any runs.
+// Run runs the script's queries in order, and stops at the first that fails. All parameters
+// are checked before any runs. Tables are opened then too, and again after each write.
 func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err error) {
-	queries, tables, err := s.choose(flags)
+	queries, cached, err := s.choose(flags)
 	if err != nil {
 		return err
 	}
@@ -128,30 +129,50 @@ func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err er
 		}
 	}
 
-	return flags.measure(func(engine *exec.Engine, report *metrics) (err error) {
-		run := engine.NewRun(ctx)
-		defer func() { err = errors.Join(err, run.Close()) }()
-
-		endOpen := report.begin(&report.Open)
-		for _, t := range tables {
-			if _, err := run.Open(t); err != nil {
+	return flags.measure(func(engine *exec.Engine, report *metrics) error {
+		out := &Output{to: stdout, format: flags.Format}
+		for {
+			n := slices.IndexFunc(queries, func(q Query) bool { return q.Writes }) + 1
+			if n == 0 {
+				break
+			}
+			if err := out.runAll(engine.NewRun(ctx), report, queries[:n], params, nil); err != nil {
 				return err
 			}
+			queries, params = queries[n:], params[n:]
 		}
-		endOpen()
-		for i, q := range queries {
-			endQuery := report.beginQuery(q)
-			out := &Output{run: run, to: stdout, format: flags.Format, columns: q.Columns, follows: i > 0}
-			err := q.Run(out, params[i])
-			if endQuery(out.rows); err != nil {
-				return exec.Blame(q.Origin, err)
-			}
+		if err := out.runAll(engine.NewRun(ctx), report, queries, params, cached); err != nil || len(s.Uncached) == 0 || flags.Query != "" {
+			return err
 		}
-		if len(s.Uncached) == 0 || flags.Query != "" {
-			return nil
-		}
-		return run.Uncache(s.Uncached, s.stillCached())
+		return engine.NewRun(ctx).Uncache(s.Uncached, s.stillCached())
 	})
+}
+
+// runAll runs queries that see the same files, and closes the run. It first opens their
+// tables, and some more.
+func (out *Output) runAll(run *exec.Run, report *metrics, queries []Query, params [][]any, more []*table.Table) (err error) {
+	defer func() { err = errors.Join(err, run.Close()) }()
+	var tables []*table.Table
+	for _, q := range queries {
+		tables = append(tables, q.Tables...)
+	}
+	endOpen := report.begin(&report.Open)
+	for _, t := range append(tables, more...) {
+		if _, err := run.Open(t); err != nil {
+			return err
+		}
+	}
+	endOpen()
+	for i, q := range queries {
+		endQuery := report.beginQuery(q)
+		out.run, out.columns, out.rows = run, q.Columns, 0
+		err := q.Run(out, params[i])
+		if endQuery(out.rows); err != nil {
+			return exec.Blame(q.Origin, err)
+		}
+		out.follows = out.follows || !q.Writes
+	}
+	return nil
 }
 
 // stillCached returns the tables that are cached at the script's end.
@@ -165,12 +186,12 @@ func (s Script) stillCached() (tables []*table.Table) {
 	return tables
 }
 
-// choose returns the queries that the flags ask for, and the tables to open for them.
+// choose returns the queries that the flags ask for, and the tables to cache whatever they read.
 func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, err error) {
 	var names, params []string
 	for _, q := range s.Queries {
 		if flags.Query == "" || strings.EqualFold(q.Name, flags.Query) {
-			queries, tables = append(queries, q), append(tables, q.Tables...)
+			queries = append(queries, q)
 		}
 		names = append(names, q.Name)
 		for _, p := range q.Params {

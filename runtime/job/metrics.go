@@ -52,7 +52,7 @@ type stageMetrics struct {
 
 func (m *metrics) begin(p *phase) (end func()) {
 	m.current, p.start = p, time.Now()
-	return func() { p.Seconds = time.Since(p.start).Seconds() }
+	return func() { p.Seconds += time.Since(p.start).Seconds() }
 }
 
 func (m *metrics) beginQuery(q Query) (end func(rows int)) {

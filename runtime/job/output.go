@@ -45,6 +45,12 @@ func Print[R any](out *Output, plan func(*exec.Run) exec.Rows[R], write func(*Li
 	return out.print(header, func(yield func(*Line) bool) error { return exec.Each(out.run, plan, convert, yield) })
 }
 
+// Write runs a statement that writes files, and prints nothing.
+func (out *Output) Write(statement func(*exec.Run) (rows int, err error)) (err error) {
+	out.rows, err = statement(out.run)
+	return err
+}
+
 // print writes nothing before the first rows are known, so that a query that fails
 // early leaves no header behind.
 func (out *Output) print(pending *Line, stream func(yield func(*Line) bool) error) error {

@@ -83,7 +83,7 @@ func isStored(f table.Field) bool { return f.Level == 0 }
 func (w *writer) gather(_ *dag.Task, partition any) (any, error) {
 	fs := &folders{spool: w.spool, byName: map[string]*folder{}}
 	keyPacking, rowPacking := packingOf(w.Fields, isKey), packingOf(w.Fields, isStored)
-	keys, static := w.keys(), w.staticLevels()
+	keys, static := w.Keys(), w.staticLevels()
 	byKey := map[string]*folder{}
 	var key []byte
 	return fs, partition.(batches)(func(batch *column.Batch) error {

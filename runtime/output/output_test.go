@@ -212,7 +212,6 @@ func TestLargeOutputsKeepTheirOrderUnderFaults(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	for problem, to := range map[string]Target{
-		"the path is empty":        target(t, ""),
 		"only to a folder":         target(t, "a.csv", "append"),
 		"must end in .csv.gz":      target(t, "a.csv", "compression=gzip"),
 		"compression must be":      target(t, "a", "compression=rar"),

@@ -18,7 +18,7 @@ func (t *Target) replaced(existing []string, written map[string]bool) (replaced 
 	for _, s := range t.Static {
 		keys = append(keys, s.Field)
 	}
-	for _, i := range t.keys() {
+	for _, i := range t.Keys() {
 		keys = append(keys, t.Fields[i])
 	}
 	within := hive.Folder(t.staticLevels())
@@ -27,7 +27,7 @@ func (t *Target) replaced(existing []string, written map[string]bool) (replaced 
 		if alike && hive.Folder(levels[:len(t.Static)]) != within {
 			continue
 		}
-		rewritten := alike && (len(t.keys()) == 0 || written[hive.Folder(levels)])
+		rewritten := alike && (len(t.Keys()) == 0 || written[hive.Folder(levels)])
 		switch {
 		case t.Mode == Replace && !publish.IsPart(name):
 			return nil, fmt.Errorf("the folder holds %q, which rddc did not write; choose another path, or say overwrite to replace its %s files", name, t.Format.Name())

@@ -102,12 +102,12 @@ func (t *Target) PartitionBy(name string) error {
 	case t.Fields[i].Type.IsNested():
 		return fmt.Errorf("column %q is a %s, which cannot name a folder", name, t.Fields[i].Type)
 	}
-	t.Fields[i].Level = len(t.keys()) + 1
+	t.Fields[i].Level = len(t.Keys()) + 1
 	return nil
 }
 
-// keys returns the indexes of the fields that name folders, from the top down.
-func (t *Target) keys() (keys []int) {
+// Keys returns the indexes of the fields that name folders, from the top down.
+func (t *Target) Keys() (keys []int) {
 	for i, field := range t.Fields {
 		if field.Level > 0 {
 			keys = append(keys, i)
@@ -130,7 +130,7 @@ func (t *Target) staticLevels() (levels []hive.Level) {
 
 // Check refuses a target that no rows could be written to.
 func (t *Target) Check() error {
-	if t.Location == "" && t.Table != nil { // the job is given one
+	if t.Location == "" { // the job is given one
 		_, err := t.encoding()
 		return err
 	}
@@ -148,7 +148,7 @@ func (t *Target) prepare(isFolder bool) (encoding table.Encoding, single bool, e
 	case t.Table != nil && storage.IsGlob(t.Location):
 		return nil, false, errors.New("the table's location is a glob, and only a file or a folder can be written")
 	}
-	single = FormatOf(t.Location) != "" && !isFolder && len(t.keys())+len(t.Static) == 0 && t.FileSize == 0
+	single = FormatOf(t.Location) != "" && !isFolder && len(t.Keys())+len(t.Static) == 0 && t.FileSize == 0
 	if single && t.Mode == Append && t.Table == nil {
 		return nil, false, errAppendToFile
 	}
@@ -170,7 +170,7 @@ func (t *Target) encoding() (table.Encoding, error) {
 		options["compression"] = compression
 	}
 	maps.Copy(options, t.Options)
-	if _, given := options["delimiter"]; extension(t.Location) == ".tsv" && t.Format.Name() == "csv" && !given && cmp.Or(options["delim"], options["sep"]) == "" {
+	if _, given := options["delimiter"]; Extension(t.Location) == ".tsv" && t.Format.Name() == "csv" && !given && cmp.Or(options["delim"], options["sep"]) == "" {
 		options["delimiter"] = "\t"
 	}
 	return t.Format.Encoding(t.stored(), options)
@@ -183,8 +183,8 @@ var (
 
 func compressionOf(name string) string { return compressions[strings.ToLower(path.Ext(name))] }
 
-// extension returns that of a name in lower case, before any for compression.
-func extension(name string) string {
+// Extension returns that of a name in lower case, before any for compression.
+func Extension(name string) string {
 	if compressionOf(name) != "" {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
@@ -192,4 +192,4 @@ func extension(name string) string {
 }
 
 // FormatOf returns the name of the format that a file's extension stands for, or "".
-func FormatOf(name string) string { return formats[extension(name)] }
+func FormatOf(name string) string { return formats[Extension(name)] }

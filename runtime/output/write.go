@@ -16,9 +16,18 @@ import (
 	"github.com/rddc/rddc/runtime/storage"
 )
 
-// Query runs a query and writes its result. Fill appends one field of some rows to a plain
-// vector, with Nulls if it is nullable.
-func Query[R any](run *exec.Run, t Target, plan func(*exec.Run) exec.Rows[R], fill func(v *column.Vector, field int, rows []R)) (rows int, err error) {
+// A Statement is a compiled COPY or INSERT, whose stages give rows of type R.
+type Statement[R any] struct {
+	Target Target
+	Plan   func(*exec.Run) exec.Rows[R]
+
+	// Fill appends one field of some rows to a plain vector, with Nulls if it is nullable.
+	Fill func(v *column.Vector, field int, rows []R)
+}
+
+// Run writes the rows, and returns their number.
+func (s Statement[R]) Run(run *exec.Run) (rows int, err error) {
+	t := s.Target
 	if t.Table != nil {
 		if _, bound := run.Bound[t.Table.FirstVersion()]; bound {
 			return 0, fmt.Errorf("table %s is bound to a slice, which cannot be written", t.Table.Name)
@@ -27,13 +36,13 @@ func Query[R any](run *exec.Run, t Target, plan func(*exec.Run) exec.Rows[R], fi
 			return 0, fmt.Errorf("table %s has no LOCATION, and was given none for this run", t.Table.Name)
 		}
 	}
-	lineage, err := exec.Lineage(run, plan)
+	lineage, err := exec.Lineage(run, s.Plan)
 	if err != nil {
 		return 0, err
 	}
 	return Write(run.Context(), run.Engine, t, lineage, func(vectors []column.Vector, rows []R) error {
 		for field := range vectors {
-			fill(&vectors[field], field, rows)
+			s.Fill(&vectors[field], field, rows)
 		}
 		return nil
 	})
@@ -101,7 +110,7 @@ func (t *Target) write(ctx context.Context, engine *exec.Engine, rdd *dag.RDD) (
 	}
 	w := &writer{Target: t, ctx: ctx, scheduler: engine.Scheduler, encoders: &encoders{encoding: f.encoding}, spool: new(spool), files: f}
 	defer func() { err = errors.Join(err, t.blame(errors.Join(f.out.Close(), w.spool.close()))) }()
-	if len(t.keys()) > 0 {
+	if len(t.Keys()) > 0 {
 		err = w.writeByFolder(rdd)
 	} else {
 		err = w.writeInOrder(rdd)
@@ -123,7 +132,7 @@ func (t *Target) begin(ctx context.Context, systems storage.Systems) (*files, er
 		old, _ = system.Stat(t.Location)
 	}
 	encoding, single, err := t.prepare(old.Folder)
-	if single = single || old.Path != "" && !old.Folder && len(t.keys())+len(t.Static) == 0; err == nil && single && t.Mode == Append && old.Path != "" {
+	if single = single || old.Path != "" && !old.Folder && len(t.Keys())+len(t.Static) == 0; err == nil && single && t.Mode == Append && old.Path != "" {
 		err = errAppendToFile
 	}
 	if err != nil {
@@ -164,7 +173,7 @@ func (w *writer) store(rdd *dag.RDD) error {
 				return err
 			}
 		}
-		if w.FilePerTask && !w.files.single && len(w.keys()) == 0 {
+		if w.FilePerTask && !w.files.single && len(w.Keys()) == 0 {
 			return w.files.end()
 		}
 		return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -30,7 +31,10 @@ func JournalFolder(folder string) string {
 	for {
 		parent, name := Split(folder)
 		if !strings.Contains(name, "=") {
-			return Join(parent, name)
+			if Scheme(folder) == "" {
+				return filepath.Clean(folder)
+			}
+			return strings.TrimSuffix(folder, "/")
 		}
 		folder = parent
 	}
@@ -86,7 +90,7 @@ func Journals(system System, folder string) (journals []Journal, err error) {
 		j := Journal{System: system, Folder: folder, ID: strings.TrimPrefix(Base(file.Path), journalPrefix)}
 		for line := range strings.FieldsSeq(text.String()) {
 			name, err := url.PathUnescape(line)
-			if err != nil || !fs.ValidPath(name) {
+			if err != nil || !filepath.IsLocal(name) {
 				return nil, fmt.Errorf("%s is damaged", file.Path)
 			}
 			j.Hidden = append(j.Hidden, name)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/render"
-	"github.com/rddc/rddc/runtime/internal/rowtext"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -66,7 +65,7 @@ func (w *writer) header() (text []byte, err error) {
 	for _, field := range w.fields {
 		names = append(names, field.Name)
 	}
-	for _, name := range rowtext.UniqueNames(names) {
+	for _, name := range table.UniqueNames(names) {
 		text = append(w.appendText(text, name), w.delimiter)
 	}
 	text[len(text)-1] = '\n'

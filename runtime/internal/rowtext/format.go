@@ -1,8 +1,7 @@
 package rowtext
 
 import (
-	"strconv"
-
+	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -32,7 +31,7 @@ func Header(format Format, columns []string) *Line {
 // prefixes returns the text that goes before each column's value.
 func prefixes(format Format, columns []string) []string {
 	prefixes := make([]string, len(columns))
-	for i, name := range UniqueNames(columns) {
+	for i, name := range table.UniqueNames(columns) {
 		switch {
 		case format == JSONL && i == 0:
 			prefixes[i] = "{" + string(value.AppendJSONString(nil, name)) + ":"
@@ -45,21 +44,4 @@ func prefixes(format Format, columns []string) []string {
 		}
 	}
 	return prefixes
-}
-
-// UniqueNames numbers the repeats of a name, which readers of JSON would drop.
-func UniqueNames(names []string) []string {
-	taken, seen := map[string]bool{}, map[string]bool{}
-	for _, name := range names {
-		taken[name] = true
-	}
-	unique := make([]string, len(names))
-	for i, name := range names {
-		unique[i] = name
-		for n := 1; seen[name] && taken[unique[i]]; n++ {
-			unique[i] = name + "_" + strconv.Itoa(n)
-		}
-		seen[name], taken[unique[i]] = true, true
-	}
-	return unique
 }

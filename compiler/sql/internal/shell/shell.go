@@ -9,7 +9,7 @@ import (
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 )
 
-// A Statement is a *CreateTable, *CreateView, *CacheTable, *UncacheTable, *Drop, Nothing or *Query.
+// A Statement is a *CreateTable, *CreateView, *CacheTable, *UncacheTable, *Drop, *Copy, *Insert, Nothing or *Query.
 type Statement any
 
 // CreateView is CREATE [OR REPLACE] [TEMP] VIEW name [(columns)] AS query.
@@ -41,7 +41,6 @@ type Query struct{ Tokens *lex.Cursor }
 
 // unsupported gives a hint for each statement that rddc lacks.
 var unsupported = map[string]string{
-	"copy": "redirect the job's output", "insert": "redirect the job's output",
 	"update": readOnly, "delete": readOnly, "merge": readOnly, "truncate": readOnly, "alter": readOnly,
 	"explain": "use rddc explain", "describe": "", "show": "", "summarize": "",
 	"pivot": "write FROM t PIVOT (sum(x) FOR column IN (values))", "unpivot": "write FROM t UNPIVOT (value FOR name IN (columns))", "table": "write SELECT * FROM",
@@ -51,12 +50,16 @@ var unsupported = map[string]string{
 
 var queryStarts = []string{"select", "with", "values", "from", "("}
 
-const readOnly = "tables are read-only"
+const readOnly = "write the new rows with INSERT OVERWRITE"
 
 // Parse parses all of c. It reports a mistake by a panic for lex.Try.
 func Parse(c *lex.Cursor) Statement {
 	first := c.Peek(0)
 	switch {
+	case isInsert(*c):
+		return insert(c)
+	case c.Accept("copy"):
+		return copyTo(c)
 	case c.At(queryStarts...):
 		return &Query{c}
 	case c.Accept("create"):
@@ -75,7 +78,7 @@ func Parse(c *lex.Cursor) Statement {
 	if hint, ok := unsupported[first.Key()]; ok && first.Kind == lex.Word {
 		panic(first.Unsupported(strings.ToUpper(first.Text)).WithHint(hint))
 	}
-	panic(first.Unexpected().WithHint(diag.DidYouMean(first.Text, []string{"SELECT", "WITH", "VALUES", "CREATE", "CACHE", "UNCACHE"})))
+	panic(first.Unexpected().WithHint(diag.DidYouMean(first.Text, []string{"SELECT", "WITH", "VALUES", "CREATE", "CACHE", "UNCACHE", "COPY", "INSERT"})))
 }
 
 // Declares returns the name that a statement sets out to declare, however

@@ -1,0 +1,105 @@
+package sql
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/output"
+	"github.com/rddc/rddc/runtime/storage"
+)
+
+// A statement sees what those before it have written. Their files do not exist while the
+// script is compiled, so a table that declares no columns gets those that were written.
+
+// wrote notes the effects of a statement that writes.
+func (s *script) wrote(q *ir.Query) {
+	w := q.Write
+	changes := func(t *ir.Table) bool {
+		return w.Into != nil && t.FirstVersion() == w.Into.FirstVersion() || within(t.Location, w.Location) || within(w.Location, t.Location)
+	}
+	for _, t := range s.Tables {
+		t.Written = t.Written || w.Into != nil && t.FirstVersion() == w.Into.FirstVersion()
+	}
+	maps.DeleteFunc(s.files, func(_ string, t *ir.Table) bool { return changes(t) })
+	s.writes = append(s.writes, w)
+
+	// A table that CREATE TABLE ... AS made has no rows but those that its query gives now.
+	outdated := func(t *ir.Table) bool { return s.snapshots[t.FirstVersion()] && dependsOn(t, changes) }
+	for _, versions := range s.declared {
+		for _, d := range versions {
+			if d.table != nil && d.outdated == "" && dependsOn(d.table, outdated) {
+				d.outdated = fmt.Sprintf("table %q was made from files that the statement at %s has changed since", d.name, q.Origin)
+			}
+		}
+	}
+}
+
+// dependsOn reports whether t, or a table beneath it, passes the test.
+func dependsOn(t *ir.Table, test func(*ir.Table) bool) bool {
+	seen := map[*ir.Table]bool{}
+	for pending := []*ir.Table{t}; len(pending) > 0; pending = pending[1:] {
+		if t := pending[0]; !seen[t] {
+			if seen[t] = true; test(t) {
+				return true
+			}
+			if t.Derived != nil {
+				pending = append(pending, t.Derived.Query.Tables...)
+			}
+		}
+	}
+	return false
+}
+
+func names(location string) []string {
+	return strings.Split(strings.TrimSuffix(filepath.ToSlash(storage.Absolute(location)), "/"), "/")
+}
+
+// within reports whether the files of one location may be among those of another.
+func within(inner, outer string) bool {
+	in, out := names(inner), names(outer)
+	return inner != "" && outer != "" && len(in) >= len(out) && slices.EqualFunc(in[:len(out)], out, func(name, pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched || name == pattern
+	})
+}
+
+// lastWrite returns the latest write that a location has files of, and whether it can have
+// no others.
+func (s *script) lastWrite(location string) (w *ir.Write, alone bool) {
+	for _, w := range slices.Backward(s.writes) {
+		if inside := within(location, w.Location); inside || within(w.Location, location) {
+			return w, inside && (w.Mode == output.Replace || w.Mode == output.Overwrite || w.Into != nil)
+		}
+	}
+	return nil, false
+}
+
+// describeWritten gives t the columns of a write, and the options by which to read them.
+func describeWritten(t *ir.Table, w *ir.Write) {
+	fields, options := w.Declared, w.DeclaredOptions
+	if w.Into != nil {
+		fields = w.Into.Fields
+	}
+	var keys []int
+	for i, field := range fields {
+		if field.NotNull = false; field.Level == 0 {
+			t.Fields = append(t.Fields, field)
+		} else if t.Options[hive.Option] != "false" {
+			keys = append(keys, i)
+		}
+	}
+	slices.SortFunc(keys, func(a, b int) int { return strings.Compare(fields[a].Name, fields[b].Name) })
+	for _, i := range keys {
+		t.Fields = append(t.Fields, fields[i])
+	}
+	options = options.Without("compression")
+	maps.DeleteFunc(options, func(name, value string) bool { return t.Format.Check(name, value) != nil })
+	maps.Copy(options, t.Options)
+	t.Options, t.Written, t.Inferred = options, true, false
+}
