@@ -91,9 +91,13 @@ func (w *walk) measure(src []byte, end int) {
 	archsimd.ClearAVXUpperBits()
 }
 
-func bytesAt(base unsafe.Pointer, i int) archsimd.Uint8x32 { return *(*archsimd.Uint8x32)(unsafe.Add(base, i)) }
+func bytesAt(base unsafe.Pointer, i int) archsimd.Uint8x32 {
+	return *(*archsimd.Uint8x32)(unsafe.Add(base, i))
+}
 
-func shuffle(from, by archsimd.Uint8x32) archsimd.Uint8x32 { return from.PermuteOrZeroGrouped(by.AsInt8x32()) }
+func shuffle(from, by archsimd.Uint8x32) archsimd.Uint8x32 {
+	return from.PermuteOrZeroGrouped(by.AsInt8x32())
+}
 
 // expand takes the steps that were measured, and reports whether they are sound.
 func (w *walk) expand(z *Snappy, end int) bool {

@@ -23,11 +23,14 @@ func MatchText(text []byte, set [4]byte, masks [][4]uint64) (ascii bool) {
 // TextPositions writes the positions of the bits that are set in bitmap to out,
 // in order. It needs, and may overwrite, TextBlock more elements after them.
 func TextPositions(bitmap []uint64, out []uint32) {
-	if hasAVX512 {
+	switch {
+	case hasAVX512:
 		textPositionsAVX512(bitmap, out)
-		return
+	case hasAVX2 && crowded(bitmap):
+		textPositionsAVX2(bitmap, out)
+	default:
+		textPositionsPortable(bitmap, out)
 	}
-	textPositionsPortable(bitmap, out)
 }
 
 func matchTextAVX2(text []byte, set [4]byte, masks [][4]uint64) bool {
@@ -93,6 +96,31 @@ func textPositionsAVX512(bitmap []uint64, out []uint32) {
 		}
 		n += count
 		base = base.Add(step)
+	}
+	archsimd.ClearAVXUpperBits()
+}
+
+// crowded reports whether the first words have over four bits each. With fewer, it is
+// quicker to visit each bit than each byte.
+func crowded(bitmap []uint64) bool {
+	sample, n := bitmap[:min(len(bitmap), 32)], 0
+	for _, w := range sample {
+		n += bits.OnesCount64(w)
+	}
+	return n > 4*len(sample)
+}
+
+func textPositionsAVX2(bitmap []uint64, out []uint32) {
+	base, step := archsimd.BroadcastUint32x8(0), archsimd.BroadcastUint32x8(8)
+	n := 0
+	for _, w := range bitmap {
+		_ = out[n+TextBlock-1]
+		for range 4 {
+			*vectorAt[archsimd.Uint32x8](out, n) = placesOf(uint8(w)).ExtendToUint32().Add(base)
+			n, base = n+int(setCounts[uint8(w)]), base.Add(step)
+			*vectorAt[archsimd.Uint32x8](out, n) = placesOf(uint8(w >> 8)).ExtendToUint32().Add(base)
+			n, base, w = n+int(setCounts[uint8(w>>8)]), base.Add(step), w>>16
+		}
 	}
 	archsimd.ClearAVXUpperBits()
 }
