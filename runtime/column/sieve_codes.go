@@ -85,7 +85,7 @@ func offsetCodesPlan(c *Cursor, codes Codes, offset int64, bitmap []uint64) plan
 func bitsPlan[T kernel.Lane](c *Cursor, lanes []T, offset int64, bitmap []uint64) plan {
 	bytes, _ := laneSize[T]()
 	cost, oneIn := bytes/8+1, 2
-	if sample := lanes[:min(len(lanes), 64)]; len(bitmap) <= 16 || uint64(slices.Max(sample)-slices.Min(sample)) < 768 {
+	if sample := lanes[:min(len(lanes), 64)]; min(uint64(len(bitmap))*64-1, uint64(slices.Max(sample)-slices.Min(sample))) < kernel.NearBits() {
 		cost, oneIn = bytes/8+0.25, 6 // the kernel finds close lanes in its registers
 	}
 	return plan{cost: cost, narrow: func() {

@@ -43,7 +43,7 @@ func newKeySet(keys []int64, memory *mem.Arena) *KeySet {
 			s.words[word] |= pattern
 		}
 		if worthZones(len(keys), s.span()) {
-			s.zones = newZones(keys, lo, s.span())
+			s.zones = newZones(keys, lo, s.span(), memory)
 		}
 		return s
 	}

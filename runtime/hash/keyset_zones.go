@@ -14,11 +14,12 @@ type zones struct {
 	shift  uint     // from a key less the minimum to its zone
 }
 
-// worthZones reports whether a block of some table could be narrow beside n keys across the span.
-func worthZones(n int, span uint64) bool { return n <= 1<<12 || span < 1<<36 }
+// worthZones reports whether a block of some table could be narrow beside n keys across
+// the span, and a copy of them is small.
+func worthZones(n int, span uint64) bool { return n <= 1<<12 || n <= 1<<22 && span < 1<<36 }
 
-func newZones(keys []int64, lo int64, span uint64) zones {
-	z := zones{keys: mem.Make[int64](len(keys)), shift: uint(max(0, bits.Len64(span)-12))}
+func newZones(keys []int64, lo int64, span uint64, memory *mem.Arena) zones {
+	z := zones{keys: mem.MakeIn[int64](memory, len(keys)), shift: uint(max(0, bits.Len64(span)-12))}
 	next := make([]uint32, span>>z.shift+3) // a counting sort, after which next is the starts
 	for _, k := range keys {
 		next[uint64(k-lo)>>z.shift+2]++

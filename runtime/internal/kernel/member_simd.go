@@ -136,3 +136,11 @@ func maskBloomVector(mask, keys, filter []uint64, shift uint, s *Scratch) (done 
 	archsimd.ClearAVXUpperBits()
 	return done
 }
+
+// NearBits returns a span such that MaskBits is several times quicker for 64 values within it.
+func NearBits() uint64 {
+	if hasAVX512 {
+		return 768
+	}
+	return 384 * bit(hasAVX2)
+}

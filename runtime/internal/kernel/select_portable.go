@@ -19,3 +19,6 @@ func countBelowVector([]uint32, uint32) (n int)                                 
 func sight(out *[64]sighting, text []byte, at int, needle string) (n, next int) {
 	return sightPortable(out, text, at, needle)
 }
+
+// NearBits returns a span such that MaskBits is several times quicker for 64 values within it.
+func NearBits() uint64 { return 0 }
