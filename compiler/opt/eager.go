@@ -47,21 +47,8 @@ func pushBelow(p *ir.Aggregate, join *ir.Join, input ir.Plan, columns *ir.Column
 	if rows := e.rows(input); rows < negligibleRows || e.rows(below) > rows*eagerShare || e.rows(join) < rows/2 {
 		return nil
 	}
-	above := &ir.Aggregate{Keys: p.Keys}
-	for _, agg := range p.Aggs {
-		partial := agg
-		partial.Column = columns.Like(agg.Column)
-		final := ir.Agg{Column: agg.Column, Func: agg.Func.Final(), Arg: partial.Column, Filter: ir.True}
-		if agg.Func.Kind == ir.Counts {
-			ofPadding := int64(0)
-			if agg.Arg == nil {
-				ofPadding = 1
-			}
-			final.Arg = &ir.Coalesce{Args: []ir.Expr{partial.Column, ir.Int(ofPadding)}}
-		}
-		below.Aggs, above.Aggs = append(below.Aggs, partial), append(above.Aggs, final)
-	}
-	early := &ir.Aggregate{Input: input, Keys: below.Keys, Aggs: below.Aggs}
+	partial, final := inTwoSteps(p.Aggs, columns)
+	early := &ir.Aggregate{Input: input, Keys: below.Keys, Aggs: partial}
 	rejoined := *ir.MapInputs(join, func(p ir.Plan) ir.Plan {
 		if p == input {
 			return early
@@ -73,8 +60,25 @@ func pushBelow(p *ir.Aggregate, join *ir.Join, input ir.Plan, columns *ir.Column
 	} else if leftIsSmaller {
 		rejoined.Left, rejoined.Right = rejoined.Right, rejoined.Left
 	}
-	above.Input = &rejoined
-	return above
+	return &ir.Aggregate{Input: &rejoined, Keys: p.Keys, Aggs: final}
+}
+
+// inTwoSteps splits movable aggregates into those below a join and those above it.
+func inTwoSteps(aggs []ir.Agg, columns *ir.Columns) (below, above []ir.Agg) {
+	for _, agg := range aggs {
+		partial := agg
+		partial.Column = columns.Like(agg.Column)
+		final := ir.Agg{Column: agg.Column, Func: agg.Func.Final(), Arg: partial.Column, Filter: ir.True}
+		if agg.Func.Kind == ir.Counts {
+			ofPadding := int64(0)
+			if agg.Arg == nil {
+				ofPadding = 1
+			}
+			final.Arg = &ir.Coalesce{Args: []ir.Expr{partial.Column, ir.Int(ofPadding)}}
+		}
+		below, above = append(below, partial), append(above, final)
+	}
+	return below, above
 }
 
 // movable reports whether an aggregate can be computed in two steps, the first of them

@@ -29,13 +29,16 @@ func (e *estimator) guess(least, likely, most float64) float64 {
 	return [...]float64{least, likely, most}[e.lean-toFewest]
 }
 
-// columnStats describe a column where it is defined. Filters further up are taken
-// to pick rows at random, so they change none of this.
+// columnStats describe a column where it is defined. Filters on other columns are
+// taken to pick rows at random.
 type columnStats struct {
 	ir.FieldStats
 	known      bool    // whether Distinct is more than a guess
 	origin     ir.Plan // the operator that defines the column
 	originRows float64
+
+	cut     float64 // the share of its values that filters on this very column drop
+	dropped float64 // the rows of origin that the filter right above it drops
 }
 
 func newEstimator() *estimator {
@@ -50,6 +53,9 @@ func (e *estimator) rows(p ir.Plan) float64 {
 	}
 	rows = clampRows(e.derive(p))
 	e.plans[p] = rows
+	if filter, ok := p.(*ir.Filter); ok {
+		e.learn(filter, rows)
+	}
 	for i, c := range ir.Defines(p) {
 		stats := e.defined(p, i)
 		if !stats.known {
@@ -89,11 +95,7 @@ func (e *estimator) derive(p ir.Plan) float64 {
 	case *ir.Join:
 		return e.joinEffect(p).rows(e.rows(p.Left))
 	case *ir.Aggregate:
-		groups := 1.0
-		for _, key := range p.Keys {
-			groups *= e.columns[key].Distinct
-		}
-		return distinctAmong(inputs, clampRows(groups))
+		return distinctAmong(inputs, e.combinations(p.Keys))
 	case *ir.Order:
 		if limit, ok := p.Limit.(*ir.Const); ok && p.Per == 0 && limit.Value != nil {
 			return min(inputs, number(limit))
@@ -115,9 +117,9 @@ func (e *estimator) defined(p ir.Plan, i int) columnStats {
 			return columnStats{FieldStats: stats.Fields[p.Fields[i]], known: true}
 		}
 	case *ir.Ref:
-		stats := e.columns[p.Sources[i]]
-		stats.origin = nil
-		return stats
+		return e.columns[p.Sources[i]].passedOn()
+	case *ir.Union:
+		return e.combined(p, i)
 	case *ir.Project:
 		return e.stats(p.Defs[i].Expr)
 	}
@@ -201,7 +203,7 @@ func keySelectivity(keys []keyStats) float64 {
 				others = append(others, key)
 				continue
 			}
-			domain := max(key.left.Distinct, key.right.Distinct, 1)
+			domain := key.domain()
 			product, widest = product*domain, max(widest, domain)
 		}
 		selectivity /= max(widest, min(product, first.left.originRows, first.right.originRows))

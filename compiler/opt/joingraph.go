@@ -76,11 +76,7 @@ func newJoinGraph(root *ir.Join, e *estimator, needed ir.ColumnSet) *joinGraph {
 		r := &g.relations[i]
 		r.plan = e.orderJoins(r.plan, needed.Union(g.used))
 		e.rows(r.plan)
-		for _, c := range needed.Select(r.plan.Columns()) {
-			if r.words++; c.T.Layout() == value.Strings || c.T.Layout() == value.Wides {
-				r.words++
-			}
-		}
+		r.words = words(needed.Select(r.plan.Columns()))
 	}
 	for i := range g.relations {
 		if r := &g.relations[i]; r.join != nil {
@@ -93,6 +89,16 @@ func newJoinGraph(root *ir.Join, e *estimator, needed ir.ColumnSet) *joinGraph {
 	}
 	g.equateWithinRelations()
 	return g
+}
+
+// words returns about how many words a row of the columns takes.
+func words(columns []*ir.Column) (n float64) {
+	for _, c := range columns {
+		if n++; c.T.Layout() == value.Strings || c.T.Layout() == value.Wides {
+			n++
+		}
+	}
+	return n
 }
 
 func (g *joinGraph) gather(p ir.Plan, joinsLeft *int) {

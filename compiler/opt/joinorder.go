@@ -15,6 +15,10 @@ const (
 	probeCost = 0.25
 )
 
+func indexCost(rows, words float64) float64 {
+	return float64(rows * (buildCost + float64(words*wordCost)))
+}
+
 // Up to this many relations, every order is considered.
 const maxExhaustive = 11
 
@@ -158,7 +162,7 @@ func (g *joinGraph) join(left, right *candidate) (c candidate, ok bool) {
 		probe *= build.rows
 	}
 	c.rows = clampRows(c.rows)
-	c.cost = left.cost + right.cost + float64(build.rows*(buildCost+float64(build.words*wordCost))) + float64(probe*probeCost) + c.rows
+	c.cost = left.cost + right.cost + indexCost(build.rows, build.words) + float64(probe*probeCost) + c.rows
 	return c, true
 }
 

@@ -18,16 +18,21 @@ var rules = []rule{
 	{"decorrelate", eachPlan(decorrelate)},
 	{"relax joins", eachPlan(relaxJoins)},
 	{"split distinct aggregates", eachPlan(splitDistinct)},
+	{"connect joins", eachPlan(connectJoins)},
 	{"push filters", eachPlan(pushFilters)},
+	{"narrow shared plans", narrowShared},
 	// Before any rule that looks at statistics, so that they cannot change the
 	// types in a generated API.
 	{"find nullable outputs", findNullableOutputs},
 	{"merge asof joins", eachPlan(mergeAsOf)},
+	{"recompute shared plans", recomputeShared},
 	{"share aggregate work", eachPlan(shareAggregateWork)},
 	{"prune columns", pruneColumns},
 	{"limit windows", eachPlan(limitWindows)},
 	{"limit recursions", eachPlan(limitRecursions)},
+	{"deduplicate probed rows", eachPlan(deduplicateProbed)},
 	{"order joins", orderJoins},
+	{"join late", eachPlan(joinLate)},
 	{"aggregate early", eachPlan(aggregateEarly)},
 	{"leave joins open", eachPlan(leaveJoinsOpen)},
 	{"hoist invariants", eachPlan(hoistInvariants)}, // last, since it fixes the sides of joins

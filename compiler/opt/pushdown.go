@@ -8,11 +8,14 @@ import (
 
 // pushFilters moves each predicate as far toward the scans as it can go. On the
 // way, predicates turn outer joins into inner ones and mark joins into semi joins.
-func pushFilters(plan ir.Plan, _ *ir.Columns) ir.Plan {
-	return pusher{ir.Nullability{}}.push(plan, nil)
+func pushFilters(plan ir.Plan, columns *ir.Columns) ir.Plan {
+	return pusher{ir.Nullability{}, columns}.push(plan, nil)
 }
 
-type pusher struct{ nulls ir.Nullability }
+type pusher struct {
+	nulls   ir.Nullability
+	columns *ir.Columns
+}
 
 // A predicate that would grow past this many nodes by taking in a projection's
 // expressions stays above it, or a chain of projections could blow it up.
@@ -100,6 +103,9 @@ func (f pusher) join(join ir.Join, terms []ir.Expr) ir.Plan {
 	if decided := decideMark(&join, terms); decided != nil {
 		return f.push(decided, terms)
 	}
+	if anti := f.unmatched(&join, terms); anti != nil {
+		return f.push(anti, terms)
+	}
 	narrowOuterJoin(&join, ir.NotNullIf(ir.AllOf(terms...), true))
 	if join.Kind == ir.Full {
 		join.Left, join.Right = f.push(join.Left, nil), f.push(join.Right, nil)
@@ -115,6 +121,11 @@ func (f pusher) join(join ir.Join, terms []ir.Expr) ir.Plan {
 		left, terms = splitOff(terms, join.Left)
 	}
 	right, on = splitOff(on, join.Right)
+	fromLeft := implied(left, on, join.Right)
+	if join.Kind == ir.Inner || join.Kind == ir.Semi {
+		left = append(left, implied(right, on, join.Left)...)
+	}
+	right = append(right, fromLeft...)
 	join.Left, join.Right, join.On = f.push(join.Left, left), f.push(join.Right, right), ir.AllOf(unique(on)...)
 	return f.where(&join, terms)
 }

@@ -6,6 +6,7 @@ import "github.com/rddc/rddc/ir"
 //
 //	single join, with at most one match       →  left join
 //	single join on true, of exactly one row   →  inner join
+//	single join on true, of any rows          →  inner join, of a single join with one empty row
 //	mark join testing t, which is never NULL  →  mark join on t
 //	a IS NOT DISTINCT FROM b, a never NULL    →  a = b
 func relaxJoins(plan ir.Plan, _ *ir.Columns) ir.Plan {
@@ -31,6 +32,8 @@ func relaxJoins(plan ir.Plan, _ *ir.Columns) ir.Plan {
 			join.On, join.Test = conjoin(join.On, join.Test), ir.True
 		case join.Kind == ir.Single && len(terms) == 0 && hasOneRow(join.Right):
 			join.Kind = ir.Inner
+		case join.Kind == ir.Single && len(terms) == 0 && !hasOneRow(join.Left):
+			join.Kind, join.Right = ir.Inner, &ir.Join{Kind: ir.Single, Left: &ir.Values{Rows: [][]ir.Expr{{}}}, Right: join.Right, On: ir.True}
 		case join.Kind == ir.Single && uniqueBy(join.Right, equatedColumns(&join)):
 			join.Kind = ir.Left
 		}

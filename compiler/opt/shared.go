@@ -6,14 +6,18 @@ import "github.com/rddc/rddc/ir"
 // impossible, because it is correlated, or pointless, because it is read once.
 func inlineShared(q *ir.Query) {
 	inlineIf(q, func(shared *ir.Shared) bool { return !ir.Free(shared.Plan).Empty() })
+	reads := countReads(q)
+	inlineIf(q, func(shared *ir.Shared) bool { return reads[shared] == 1 })
+}
 
+func countReads(q *ir.Query) map[*ir.Shared]int {
 	reads := map[*ir.Shared]int{}
 	count := func(ref *ir.Ref) { reads[ref.Shared]++ }
 	ir.WalkRefs(q.Plan, count)
 	for _, shared := range ir.SharedPlans(q.Plan) {
 		ir.WalkRefs(shared.Plan, count)
 	}
-	inlineIf(q, func(shared *ir.Shared) bool { return reads[shared] == 1 })
+	return reads
 }
 
 func inlineIf(q *ir.Query, wanted func(*ir.Shared) bool) {
