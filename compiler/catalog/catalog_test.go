@@ -44,14 +44,14 @@ func TestSmallTablesAreCountedExactly(t *testing.T) {
 func TestLargeTablesAreEstimated(t *testing.T) {
 	const rows = 3 * maxSampledRows
 	var text strings.Builder
-	text.WriteString("unique,sorted,few\n")
+	text.WriteString("unique,sorted,few,daily\n")
 	for i := range rows {
-		fmt.Fprintf(&text, "%d,%d,%d\n", rows+i, rows+i/4, i%100)
+		fmt.Fprintf(&text, "%d,%d,%d,%d\n", rows+i, rows+i/4, i%100, i/3000)
 	}
 	live, declared := inferred(t, t.TempDir(), text.String())
 	stats := live.Stats(declared)
 	assert.InEpsilon(t, rows, stats.Rows, 0.2)
-	for i, distinct := range []float64{rows, rows / 4, 100} {
+	for i, distinct := range []float64{rows, rows / 4, 100, rows / 3000} {
 		assert.InEpsilon(t, distinct, stats.Fields[i].Distinct, 0.2)
 	}
 }

@@ -45,7 +45,7 @@ func sample(ctx context.Context, engine *exec.Engine, t table.Table) (*profile, 
 		p.Rows = max(p.Rows, float64(source.EstimateRows()))
 	}
 	for i := 0; i < len(fields) && s.rows > 0; i++ {
-		s.tallies[i].describe(&p.Columns[fields[i]], float64(s.rows), p.Rows)
+		s.tallies[i].describe(&p.Columns[fields[i]], float64(s.rows), p.Rows, partitions)
 	}
 	return p, nil
 }
@@ -81,6 +81,9 @@ type tally struct {
 	nulls    int
 	min, max float64
 	falls    bool // or is not an integer
+
+	previous int64
+	runs     int // of equal values
 }
 
 type sighting struct{ windows, last int32 }
@@ -116,6 +119,9 @@ func (t *tally) add(c *column.Cursor, at int, layout value.Layout, window int) {
 			t.falls = t.falls || number < t.max
 			t.min, t.max = min(t.min, number), max(t.max, number)
 		}
+		if word != t.previous || t.runs == 0 {
+			t.previous, t.runs = word, t.runs+1
+		}
 		t.see(uint32(key.Mix(0, word)>>32), int32(window))
 	}
 }
@@ -131,8 +137,9 @@ func (t *tally) see(hash uint32, window int32) {
 }
 
 // describe estimates the unseen values from those seen once and twice (Chao's
-// estimator), but as no more than if every further row were as new as these.
-func (t *tally) describe(c *columnProfile, sampled, rows float64) {
+// estimator), but as no more than if every further row were as new as these. If no
+// value comes back after its run, new ones are taken to go on coming at the same rate.
+func (t *tally) describe(c *columnProfile, sampled, rows float64, stretches int) {
 	var seenIn [3]float64
 	for _, s := range t.values.Rows[1:] {
 		if s.windows <= 2 {
@@ -141,6 +148,9 @@ func (t *tally) describe(c *columnProfile, sampled, rows float64) {
 	}
 	seen := float64(len(t.values.Rows) - 1)
 	unseen := min(seenIn[1]*(seenIn[1]-1)/(2*(seenIn[2]+1)), seenIn[1]*(rows/sampled-1))
+	if float64(t.runs-stretches) <= seen*1.02 {
+		unseen = max(unseen, (seen-float64(stretches))*(rows/sampled-1))
+	}
 	c.Distinct, c.Nulls = math.Round(seen+unseen), math.Round(float64(t.nulls)/sampled*1000)/1000
 	if t.min <= t.max {
 		c.Min, c.Max, c.Ascends = t.min, t.max, !t.falls && t.nulls == 0
