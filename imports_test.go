@@ -62,6 +62,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"github.com/pingcap":       "./compiler/sql",
 		"github.com/parquet-go":    "./runtime/format/parquet ./runtime/rdd/parquetio",
 		"golang.org/x/tools":       "./compiler/dsl",
+		"github.com/minio":         "./runtime/storage/s3",
 		"github.com/spf13":         "./cmd",
 		"hash/maphash":             "nothing",
 		"C":                        "nothing",
@@ -77,6 +78,24 @@ func TestImportsRunOneWay(t *testing.T) {
 				assert.False(t, within(imported, library) && !within(pkg, strings.Fields(importer)...), "%s imports %s", pkg, imported)
 			}
 		}
+	}
+}
+
+func TestS3IsLinkedWhereAScriptNamesIt(t *testing.T) {
+	for script, want := range map[string]bool{
+		"CREATE TABLE t (n INTEGER) LOCATION 's3://b/t.csv'; -- name: Q :many\nFROM t": true,
+		"-- name: Q :exec\nCOPY (SELECT 1) TO 's3://b/t.csv'":                          true,
+		"-- name: Q :exec\nCOPY (SELECT 's3://b') TO 't.csv'":                          false,
+	} {
+		files := []compiler.File{{Text: strings.Replace(script, "; ", ";\n", 1)}}
+		unit, err := compiler.Compile(files, new(catalog.Recorded), "")
+		require.NoError(t, err)
+		job, err := unit.Job()
+		require.NoError(t, err)
+		assert.Equal(t, want, job["s3.go"] != nil, script)
+		functions, err := compiler.CompilePackage("p", new(dsl.Package), files, new(catalog.Recorded))
+		require.NoError(t, err)
+		assert.Equal(t, want, slices.Contains(importsOf(t, functions.Source), "./runtime/storage/s3"), script)
 	}
 }
 

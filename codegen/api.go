@@ -43,6 +43,9 @@ func (p Package) Generate() ([]byte, error) {
 		}
 	}
 	f.importWriters(p.Programs)
+	if NamesS3(p.Tables, p.Programs) {
+		f.Link(S3Package)
+	}
 	for _, q := range sources {
 		f.rows[q] = f.newStruct(FuncName(q) + "Row")
 		for _, output := range q.Outputs {

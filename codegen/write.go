@@ -3,10 +3,12 @@ package codegen
 import (
 	"path"
 	"reflect"
+	"slices"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/output"
+	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -23,6 +25,17 @@ func (f *file) importWriters(programs []*ir.Program) {
 			}
 		}
 	}
+}
+
+// S3Package is what a program imports for s3:// locations to work.
+const S3Package = runtimePath + "storage/s3"
+
+// NamesS3 reports whether a script has a location there.
+func NamesS3(tables []*ir.Table, programs []*ir.Program) bool {
+	return slices.ContainsFunc(tables, func(t *ir.Table) bool { return storage.Scheme(t.Location) == "s3" }) ||
+		slices.ContainsFunc(programs, func(p *ir.Program) bool {
+			return p.Query.Write != nil && storage.Scheme(p.Query.Write.Location) == "s3"
+		})
 }
 
 // writerPkg returns the package whose variable Output is the given format.

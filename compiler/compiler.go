@@ -30,6 +30,9 @@ type Unit struct {
 	Tables   []*ir.Table
 	Programs []*ir.Program
 	Uncached []*ir.Table // those of Tables that an UNCACHE TABLE ends
+
+	// S3 links its client into the job, even if the script names no location there.
+	S3 bool
 }
 
 // Compile plans a script. If only is not empty it checks all statements, but plans
@@ -117,6 +120,9 @@ const JobFile = codegen.JobFile
 // Job returns the files of a main package that runs the queries, by name.
 func (u *Unit) Job() (files map[string][]byte, err error) {
 	files = map[string][]byte{"main.go": templates.JobMain}
+	if u.S3 || codegen.NamesS3(u.Tables, u.Programs) {
+		files["s3.go"] = []byte(codegen.Header + "\n\npackage main\n\nimport _ \"" + codegen.S3Package + "\"\n")
+	}
 	err = guard("generating Go", func() (err error) {
 		files[JobFile], err = codegen.Job(u.Tables, u.Uncached, u.Programs)
 		return err

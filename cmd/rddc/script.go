@@ -21,6 +21,7 @@ import (
 type scriptFlags struct {
 	job.Flags
 	commands []string
+	s3       bool
 }
 
 // addJobFlags gives a command those of the job flags that are named, or all.
@@ -72,6 +73,7 @@ func (s *scriptFlags) job(cmd *cobra.Command, paths []string) (map[string][]byte
 	if err != nil {
 		return nil, toolchain.Builder{}, err
 	}
+	unit.S3 = s.s3 || slices.ContainsFunc(s.Args(), func(arg string) bool { return strings.Contains(strings.ToLower(arg), "=s3://") })
 	files, err := unit.Job()
 	dir, dirErr := s.Cache().Resolved()
 	return files, toolchain.Builder{Cache: dir}, errors.Join(err, dirErr)
@@ -133,6 +135,7 @@ a table's columns and statistics.`,
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the binary to this `FILE`")
+	cmd.Flags().BoolVar(&s.s3, "s3", false, "let the job be given s3:// locations, though the script names none")
 	return s.register(cmd, "query", "table", "cache-dir", "cache-limit")
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/storage"
+	_ "github.com/rddc/rddc/runtime/storage/s3" // the compiler samples tables wherever they are
 	"github.com/rddc/rddc/runtime/table"
 )
 

@@ -29,6 +29,13 @@ func NewFile(pkg string, header string, imports, taken, shunned []string) *File 
 	return f
 }
 
+// Link imports a package for its effects alone, unless the file imports it anyway.
+func (f *File) Link(importPath string) {
+	if !f.imported[importPath] {
+		f.file.Anon(importPath)
+	}
+}
+
 // Render returns the formatted source of the file, which will have the given name.
 func (f *File) Render(name string) ([]byte, error) {
 	var source bytes.Buffer

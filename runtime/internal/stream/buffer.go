@@ -38,6 +38,13 @@ func (f File) Read(from, to int64) (*Buffer, error) {
 	return b, nil
 }
 
+// StopNear says that reading will probably stop soon after an offset.
+func (b *Buffer) StopNear(offset int64) {
+	if s, ok := b.text.Reader.(*section); ok && offset != ToEnd {
+		s.likelyEnd = offset + glimpse
+	}
+}
+
 // Close ends the life of b and of all its lines.
 func (b *Buffer) Close() {
 	b.text.close()

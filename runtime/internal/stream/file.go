@@ -4,6 +4,7 @@
 package stream
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -87,11 +89,11 @@ func (f File) open(from, to int64) (*text, error) {
 		to = f.Size
 	}
 	if f.Seekable() {
-		return &text{Reader: &section{file, from, to}, file: file}, nil
+		return &text{Reader: newSection(file, from, to), file: file}, nil
 	}
-	t := &text{Reader: &section{file, 0, f.Size}, file: file}
+	t := &text{Reader: newSection(file, 0, f.Size), file: file}
 	if f.Compressed() {
-		if t.decompressor, err = decompressor(f.Path)(t.Reader); err != nil {
+		if t.decompressor, err = decompressor(f.Path)(bufio.NewReaderSize(t.Reader, glimpse)); err != nil {
 			_ = file.Close()
 			return nil, fmt.Errorf("%s: %w", f.Path, err)
 		}
@@ -118,8 +120,18 @@ func (t *text) close() {
 
 // A section is like an io.SectionReader, but fails if the file has shrunk.
 type section struct {
-	file    io.ReaderAt
+	file    table.OpenFile
 	at, end int64
+
+	from, likelyEnd int64
+	announced       bool
+}
+
+// A reader that wants more than a glimpse is taken to want all. Others read a header.
+const glimpse = 64 << 10
+
+func newSection(file table.OpenFile, from, to int64) *section {
+	return &section{file: file, at: from, end: to, from: from, likelyEnd: to}
 }
 
 func (s *section) Read(p []byte) (int, error) {
@@ -127,6 +139,10 @@ func (s *section) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	p = p[:min(int64(len(p)), s.end-s.at)]
+	if !s.announced && s.at+int64(len(p))-s.from > glimpse {
+		s.announced = true
+		storage.Expect(s.file, storage.Range{From: s.at, To: s.likelyEnd})
+	}
 	n, err := s.file.ReadAt(p, s.at)
 	s.at += int64(n)
 	switch {
