@@ -48,7 +48,9 @@ func (g *generator) windowed(b *emit.Block, x *exchange, consume consumer, flush
 			w.current = w.at(b, "in", w.cursor.Dot("Row"))
 			results := row{}
 			for _, call := range w.layout.Calls {
-				if call.Kind != ir.Aggregated {
+				if method := movingQuantile(call); method != "" {
+					results[call.Column] = w.quantile(b, call, method)
+				} else if call.Kind != ir.Aggregated {
 					results[call.Column] = w.call(b, call)
 				}
 			}

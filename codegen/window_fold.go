@@ -11,6 +11,7 @@ import (
 // like a group of an aggregate without keys.
 type fold struct {
 	*exchange
+	calls    []ir.WindowCall // one for each state
 	frame    ir.Frame
 	distinct []ir.Expr // what a row must not repeat
 	gathers  bool      // the state grows with its rows, so merging saves nothing
@@ -19,7 +20,7 @@ type fold struct {
 // addFolds divides the aggregates of a windowed exchange among folds.
 func (f *file) addFolds(x *exchange, calls []ir.WindowCall) {
 	for _, call := range calls {
-		if call.Kind != ir.Aggregated {
+		if call.Kind != ir.Aggregated || movingQuantile(call) != "" {
 			continue
 		}
 		wanted := fold{frame: call.Frame, gathers: call.Func.Gathers}
@@ -33,13 +34,19 @@ func (f *file) addFolds(x *exchange, calls []ir.WindowCall) {
 			wanted.exchange = &exchange{Exchange: &ir.Exchange{NotNull: x.NotNull}, record: newRecord(f.Local(x.name+" state"), nil, x.NotNull, false)}
 			i, x.folds = len(x.folds), append(x.folds, wanted)
 		}
-		x.folds[i].states = append(x.folds[i].states, x.folds[i].addState(call.Agg))
+		fold, agg := &x.folds[i], call.Agg
+		if call.Read != nil {
+			agg.Column = &ir.Column{ID: agg.Column.ID, Name: "gathered", T: ir.Varchar} // NULL if the call is
+		}
+		fold.calls, fold.states = append(fold.calls, call), append(fold.states, fold.addState(agg))
 	}
 }
 
 // sliceable reports whether a task can start within a partition at little cost.
 func (x *exchange) sliceable() bool {
-	return !slices.ContainsFunc(x.folds, func(f fold) bool { return f.gathers || f.distinct != nil })
+	return !slices.ContainsFunc(x.Layout.(*ir.Windowed).Calls, func(c ir.WindowCall) bool {
+		return c.Kind == ir.Aggregated && (c.Func.Gathers || c.Distinct)
+	})
 }
 
 // fold returns the aggregates of the current row. They are kept while its frame stays the same.
@@ -52,14 +59,17 @@ func (w *windower) fold(b *emit.Block, f fold) row {
 	state := b.Let("state", w.folder(f).Method(over, w.span(b, f.frame)))
 	b.If(state.Op("!=", emit.Nil), func(b *emit.Block) {
 		read := f.read(b, state)
-		for _, s := range f.states {
-			v := read[s.Column]
-			kept := val{code: w.setup.Var(s.Column.Name, goType(v.t)), t: v.t}
+		for i, c := range f.calls {
+			v := read[f.states[i].Column]
+			if c.Read != nil {
+				v = w.finish(b, c, v)
+			}
+			kept := val{code: w.setup.Var(c.Column.Name, goType(v.t)), t: v.t}
 			if b.Set(kept.code, v.kept(w.task)); len(v.nulls) > 0 {
-				kept.nulls = []*emit.Expr{w.setup.Var(s.Column.Name+" null", boolType)}
+				kept.nulls = []*emit.Expr{w.setup.Var(c.Column.Name+" null", boolType)}
 				b.Set(kept.nulls[0], v.isNull())
 			}
-			results[s.Column] = kept
+			results[c.Column] = kept
 		}
 	})
 	return results

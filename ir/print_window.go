@@ -17,7 +17,7 @@ func (p *printer) windowed(w *Windowed) string {
 
 func (p *printer) windowCall(c WindowCall) string {
 	if c.Kind == Aggregated {
-		return p.agg(c.Agg) + p.frame(c.Frame)
+		return p.agg(c.Agg) + p.frame(c.Frame) + optional(" read by ", p.condition(c.Read))
 	}
 	var args []Expr
 	for _, arg := range []Expr{c.Arg, c.N, c.Default} {

@@ -41,6 +41,10 @@ type WindowCall struct {
 	Kind       WindowKind
 	N, Default Expr // of the current row; nil where the kind has none
 	Frame      Frame
+
+	// Read, unless nil, is the Call that makes the column of what the aggregate has gathered,
+	// which takes the place of its first argument. It uses no column, and runs once for a frame.
+	Read Expr
 }
 
 // FrameUnit is what the edges of a frame count.
@@ -163,7 +167,8 @@ func (n Nullability) window(p *Window) ColumnSet {
 			if c.Frame.holdsCurrent() { // like a group with keys, it is never empty
 				group.Keys = []*Column{c.Column}
 			}
-			notNull = n.derive(group).Has(c.Column)
+			read, _ := c.Read.(*Call)
+			notNull = n.derive(group).Has(c.Column) && (read == nil || !read.Func.Partial && present(read.Args[1:]...))
 		default:
 			notNull = present(c.Arg, c.N, c.Default)
 		}

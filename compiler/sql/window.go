@@ -1,7 +1,6 @@
 package sql
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
@@ -150,14 +149,36 @@ func (e *env) over(over rewrite.Over, operands []ast.ExprNode, at lex.Token) ir.
 	case call.Distinct && frame.Exclude != ir.ExcludeNone:
 		panic(at.Unsupported("DISTINCT over a frame with EXCLUDE"))
 	}
+	return e.windowAggregate(call, nodes, at, add)
+}
+
+// windowAggregate binds an aggregate over a frame. A function that reads gathered values becomes
+// part of the call, or it would go through all of a frame for each row.
+func (e *env) windowAggregate(call rewrite.Call, nodes []ast.ExprNode, at lex.Token, add func(string, ir.WindowCall, ir.Type) *ir.Column) ir.Expr {
 	var filter ir.Expr = ir.True
 	if call.Filter {
 		filter, nodes = e.condition(nodes[len(nodes)-1]), nodes[:len(nodes)-1]
 	}
 	args, order := splitOrder(call, e.exprs(nodes), at)
-	return typed(ir.ResolveAggregate(call.Name, args, order, func(f *ir.AggFunc, arg, with ir.Expr, t ir.Type) *ir.Column {
-		return add(f.Name, ir.WindowCall{Kind: ir.Aggregated, Agg: ir.Agg{Func: f, Arg: arg, With: with, Filter: filter, Distinct: call.Distinct}}, t)
-	})).at(at)
+	pending := map[ir.Expr]ir.WindowCall{}
+	var place func(ir.Expr) ir.Expr
+	place = func(x ir.Expr) ir.Expr {
+		if c, ok := pending[x]; ok {
+			return add(c.Func.Name, c, x.Type())
+		}
+		if read, ok := x.(*ir.Call); ok && len(read.Args) > 0 && ir.Uses(read.Args[1:]...).Empty() {
+			if c, ok := pending[read.Args[0]]; ok && c.Func.Gathers && read.Args[0].Type() == ir.Varchar {
+				c.Read = ir.Substitute(read, map[*ir.Column]ir.Expr{read.Args[0].(*ir.Column): ir.Null(ir.Varchar)})
+				return add(call.Name, c, read.T)
+			}
+		}
+		return ir.MapOperands(x, place)
+	}
+	return place(typed(ir.ResolveAggregate(call.Name, args, order, func(f *ir.AggFunc, arg, with ir.Expr, t ir.Type) *ir.Column {
+		result := e.columns.New(f.Name, t)
+		pending[result] = ir.WindowCall{Kind: ir.Aggregated, Agg: ir.Agg{Func: f, Arg: arg, With: with, Filter: filter, Distinct: call.Distinct}}
+		return result
+	})).at(at))
 }
 
 func misplacedWindow(at lex.Token, in clause) *lex.Error {
@@ -173,7 +194,7 @@ func (e *env) addWindowCall(c windowCall, name string, t ir.Type) *ir.Column {
 	for _, i := range w.index.candidates(c.Arg, c.With, c.N) {
 		known := w.calls[i]
 		if known.Kind == c.Kind && known.Column.T == t && known.SameAs(c.Agg) && known.equal(c.window) &&
-			ir.Equal(known.N, c.N) && ir.Equal(known.Default, c.Default) && known.Frame.Equal(c.Frame) {
+			ir.Equal(known.N, c.N) && ir.Equal(known.Default, c.Default) && ir.Equal(known.Read, c.Read) && known.Frame.Equal(c.Frame) {
 			return known.Column
 		}
 	}
@@ -181,46 +202,4 @@ func (e *env) addWindowCall(c windowCall, name string, t ir.Type) *ir.Column {
 	w.index.add(len(w.calls), c.Arg, c.With, c.N)
 	w.calls, w.results = append(w.calls, c), w.results.Union(ir.SetOf(c.Column))
 	return c.Column
-}
-
-var (
-	frameUnits = map[string]ir.FrameUnit{"rows": ir.InRows, "groups": ir.InGroups, "range": ir.InRange}
-	edgeKinds  = map[string]ir.EdgeKind{"unbounded": ir.Unbounded, "preceding": ir.Preceding, "current": ir.Current, "following": ir.Following}
-	exclusions = map[string]ir.Exclusion{"current row": ir.ExcludeRow, "group": ir.ExcludeGroup, "ties": ir.ExcludeTies}
-)
-
-// frame binds a window's frame. Any way to say "the whole partition" gives the zero Frame.
-func (e *env) frame(s windowSyntax, w window) ir.Frame {
-	written := cmp.Or(s.frame, &rewrite.Frame{Unit: "range", From: "unbounded", To: "current"})
-	f := ir.Frame{Unit: frameUnits[written.Unit], Exclude: exclusions[written.Exclude]}
-	f.From.Kind, f.To.Kind = edgeKinds[written.From], edgeKinds[written.To]
-	order, offsets := w.keys[w.per:], s.offsets
-	for _, edge := range []*ir.Edge{&f.From, &f.To} {
-		if edge.Kind == ir.Current && f.Unit != ir.InRows && len(order) == 0 {
-			edge.Kind = ir.Unbounded
-		}
-		if edge.Kind != ir.Preceding && edge.Kind != ir.Following {
-			continue
-		}
-		offset, at := e.expr(offsets[0]), e.start(offsets[0])
-		switch offsets = offsets[1:]; {
-		case ir.IsConst(offset, nil):
-			panic(at.Errorf("the offset of a frame cannot be NULL"))
-		case f.Unit != ir.InRange:
-			edge.At = typed(ir.NewCast(offset, ir.BigInt)).at(at)
-		case len(order) != 1:
-			panic(at.Errorf("a RANGE frame with an offset needs exactly one key in ORDER BY"))
-		default:
-			operator := "+"
-			if (edge.Kind == ir.Preceding) != order[0].Desc {
-				operator = "-"
-			}
-			pair := []ir.Expr{order[0].X, resolve(at, operator, order[0].X, offset)}
-			edge.At = typed(ir.UnifyForCompare(pair, false)).at(at)[1]
-		}
-	}
-	if f.From.Kind == ir.Unbounded && f.To.Kind == ir.Unbounded {
-		f.Unit = ir.InRows
-	}
-	return f
 }
