@@ -6,9 +6,8 @@ import "math/bits"
 // no gather, so these compute all addresses with vectors, load in a bare loop whose
 // cache misses overlap, and test what was loaded with vectors again.
 type Scratch struct {
-	at            [scratchRows]uint32
 	hashes, words [scratchRows]uint64
-	bits          [scratchRows]uint8
+	vectorScratch //nolint:unused // empty where there are no vectors
 }
 
 const scratchRows = 1024

@@ -7,6 +7,11 @@ import (
 	"unsafe"
 )
 
+type vectorScratch struct {
+	at   [scratchRows]uint32
+	bits [scratchRows]uint8
+}
+
 func maskBitsVector[T Lane](mask []uint64, values []T, offset int64, bitmap []uint64, s *Scratch) (done int) {
 	size := int64(len(bitmap)) * 64
 	if !hasAVX2 || len(values) < 64 || size > 1<<30 || unsafe.Sizeof(values[0]) < 8 && (offset < -1<<30 || offset >= size) {
@@ -31,7 +36,7 @@ func findPlaces[T Lane](places []uint32, values []T, offset int64, last uint32) 
 	if unsafe.Sizeof(values[0]) == 8 {
 		offset, last := archsimd.BroadcastUint64x8(uint64(offset)), archsimd.BroadcastUint64x8(uint64(last))
 		for i := 0; i < len(places); i += 8 {
-			*vectorAt[archsimd.Uint32x8](places, i) = vectorAt[archsimd.Uint64x8](values, i).Add(offset).Min(last).TruncateToUint32()
+			*vectorAt[archsimd.Uint32x8](places, i) = truncateTo32(vectorAt[archsimd.Uint64x8](values, i).Add(offset).Min(last))
 		}
 		return
 	}
@@ -88,7 +93,7 @@ func maskFarBits(mask []uint64, places []uint32, bitmap []uint64, s *Scratch) {
 	three := archsimd.BroadcastUint32x16(3)
 	for i := 0; i < len(places); i += 16 {
 		p := vectorAt[archsimd.Uint32x16](places, i)
-		*vectorAt[archsimd.Uint8x16](s.bits[:], i) = p.TruncateToUint8()
+		*vectorAt[archsimd.Uint8x16](s.bits[:], i) = truncateTo8(*p)
 		*p = p.ShiftRight(three)
 	}
 	loaded := vectorAt[[scratchRows]uint8](s.words[:], 0)[:]
@@ -124,7 +129,7 @@ func maskBloomVector(mask, keys, filter []uint64, shift uint, s *Scratch) (done 
 	done = len(mask) * 64
 	ratio, toWord := archsimd.BroadcastUint64x8(goldenRatio), archsimd.BroadcastUint64x8(uint64(shift))
 	for i := 0; i < done; i += 8 {
-		*vectorAt[archsimd.Uint32x8](s.at[:], i) = vectorAt[archsimd.Uint64x8](keys, i).Mul(ratio).ShiftRight(toWord).TruncateToUint32()
+		*vectorAt[archsimd.Uint32x8](s.at[:], i) = truncateTo32(vectorAt[archsimd.Uint64x8](keys, i).Mul(ratio).ShiftRight(toWord))
 	}
 	loadEach(s.words[:], &filter[0], s.at[:done])
 	ratio, one := archsimd.BroadcastUint64x8(goldenRatio), archsimd.BroadcastUint64x8(1)

@@ -2,6 +2,8 @@
 
 package kernel
 
+type vectorScratch struct{} //nolint:unused // only the vector kernels need more room
+
 func maskRangeVector[T Lane]([]uint64, []T, T, T) (done int)                     { return 0 }
 func maskLookupVector([]uint64, []uint8, *[256]bool) (done int)                  { return 0 }
 func maskBitsVector[T Lane]([]uint64, []T, int64, []uint64, *Scratch) (done int) { return 0 }
