@@ -7,5 +7,6 @@
 //
 // One SSE instruction among AVX ones can cost as much as a whole window of rows, and
 // Go emits some: for ShiftAllRight, to copy a zero vector, and to clear memory. So
-// shifts take vectors of counts, and a kernel ends with ClearAVXUpperBits.
+// shifts take vectors of counts, and a kernel ends with ClearAVXUpperBits. The
+// compiler may move past that call any work that no store or branch needs before it.
 package kernel

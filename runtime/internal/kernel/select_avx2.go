@@ -95,16 +95,12 @@ func positionsAVX2(out []uint16, mask []uint64) (n int, ok bool) {
 		return 0, false
 	}
 	if len(mask) == 16 {
-		var zero archsimd.Uint8x32
-		m := vectorAt[[4]archsimd.Uint8x32](mask, 0)
-		first := ^(uint64(m[0].Equal(zero).ToBits()) | uint64(m[1].Equal(zero).ToBits())<<32)
-		second := ^(uint64(m[2].Equal(zero).ToBits()) | uint64(m[3].Equal(zero).ToBits())<<32)
-		if archsimd.ClearAVXUpperBits(); bits.OnesCount64(first)+bits.OnesCount64(second) <= 40 {
-			return positionsInBytes(out, positionsInBytes(out, 0, mask, 0, first), mask, 64, second), true
+		var used [2]uint64
+		if findUsedBytes(&used, mask); bits.OnesCount64(used[0])+bits.OnesCount64(used[1]) <= 40 {
+			return positionsInBytes(out, positionsInBytes(out, 0, mask, 0, used[0]), mask, 64, used[1]), true
 		}
 	}
-	var base archsimd.Uint16x8
-	step := archsimd.BroadcastUint16x8(8)
+	base, step := placesOf(0), archsimd.BroadcastUint16x8(8)
 	for i := range len(mask) * 4 {
 		a, b := *maskPart[uint8](mask, 2*i), *maskPart[uint8](mask, 2*i+1)
 		*vectorAt[archsimd.Uint16x8](out, n) = placesOf(a).Add(base)
@@ -113,6 +109,18 @@ func positionsAVX2(out []uint16, mask []uint64) (n int, ok bool) {
 		n, base = n+int(setCounts[b]), base.Add(step)
 	}
 	return n, true
+}
+
+// findUsedBytes sets a bit for each byte of 16 words that is not zero. A result in a
+// register could be computed after the upper bits have been cleared, and dirty them again.
+//
+//go:noinline
+func findUsedBytes(used *[2]uint64, mask []uint64) {
+	var zero archsimd.Uint8x32
+	m := vectorAt[[4]archsimd.Uint8x32](mask, 0)
+	used[0] = ^(uint64(m[0].Equal(zero).ToBits()) | uint64(m[1].Equal(zero).ToBits())<<32)
+	used[1] = ^(uint64(m[2].Equal(zero).ToBits()) | uint64(m[3].Equal(zero).ToBits())<<32)
+	archsimd.ClearAVXUpperBits()
 }
 
 // positionsInBytes visits only the bytes of the mask, counted from a start, that have a bit in used.

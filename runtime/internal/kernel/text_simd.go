@@ -49,9 +49,12 @@ func matchTextAVX2(text []byte, set [4]byte, masks [][4]uint64) bool {
 		m[2] = uint64(lo.Equal(c).ToBits()) | uint64(hi.Equal(c).ToBits())<<32
 		m[3] = uint64(lo.Equal(d).ToBits()) | uint64(hi.Equal(d).ToBits())<<32
 	}
-	ascii := seen.And(top).Equal(top).ToBits() == 0
+	if seen.And(top).Equal(top).ToBits() != 0 { // a branch keeps the test before the clearing
+		archsimd.ClearAVXUpperBits()
+		return false
+	}
 	archsimd.ClearAVXUpperBits()
-	return ascii
+	return true
 }
 
 func matchTextAVX512(text []byte, set [4]byte, masks [][4]uint64) bool {
