@@ -111,29 +111,13 @@ func compare(data race.Folder, db *sql.DB, job race.Job, picked []race.Query) er
 	if *runs == 0 {
 		return nil
 	}
-	var ours, theirs []race.Results
-	for _, q := range timed {
-		results, err := race.Turns(*runs, race.DuckDB(db, q), job.Side(q))
-		if err != nil {
-			return fmt.Errorf("%s: %w", q.Name, err)
-		}
-		theirs, ours = append(theirs, results[0]), append(ours, results[1])
-	}
-	if report("DuckDB", timed, theirs, ours); *sparkDir == "" {
-		return nil
+	ours, err := job.Race(db, timed, *runs)
+	if err != nil || *sparkDir == "" {
+		return err
 	}
 	theirs, err := raceSpark(data, timed, wants)
 	if err == nil {
-		report("Spark", timed, theirs, ours)
+		race.Report("Spark", timed, theirs, ours)
 	}
 	return err
-}
-
-func report(peer string, queries []race.Query, theirs, ours []race.Results) {
-	fmt.Printf("\n%-10s %10s %10s %7s\n", "query", peer+" ms", "rddc ms", "ratio")
-	var score race.Score
-	for i, q := range queries {
-		fmt.Printf("%-10s %10.1f %10.1f %7.2f\n", q.Name, theirs[i].Best(), ours[i].Best(), score.Add(q.Name, theirs[i], ours[i]))
-	}
-	fmt.Println(score)
 }
