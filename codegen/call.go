@@ -21,6 +21,8 @@ func (g *evaluator) call(b *emit.Block, r row, e *ir.Call) val {
 	}
 	result.borrowed = result.borrowed || e.Func.Buffered && isString(e.T)
 	switch {
+	case e.Func.Catches:
+		return result.unlessFailing(b, reflect.TypeOf(e.Func.Impl).NumOut() == 2)
 	case e.Func.Partial:
 		return result.unlessAbsent(b)
 	case e.Func.Total && !isString(e.T):
@@ -104,6 +106,17 @@ func (g *evaluator) textBuffer() *emit.Expr {
 		g.newBatch.Do(g.buffer.Method("Reset"))
 	}
 	return g.buffer
+}
+
+// unlessFailing returns the value of v, or NULL if its code fails or, being partial, says so.
+func (v val) unlessFailing(b *emit.Block, partial bool) val {
+	attempt := b.Closure(emit.Takes().Gives(goType(v.t), boolType), func(b *emit.Block, _ []*emit.Expr) {
+		b.If(v.isNull(), func(b *emit.Block) { b.Return(zero(v.t), emit.False) })
+		b.Return(appendIf([]*emit.Expr{v.code}, !partial, emit.True)...)
+	})
+	tried := b.Open("tried", fnPkg.call("Try", attempt))
+	v.code, v.nulls = tried.Dot("Value"), []*emit.Expr{emit.Not(tried.Dot("Present"))}
+	return v
 }
 
 // unlessAbsent returns the value of v, whose code also says whether there is one.

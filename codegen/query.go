@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
@@ -16,6 +17,7 @@ type query struct {
 	title   string
 	name    string // of the struct
 
+	given     []*ir.Param          // the user's, and then the time if the query asks for it
 	params    map[*ir.Param]string // to fields of the struct
 	exchanges map[*ir.Exchange]*exchange
 }
@@ -46,7 +48,8 @@ func (f *file) newQuery(program *ir.Program, title string) *query {
 		q.exchanges[x] = made
 	}
 	names := emit.NewNames()
-	for _, p := range program.Query.Params {
+	q.given = appendIf(slices.Clip(program.Query.Params), ir.ReadsClock(program.Query.Plan), ir.Now)
+	for _, p := range q.given {
 		q.params[p] = names.Local(p.Name + " param")
 	}
 	return q
@@ -60,6 +63,9 @@ func (q *query) result() *exchange { return q.exchanges[q.program.Result] }
 func (q *query) instance(value func(i int, p *ir.Param) *emit.Expr, fields ...*emit.Expr) *emit.Expr {
 	for i, p := range q.program.Query.Params {
 		fields = append(fields, emit.Field(q.params[p], value(i, p)))
+	}
+	if field, asked := q.params[ir.Now]; asked {
+		fields = append(fields, emit.Field(field, fnPkg.call("Now")))
 	}
 	return address(emit.TallLiteral(emit.Name(q.name), fields...))
 }
@@ -80,7 +86,7 @@ func (q *query) newEvaluator(b *emit.Block) *evaluator {
 }
 
 func (q *query) declare() {
-	fields := mapped(q.program.Query.Params, func(p *ir.Param) emit.Param { return param(q.params[p], goType(p.T)) })
+	fields := mapped(q.given, func(p *ir.Param) emit.Param { return param(q.params[p], goType(p.T)) })
 	for _, x := range q.program.Exchanges {
 		fields = append(fields, param(x.Name(), execPkg.name(exchangeType(x)).Index(q.exchanges[x].goType())))
 	}

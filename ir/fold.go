@@ -122,6 +122,13 @@ func valueOf(e Expr) any {
 		return cmp.Or(valueOf(e.Args[0]), valueOf(e.Args[1]))
 	}
 	call := e.(*Call)
+	if call.Func.Catches {
+		return fn.Try(func() (any, bool) { return invoke(call), true }).Value
+	}
+	return invoke(call)
+}
+
+func invoke(call *Call) any {
 	var in []reflect.Value
 	for _, arg := range call.Args {
 		v := valueOf(arg)
@@ -144,7 +151,7 @@ func valueOf(e Expr) any {
 		in = slices.Insert(in, 0, reflect.ValueOf(new(fn.Buffer)))
 	}
 	out := reflect.ValueOf(call.Func.Impl).Call(in)
-	if call.Func.Partial && !out[1].Bool() {
+	if len(out) == 2 && !out[1].Bool() {
 		return nil
 	}
 	return out[0].Interface()

@@ -32,6 +32,9 @@ type Func struct {
 	// Total says that Impl never fails, so that the optimiser may call it for
 	// rows that the query as written would not have.
 	Total bool
+
+	// Catches says that a failure of Impl gives NULL. The function is then Partial and Total.
+	Catches bool
 }
 
 // AggKind says how generated code accumulates an aggregate.
@@ -60,6 +63,9 @@ type AggFunc struct {
 
 	// Gathers says of a State that it has pointers, and grows with its values.
 	Gathers bool
+
+	// OfSet says that repeats change nothing but the cost, so they had better be dropped first.
+	OfSet bool
 
 	// Exact says of a State that its result is the same to the bit however the rows, in
 	// their order, are divided among partial states.

@@ -16,10 +16,16 @@ import (
 var families = []family{
 	{"Operators", "", operators},
 	{"Conditions", "", conditionalFunctions},
+	{"Failures", "", tryFunctions},
 	{"Numbers", "", numberFunctions},
+	{"More mathematics", "", mathFunctions},
 	{"Text", "", textFunctions},
+	{"Similarity of texts", similarityIntro, similarityFunctions},
+	{"Formats and encodings", "", formatFunctions},
+	{"Hashes", "", hashFunctions},
 	{"Regular expressions", regexpIntro, regexpFunctions},
 	{"Dates and times", "", dateFunctions},
+	{"The current time", nowIntro, nowFunctions},
 	{"Dates and times as text", timeTextIntro, timeTextFunctions},
 	{"Spark's dates and times", sparkDateIntro, sparkDateFunctions},
 	{"Intervals", "", intervalFunctions},
@@ -35,6 +41,7 @@ var families = []family{
 	{"Aggregates", aggregateIntro, aggregateFunctions},
 	{"Statistics", statisticsIntro, statisticsFunctions},
 	{"Aggregates that gather", gatherIntro, gatherFunctions},
+	{"Aggregates that make lists", "", collectFunctions},
 }
 
 type family struct {
@@ -137,15 +144,15 @@ var interned sync.Map
 // although rules write them where they use them.
 func intern(f Func) *Func {
 	type key struct {
-		name  string
-		impl  uintptr
-		total bool
+		name           string
+		impl           uintptr
+		total, catches bool
 	}
 	if row := functions[f.Name]; row != nil {
 		f.Doc = row.doc
 	}
 	impl := reflect.TypeOf(f.Impl)
-	f.Buffered, f.Partial = takesBuffer(impl), impl.NumOut() == 2
-	one, _ := interned.LoadOrStore(key{f.Name, reflect.ValueOf(f.Impl).Pointer(), f.Total}, &f)
+	f.Buffered, f.Partial = takesBuffer(impl), impl.NumOut() == 2 || f.Catches
+	one, _ := interned.LoadOrStore(key{f.Name, reflect.ValueOf(f.Impl).Pointer(), f.Total, f.Catches}, &f)
 	return one.(*Func)
 }

@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"slices"
+
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/fn/sketch"
 	"github.com/rddc/rddc/runtime/value"
@@ -16,7 +18,8 @@ var aggregateFunctions = []*function{
 	aggregate("sum", "The sum. That of integers is an error if it does not fit a BIGINT; that of DECIMALs has 38 digits.",
 		rule(sumOfIntegers, BigInt, Boolean), rule(sumOfIntegers, BigInt, BigInt),
 		rule(sum, Double, Double), rule(sum, anyDecimal, anyDecimal)),
-	aggregate("avg mean", "The arithmetic mean.", rule(mean, Double, BigInt), rule(mean, Double, Double), rule(mean, Double, anyDecimal)),
+	aggregate("avg mean", "The arithmetic mean.", rule(mean, Double, BigInt), rule(mean, Double, Double), rule(mean, Double, anyDecimal),
+		rule(meanTime, Timestamp, Timestamp), rule(keep(spanMean), Interval, Interval)),
 	aggregate("min", "The least value.", rule(keep(Min), anyType, anyType)),
 	aggregate("max", "The greatest value.", rule(keep(Max), anyType, anyType)),
 	aggregate("any_value", "The first value that is not NULL.", rule(keepEnd(First, minBy), anyType, anyType)),
@@ -47,6 +50,7 @@ var (
 	floatSum  = &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}, Total: &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}}}
 	tally     = &AggFunc{Name: "total", Kind: Folds, State: fn.Tally{}, Exact: true}
 
+	spanMean   = &AggFunc{Name: "avg", Kind: Folds, State: fn.SpanMean{}, Exact: true}
 	carefulSum = &AggFunc{Name: "fsum", Kind: Folds, State: fn.CarefulSum{}}
 	product    = &AggFunc{Name: "product", Kind: Folds, State: fn.Product{}}
 	commonBits = &AggFunc{Name: "bit_and", Kind: Folds, State: fn.CommonBits{}, Exact: true}
@@ -158,7 +162,7 @@ func ends(unordered, ordered *AggFunc) []overload {
 }
 
 func ofBits(f *AggFunc) []overload {
-	return forTypes(integerTypes, func(t Type) overload { return rule(keep(f), t, t) })
+	return forTypes(slices.Concat(integerTypes, unsignedTypes[:3]), func(t Type) overload { return rule(keep(f), t, t) })
 }
 
 func estimateDistinct(s site) (Expr, error) {
@@ -203,6 +207,11 @@ func mean(s site) (Expr, error) {
 		return Resolve("/", s.args)
 	}
 	return s.call(Func{Impl: fn.Mean, Total: true}, Double, scaleOf(x)), nil
+}
+
+func meanTime(s site) (Expr, error) {
+	x := s.args[0]
+	return retyped(s.with(s.addSum(inLayout(x)), s.add(Count, x, BigInt)).call(Func{Impl: fn.WholeMean}, BigInt), Timestamp), nil
 }
 
 func carefulMean(s site) (Expr, error) {

@@ -6,7 +6,13 @@ var conditionalFunctions = []*function{
 	define("coalesce", "The first argument that is not NULL. Later ones are not evaluated.", rule(coalesce, anyType, anyType).repeated()),
 	define("ifnull nvl", "The first argument, or the second if that is NULL.", rule(coalesce, anyType, anyType, anyType)),
 	define("nullif", "NULL if the arguments are equal, and otherwise the first.", rule(nullIf, anyType, anyType, anyType)),
-	define("if", "The second argument if the first is true, and otherwise the third.", rule(ifElse, anyType, anyType, anyType, anyType)),
+	define("nvl2", "The second argument if the first is not NULL, and otherwise the third.", rule(ifPresent, anyType, anyType, anyType, anyType)),
+	define("zeroifnull", "The argument, or 0 if it is NULL.", rule(withZero("coalesce"), anyType, anyType)),
+	define("nullifzero", "The argument, or NULL if it is 0.", rule(withZero("nullif"), anyType, anyType)),
+	define("isnull", "`x IS NULL`.", testingNull),
+	define("isnotnull", "`x IS NOT NULL`.", testingNull.negated()),
+	define("typeof", "The name of the argument's type.", rule(typeName, Varchar, anyType)),
+	define("if iff", "The second argument if the first is true, and otherwise the third.", rule(ifElse, anyType, anyType, anyType, anyType)),
 	define("greatest", "The greatest argument that is not NULL.", rule(extreme(Ge), anyType, anyType).repeated()),
 	define("least", "The least argument that is not NULL.", rule(extreme(Le), anyType, anyType).repeated()),
 }
@@ -44,6 +50,35 @@ func ifElse(s site) (Expr, error) {
 		return nil, err
 	}
 	return If(condition, results[0], results[1]), nil
+}
+
+var testingNull = rule(func(s site) (Expr, error) {
+	x, err := typed(s.args[0])
+	return &IsNull{x}, err
+}, Boolean, anyType)
+
+func ifPresent(s site) (Expr, error) {
+	absent, err := testingNull.bind(s)
+	if err != nil {
+		return nil, err
+	}
+	return ifElse(s.with(absent, s.args[2], s.args[1]))
+}
+
+var zeroLiteral = &Const{T: Integer, Value: int32(0), Literal: true}
+
+func withZero(name string) binder {
+	return func(s site) (Expr, error) { return s.resolve(name, s.args[0], zeroLiteral) }
+}
+
+func typeName(s site) (Expr, error) {
+	switch x := s.args[0]; {
+	case isUndecided(x):
+		return nil, undecided(x)
+	case x.Type() == Unknown:
+		return textConst(`"NULL"`), nil
+	}
+	return textConst(s.args[0].Type().String()), nil
 }
 
 // extreme binds greatest or least as a choice of the first argument that beats

@@ -40,7 +40,8 @@ var dateFunctions = []*function{
 	define("date_sub datesub", "How many whole parts fit between the first time and the second. With a date, as in Spark, that so many days before.",
 		byPart(fn.DateSub), checked(fn.SubDays).lenient()),
 	define("date_add dateadd", "The time so many days, or an interval, later.", checked(fn.AddDays).lenient(), checked(fn.AddInterval)),
-	define("age", "The time from the second to the first, in years, months, days and less.", total(fn.Age)),
+	define("age", "The time from the second to the first, in years, months, days and less. With one, from that to the start of today.",
+		total(fn.Age), nowAs(Date).as(Timestamp).then(total(fn.Age))),
 	define("time_bucket", "The start of the bucket of a width that the time is in. Buckets of months start at 2000-01-01 and others at 2000-01-03, "+
 		"unless an offset or an origin is given.",
 		checked(fn.TimeBucket), checked(fn.TimeBucketShifted), checked(fn.TimeBucketFrom),

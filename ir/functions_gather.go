@@ -9,20 +9,21 @@ import (
 )
 
 const gatherIntro = "These hold all values of a group in memory: 8 bytes for a number, once for all quantiles of a column. " +
-	"A quantile's fraction is a constant or a parameter from 0 to 1; a negative one counts from the top."
+	"A quantile's fraction is a constant or a parameter from 0 to 1; a negative one counts from the top. A constant list of fractions gives a list."
 
 var gatherFunctions = []*function{
 	aggregate("string_agg group_concat listagg", "The values as text, with a comma or the given constant between them.",
 		joining.given(1, ","), joining),
 	aggregate("median", "`quantile_cont` at 0.5 for the types that it takes and for intervals, and otherwise `quantile_disc`.", rule(median, anyType, anyType)),
 	aggregate("quantile_cont", "The quantile, interpolated between the values around it.", interpolating...),
-	aggregate("quantile_disc quantile", "The first value with which the fraction of all is reached.", discreteQuantile),
-	aggregate("percentile_cont", "`percentile_cont(q) WITHIN GROUP (ORDER BY x)` is `quantile_cont(x, q)`.", withinGroup("quantile_cont")),
-	aggregate("percentile_disc", "The same for `quantile_disc`.", withinGroup("quantile_disc")),
-	aggregate("percentile", "`quantile_cont` of DOUBLEs, as in Spark.", another("quantile_cont", Double, Double, Double)),
+	aggregate("quantile_disc quantile", "The first value with which the fraction of all is reached.", discreteQuantile, eachFraction(anyType, anyList)),
+	aggregate("percentile_cont", "`percentile_cont(q) WITHIN GROUP (ORDER BY x)` is `quantile_cont(x, q)`.", withinGroup("quantile_cont"), eachFraction(anyList)),
+	aggregate("percentile_disc", "The same for `quantile_disc`.", withinGroup("quantile_disc"), eachFraction(anyList)),
+	aggregate("percentile", "`quantile_cont` of DOUBLEs, as in Spark.", another("quantile_cont", Double, Double, Double), eachFraction(anyType, anyList)),
 	aggregate("percentile_approx approx_percentile approx_quantile reservoir_quantile",
 		"`quantile_disc`, and so exact. A third argument for the accuracy is ignored.",
-		discreteQuantile, rule(discreteQuantile.bind, anyType, anyType, Double, BigInt)),
+		discreteQuantile, rule(discreteQuantile.bind, anyType, anyType, Double, BigInt),
+		eachFraction(anyType, anyList), eachFraction(anyType, anyList, BigInt)),
 	aggregate("mad", "The median distance from the median.", rule(medianDeviation, Float, Float), rule(medianDeviation, Double, Double),
 		rule(medianDeviation, anyDecimal, anyDecimal)),
 	aggregate("mode", "The most frequent value; of several, the first. Also `mode() WITHIN GROUP (ORDER BY x)`.",
@@ -130,6 +131,7 @@ var discreteQuantile = quantile(func(s site) (Expr, error) {
 var interpolating = []overload{
 	quantile(interpolate, Double, Double).from(BigInt), quantile(interpolate, Float, Float), quantile(interpolate, Double, Double),
 	quantile(interpolate, anyDecimal, anyDecimal), quantile(interpolate, Timestamp, Timestamp),
+	quantile(interpolate, TimestampNS, TimestampNS), quantile(interpolate, Time, Time), eachFraction(anyType, anyList),
 }
 
 func interpolate(s site) (Expr, error) {
@@ -138,10 +140,43 @@ func interpolate(s site) (Expr, error) {
 	switch {
 	case t.IsFloat():
 		return narrowed(s.call(Func{Impl: gather.ContFloat}, Double), t), nil
-	case t == Timestamp:
-		return s.call(Func{Impl: gather.ContTimestamp}, t), nil
+	case t.Kind != value.Decimal:
+		return fromWord(s.call(Func{Impl: gather.ContTime}, BigInt), t), nil
 	}
 	return s.call(Func{Impl: byWidth(t, gather.ContDecimal, gather.ContWide)}, t), nil
+}
+
+// eachFraction is the overload that gives a list of quantiles for its parameter that is a list.
+func eachFraction(params ...Type) overload {
+	at := slices.Index(params, anyList)
+	return rule(func(s site) (Expr, error) {
+		c, ok := constant(s.args[at])
+		if !ok || c.Value == nil || value.Nested(c.Value.(string)).Len() == 0 {
+			return nil, typeErrorf("the list of fractions of %s must be a constant that is not empty", s.name)
+		}
+		quantiles := make([]Expr, value.Nested(c.Value.(string)).Len())
+		for i := range quantiles {
+			fraction, err := NewCast(ElementOf(c, Int(int64(i+1))), Double)
+			if err != nil {
+				return nil, err
+			}
+			if quantiles[i], err = s.resolve(s.name, slices.Replace(slices.Clone(s.args), at, at+1, fraction)...); err != nil {
+				return nil, err
+			}
+		}
+		t := value.ListOf(quantiles[0].Type())
+		none := &Compare{Op: Eq, Left: s.add(Count, s.subjectOfQuantile(at), BigInt), Right: Int(0)}
+		return If(none, Null(t), s.with(quantiles...).pack(t)), nil
+	}, anyList, params...)
+}
+
+// subjectOfQuantile returns the values of a call whose fraction is the given argument.
+func (s site) subjectOfQuantile(fraction int) Expr {
+	if fraction == 0 {
+		return s.order[0].X
+	}
+	x, _ := typed(s.args[0])
+	return x
 }
 
 func median(s site) (Expr, error) {
@@ -149,7 +184,9 @@ func median(s site) (Expr, error) {
 	switch t := x.Type(); {
 	case t == Interval:
 		return s.with(s.gather(x)).call(Func{Impl: gather.MedianSpan}, t), nil
-	case t.IsNumeric() || t == Date || t == Timestamp:
+	case t.IsUnsigned():
+		return s.resolve("quantile_cont", convert(x, Double), half)
+	case t.IsNumeric() || t == Date || t == Time || t.IsTimestamp():
 		return s.resolve("quantile_cont", x, half)
 	case t == Unknown && !isUndecided(x):
 		return s.resolve("quantile_cont", Null(Double), half)

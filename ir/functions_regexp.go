@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -23,14 +24,18 @@ var regexpFunctions = []*function{
 		extracting[0].given(2, int32(0)), extracting[1].given(2, int32(0)), extracting[0], extracting[1]),
 	define("regexp_replace", "Changes the first match to the third text, in which `\\0` to `\\9` stand for groups. "+
 		"With the option `g` it changes all, as Spark does without.", searching(regex.Replace, regex.Compile, "g")...),
+	define("regexp_extract_all", "The list of all matches, or of a group of each.", extractingAll[0].given(2, int32(0)), extractingAll[0], extractingAll[1]),
+	define("regexp_split_to_array string_split_regex str_split_regex", "The list of the texts between the matches.",
+		searchingFor(listOfTexts, regex.Split, regex.Compile, "")...),
 	define("regexp_count", "The number of matches, as in Spark.", searching(regex.Count, regex.Compile, "")...),
 	define("regexp_escape", "The pattern that matches just the text.", checked(regex.Escape)),
 }
 
 var (
-	extracting   = searching(regex.Extract, regex.Compile, "k")
-	matching     = another("regexp_matches", Boolean, Varchar, Varchar)
-	ignoringCase = another("regexp_matches", Boolean, Varchar, Varchar, Varchar).given(2, "i")
+	extracting    = searching(regex.Extract, regex.Compile, "k")
+	extractingAll = searchingFor(listOfTexts, regex.ExtractAll, regex.Compile, "")
+	matching      = another("regexp_matches", Boolean, Varchar, Varchar)
+	ignoringCase  = another("regexp_matches", Boolean, Varchar, Varchar, Varchar).given(2, "i")
 )
 
 type regexpCompiler = func(pattern, options string) *regex.Regexp
@@ -38,8 +43,14 @@ type regexpCompiler = func(pattern, options string) *regex.Regexp
 // searching returns the overloads, without options and with them, of a Go function
 // whose last parameter is a pattern. In SQL the pattern comes second.
 func searching(impl any, compile regexpCompiler, ownOptions string) []overload {
+	return searchingFor(sqlTypeOf(reflect.TypeOf(impl).Out(0)), impl, compile, ownOptions)
+}
+
+// searchingFor is searching for a result whose Go type does not tell its SQL type.
+func searchingFor(result Type, impl any, compile regexpCompiler, ownOptions string) []overload {
 	f := Func{Impl: impl, Prepare: compile}
 	o := direct(f)
+	o.result = result
 	count := len(o.params)
 	bind := func(s site) (Expr, error) {
 		options, err := regexpOptions(s.with(s.args[count:]...), ownOptions)
@@ -55,7 +66,7 @@ func searching(impl any, compile regexpCompiler, ownOptions string) []overload {
 			if err := refusing(func() { checkReplacement(compile(source, options), rest) }); err != nil {
 				return nil, err
 			}
-			pattern, f.Total = textConst(source), s.name != "regexp_replace"
+			pattern, f.Total = textConst(source), s.name != "regexp_replace" && result != listOfTexts
 		}
 		return s.with(slices.Concat([]Expr{text}, rest, []Expr{pattern})...).call(f, o.result, options), nil
 	}

@@ -21,7 +21,7 @@ var statisticsFunctions = []*function{
 	aggregate("regr_slope", "The slope of the line of least squares.", ofPairs(Double, func(p pairs) Expr { return p.fit(fn.Slope) })),
 	aggregate("regr_intercept", "Where that line has `x` = 0.", ofPairs(Double, pairs.intercept)),
 	aggregate("regr_r2", "The square of the correlation.", ofPairs(Double, func(p pairs) Expr { return p.fit(fn.Determination) })),
-	aggregate("regr_count", "The number of pairs.", ofPairs(BigInt, pairs.count)),
+	aggregate("regr_count", "The number of pairs.", ofPairs(BigInt, pairs.count).as(UInteger)),
 	aggregate("regr_avgx", "The mean of `x`.", ofPairs(Double, func(p pairs) Expr { return p.mean(p.x) })),
 	aggregate("regr_avgy", "The mean of `y`.", ofPairs(Double, func(p pairs) Expr { return p.mean(p.y) })),
 	aggregate("regr_sxx", "The sum of the squared distances of `x` from its mean.", ofPairs(Double, func(p pairs) Expr { return p.squares(p.x) })),

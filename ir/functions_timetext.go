@@ -35,9 +35,13 @@ var sparkDateFunctions = []*function{
 	define("to_date", "Casts to a DATE, or reads one by a pattern.", lenientCast(Date), readPattern.as(Date)),
 	define("to_timestamp", "Casts to a TIMESTAMP, or reads one by a pattern. For seconds since 1970, see `timestamp_seconds`.",
 		lenientCast(Timestamp), readPattern),
-	define("try_to_date", "Reads a DATE by a pattern, or gives NULL.", tryPattern.as(Date)),
-	define("try_to_timestamp", "Reads a TIMESTAMP by a pattern, or gives NULL.", tryPattern),
-	define("unix_timestamp to_unix_timestamp", "The whole seconds since 1970 of a time, or of a text read by a pattern.",
+	define("date", "Casts to a DATE.", lenientCast(Date)),
+	define("try_to_date", "Like `to_date`, but NULL for a text that does not fit.", tryCast(Date), tryPattern.as(Date)),
+	define("try_to_timestamp", "The same for `to_timestamp`.", tryCast(Timestamp), tryPattern),
+	define("timestampadd", "`timestampadd(HOUR, n, t)` is so many units later.", rule(addUnits, Timestamp, Varchar, BigInt, Timestamp).lenient()),
+	define("timestampdiff", "`timestampdiff(HOUR, a, b)` is `date_sub('hour', a, b)`.", byPart(fn.DateSub).lenient()),
+	define("unix_timestamp to_unix_timestamp", "The whole seconds since 1970 of now, of a time, or of a text read by a pattern.",
+		nowAs(Timestamp).then(total(fn.UnixSeconds)),
 		total(fn.UnixSeconds), readPattern.then(total(fn.UnixSeconds)).given(1, defaultPattern), readPattern.then(total(fn.UnixSeconds))),
 	define("from_unixtime", "Writes the time so many seconds after 1970 by a pattern.",
 		fromSeconds.then(writePattern).given(1, defaultPattern), fromSeconds.then(writePattern)),
@@ -63,5 +67,17 @@ var (
 	fromMillis  = checked(fn.FromEpoch).given(1, int64(1000))
 	fromMicros  = checked(fn.FromEpoch).given(1, int64(1))
 )
+
+func tryCast(to Type) overload {
+	return rule(func(s site) (Expr, error) { return NewTryCast(s.args[0], to) }, to, anyType)
+}
+
+func addUnits(s site) (Expr, error) {
+	span, err := byPart(fn.ToInterval).bind(s.with(s.args[:2]...))
+	if err != nil {
+		return nil, err
+	}
+	return s.resolve("+", s.args[2], span)
+}
 
 func lenientCast(to Type) overload { return unchanged(to)[0].lenient() }

@@ -130,6 +130,8 @@ func runConstant(e Expr) *Const {
 			}
 		}
 		return runConstant(e.Else)
+	case *Param: // the time
+		return &Const{T: Timestamp, Value: value.Micros(0)}
 	case *Not:
 		if x := runConstant(e.X); x.Value != nil {
 			return boolConst(x.Value == false)

@@ -37,6 +37,8 @@ func orderable(x Expr) Expr {
 		return step(fn.IntervalLength, x, widest(0))
 	case t.IsFloat():
 		return step(key.Float, convert(x, Double), BigInt)
+	case t.HasTwins():
+		return step(value.Canonical, x, t)
 	case t.Layout() == value.Ints:
 		return asWord(x)
 	}
@@ -45,29 +47,15 @@ func orderable(x Expr) Expr {
 
 // asWord returns a value of one word as an int64 that sorts as it does. fromWord undoes that.
 func asWord(x Expr) Expr {
-	switch t := x.Type(); {
-	case t.IsFloat():
-		return step(gather.RankOf, convert(x, Double), BigInt)
-	case t == Date:
-		return inOneWord(step(fn.UnixDate, x, Integer))
-	case t == Timestamp:
-		return step(fn.EpochMicros, x, BigInt)
+	if x.Type().IsFloat() {
+		return step(gather.RankOf, inLayout(x), BigInt)
 	}
-	return inOneWord(x)
+	return inLayout(x)
 }
 
 func fromWord(word Expr, t Type) Expr {
-	switch {
-	case t.IsFloat():
-		return narrowed(step(gather.FloatOf, word, Double), t)
-	case t == Boolean:
-		return step(fn.Int64ToBool, word, t)
-	case t == Date:
-		return step(fn.FromUnixDate, narrowed(word, Integer), t)
-	case t == Timestamp:
-		return step(fn.FromEpoch, word, t, int64(1))
-	case t.Kind == value.Decimal:
-		return step(fn.ScaleUp, word, t, int64(1))
+	if t.IsFloat() {
+		word = step(gather.FloatOf, word, Double)
 	}
-	return narrowed(word, t)
+	return retyped(word, t)
 }

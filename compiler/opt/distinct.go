@@ -25,7 +25,7 @@ func splitDistinct(plan ir.Plan, columns *ir.Columns) ir.Plan {
 
 // needsDistinct is false for min and its kind, which repeats do not change.
 func needsDistinct(agg ir.Agg) bool {
-	return agg.Distinct && (agg.Func.Kind == ir.Counts || agg.Func.Kind == ir.Folds)
+	return agg.Func.OfSet || agg.Distinct && (agg.Func.Kind == ir.Counts || agg.Func.Kind == ir.Folds)
 }
 
 // needsOneGroup is also true of any_value, because the inner level reorders the rows.

@@ -98,6 +98,9 @@ func (s *script) cacheQuery(st *shell.CacheTable) {
 		panic(params[0].first.Errorf("a cached query cannot use the parameter @%s", params[0].Name).
 			WithHint("use it in the queries that read " + st.Name.Text))
 	}
+	if ir.ReadsClock(q.Plan) {
+		panic(st.Name.Errorf("a cached query cannot use the current time").WithHint("its rows would go stale; use it in the queries that read " + st.Name.Text))
+	}
 	if len(b.goFuncs) > 0 {
 		panic(st.Name.Errorf("a cached query cannot call the Go function %s", b.goFuncs[0]).
 			WithHint("a change to the function would go unnoticed; call it in the queries that read " + st.Name.Text))

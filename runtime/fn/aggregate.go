@@ -110,6 +110,44 @@ func twoFloats(v value.Int128) (lead, rest float64) {
 	return lead, SubWide(v, wideOfWhole(lead)).Float64()
 }
 
+// WholeMean returns sum / count, rounded to the nearest with halves towards zero.
+func WholeMean(sum value.Int128, count int64) int64 {
+	mean, rest := sum.QuoRem(value.Widen(count))
+	if AsInt64(rest.Abs()) > count/2 {
+		return AsInt64(mean) + (sum.Hi>>63 | 1)
+	}
+	return AsInt64(mean)
+}
+
+// A SpanMean averages intervals.
+type SpanMean struct {
+	count, months, days int64
+	micros              Sum
+}
+
+// Add takes in one interval.
+func (s *SpanMean) Add(bits value.Int128) {
+	span := value.SpanFromBits(bits)
+	s.count, s.months, s.days = s.count+1, s.months+int64(span.Months), s.days+int64(span.Days)
+	s.micros.Add(span.Micros)
+}
+
+// Merge takes in the intervals of another state.
+func (s *SpanMean) Merge(t *SpanMean) {
+	s.count, s.months, s.days = s.count+t.count, s.months+t.months, s.days+t.days
+	s.micros.Merge(&t.micros)
+}
+
+// Result divides field by field, and passes each remainder down. As in DuckDB, the last is added whole.
+func (s *SpanMean) Result() value.Int128 {
+	n := max(s.count, 1)
+	spareDays := s.months % n * value.DaysPerMonth
+	micros, rest := s.micros.total.QuoRem(value.Widen(n))
+	spare, spareRest := value.Product(s.days%n+spareDays%n, value.MicrosPerDay).QuoRem(value.Widen(n))
+	total := AddInt64(AsInt64(micros), AsInt64(spare)+AsInt64(rest)+AsInt64(spareRest))
+	return value.Span{Months: int32(s.months / n), Days: Int64ToInt32(s.days/n + spareDays/n), Micros: total}.Bits()
+}
+
 // A FloatSum adds up floats.
 type FloatSum struct{ total float64 }
 

@@ -45,10 +45,14 @@ func finiteOr(x, otherwise float64) float64 {
 // RoundInt rounds n to tens, hundreds and so on as places is -1, -2 and so on.
 // It fails if the result does not fit t.
 func RoundInt(n int64, places int32, t value.Type) int64 {
+	return roundInt(n, places, t, RoundWide)
+}
+
+func roundInt(n int64, places int32, t value.Type, drop func(value.Int128, int) value.Int128) int64 {
 	if places >= 0 {
 		return n
 	}
-	rounded, ok := toTens(value.Widen(n), 0, -int(places), RoundWide).Int64()
+	rounded, ok := toTens(value.Widen(n), 0, -int(places), drop).Int64()
 	if !ok || !t.Holds(rounded) {
 		panic(overflowf(t, "round(%d, %d)", n, places))
 	}
@@ -106,7 +110,11 @@ func CeilWide(v value.Int128, digits int) value.Int128 { return FloorWide(v.Neg(
 // RoundWideToTens rounds v / 10^scale to a whole number that ends in so many
 // zeros. It fails if that has more than 38 digits.
 func RoundWideToTens(v value.Int128, scale, zeros int) value.Int128 {
-	rounded := toTens(v, scale, zeros, RoundWide)
+	return roundToTens(v, scale, zeros, RoundWide)
+}
+
+func roundToTens(v value.Int128, scale, zeros int, drop func(value.Int128, int) value.Int128) value.Int128 {
+	rounded := toTens(v, scale, zeros, drop)
 	if !rounded.Fits(value.MaxDigits) {
 		panic(overflowf(widest(0), "round(%s, %d)", showDecimal(v, scale), -zeros))
 	}

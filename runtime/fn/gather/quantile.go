@@ -120,14 +120,14 @@ func ContDecimal(b *fn.Buffer, gathered string, q float64) int64 {
 	return min(max(int64(interpolate(float64(lo), float64(hi), towards)), lo), hi)
 }
 
-// ContTimestamp is [ContFloat] for timestamps. It rounds to the nearest.
-func ContTimestamp(b *fn.Buffer, gathered string, q float64) value.Micros {
+// ContTime is [ContFloat] for times of any unit. It rounds to the nearest.
+func ContTime(b *fn.Buffer, gathered string, q float64) int64 {
 	lo, hi, towards := between(b, gathered, q)
 	at := math.Round(interpolate(float64(lo), float64(hi), towards))
 	if at >= float64(hi) { // where floats are too coarse, and might not convert back
-		return value.Micros(hi)
+		return hi
 	}
-	return value.Micros(max(int64(at), lo))
+	return max(int64(at), lo)
 }
 
 // ContWide is [ContFloat] for [Wides]. It rounds down.

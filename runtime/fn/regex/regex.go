@@ -30,7 +30,8 @@ type Regexp struct {
 	keep     bool   // extract the whole text if there is no match
 
 	fast *automaton // nil once it has grown too large
-	slow *regexp.Regexp
+
+	slow, resumed *regexp.Regexp
 }
 
 // Compile compiles a pattern, or fails. Each option is a letter, as in DuckDB.
@@ -104,13 +105,17 @@ func (re *Regexp) earliest(s string) int {
 // fallBack gives up the automaton for good.
 func (re *Regexp) fallBack() *regexp.Regexp {
 	if re.slow == nil {
-		slow, err := regexp.Compile(re.tree.String())
-		if err != nil {
-			fn.Fail("a regular expression is too large")
-		}
-		re.fast, re.slow = nil, slow
+		re.fast, re.slow = nil, compileSlow(re.tree.String())
 	}
 	return re.slow
+}
+
+func compileSlow(pattern string) *regexp.Regexp {
+	slow, err := regexp.Compile(pattern)
+	if err != nil {
+		fn.Fail("a regular expression is too large")
+	}
+	return slow
 }
 
 // Match reports whether re matches some part of s.
@@ -155,34 +160,57 @@ func (re *Regexp) first(s string) match {
 	if from < 0 {
 		return nil
 	}
-	if re.fast != nil {
-		if m, outcome := re.fast.find(s, from); outcome != gaveUp {
-			return m
-		}
-	}
-	return re.fallBack().FindStringSubmatchIndex(s)
+	return re.firstFrom(s, from)
 }
 
 // each visits the matches in s that do not overlap. As in package regexp, an empty
 // one does not count if it touches the one before.
 func (re *Regexp) each(s string, visit func(match)) {
-	visited, from, lastEnd := 0, re.earliest(s), -1
-	for from >= 0 && re.fast != nil {
-		m, outcome := re.fast.find(s, from)
-		if outcome == gaveUp {
-			break
-		}
-		if m != nil && m[1] > lastEnd {
+	lastEnd := -1
+	re.eachTouching(s, func(m match) {
+		if m[1] > lastEnd {
 			visit(m)
-			visited, lastEnd = visited+1, m[1]
+			lastEnd = m[1]
+		}
+	})
+}
+
+// eachTouching is like each, with the empty matches that it leaves out.
+func (re *Regexp) eachTouching(s string, visit func(match)) {
+	for from := re.earliest(s); from >= 0; {
+		m := re.firstFrom(s, from)
+		if m != nil {
+			visit(m)
 		}
 		from = re.after(s, m)
 	}
-	if from >= 0 {
-		for _, m := range re.fallBack().FindAllStringSubmatchIndex(s, -1)[visited:] {
-			visit(m)
+}
+
+// firstFrom returns the first match that starts at or after an offset.
+func (re *Regexp) firstFrom(s string, from int) match {
+	if re.fast != nil {
+		if m, outcome := re.fast.find(s, from); outcome != gaveUp {
+			return m
 		}
 	}
+	if from == 0 {
+		return re.fallBack().FindStringSubmatchIndex(s)
+	}
+	// Package regexp cannot start within a text, so it is shown the character before, to pass over.
+	if re.resumed == nil {
+		re.resumed = compileSlow(`^(?s:.)(?s:.*?)(` + re.fallBack().String() + `)`)
+	}
+	_, width := utf8.DecodeLastRuneInString(s[:from])
+	m := re.resumed.FindStringSubmatchIndex(s[from-width:])
+	if m == nil {
+		return nil
+	}
+	for i := range m {
+		if m[i] >= 0 {
+			m[i] += from - width
+		}
+	}
+	return m[2:]
 }
 
 // after returns the first offset at which the match that follows m could start, or -1.

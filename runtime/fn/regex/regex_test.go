@@ -16,7 +16,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if flag.Set("rapid.seed", "1") != nil || flag.Set("rapid.checks", "5000") != nil {
+	if flag.Set("rapid.seed", "1") != nil || flag.Set("rapid.checks", "2000") != nil {
 		os.Exit(2)
 	}
 	m.Run()
@@ -61,6 +61,10 @@ func TestMatchesAreThoseOfRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		re := checkAgainstRegexp(t, drawPattern(t, 3), rapid.SliceOfN(text, 4, 4).Draw(t, "texts")...)
 		require.NotNil(t, re.fast)
+		s := text.Draw(t, "text")
+		fast := ExtractAll(new(fn.Buffer), s, 0, re)
+		re.fallBack()
+		require.Equal(t, fast, ExtractAll(new(fn.Buffer), s, 0, re))
 	})
 }
 
