@@ -15,6 +15,7 @@ type evaluator struct {
 	params   map[*ir.Param]*emit.Expr
 	prologue *emit.Block // runs once, before any row
 	task     *emit.Expr  // the *exec.Task, in a stage
+	scanned  *window     // if the stage reads a table
 	splicer
 
 	buffer   *emit.Expr  // the *fn.Buffer, once a call has needed it
@@ -24,6 +25,13 @@ type evaluator struct {
 // expr returns the staged value of e. It emits statements only where a Go expression
 // will not do, so the code that it returns may still have work in it, and may fail.
 func (g *evaluator) expr(b *emit.Block, r row, e ir.Expr) val {
+	if v, ok := g.cached(b, r, e); ok {
+		return v
+	}
+	return g.evaluate(b, r, e)
+}
+
+func (g *evaluator) evaluate(b *emit.Block, r row, e ir.Expr) val {
 	switch e := e.(type) {
 	case *ir.Column:
 		if v, ok := r[e]; ok {

@@ -130,10 +130,10 @@ func (x *exchange) keysDiffer(group *emit.Expr, keys row, other *emit.Expr) *emi
 }
 
 // remembering finds a row's group only once for each combination of its keys' codes,
-// if the keys come straight from the scan and turn out to have small codes.
+// if the keys follow from the scan's columns and those turn out to have small codes.
 func (g *generator) remembering(b *emit.Block, keys []*ir.Column, find func(*emit.Block) *emit.Expr) *emit.Expr {
 	w := g.window
-	if !w.has(mapped(keys, func(c *ir.Column) ir.Expr { return c })...) {
+	if keys = w.deciding(keys); len(keys) == 0 {
 		return find(b)
 	}
 	codes, memo := w.block.LetPair("codes", "memo", w.cursor.Method("Memo", mapped(keys, w.position)...))
@@ -154,6 +154,8 @@ func (q *query) grouping(x *exchange) *emit.Expr {
 	fields := appendIf(nil, x.lead() != nil, method("Lead", "lead"))
 	fields = append(appendIf(fields, !x.leadIsAll(), method("Hash", "hash")), method("Merge", "merge"))
 	inexact := slices.ContainsFunc(x.states, func(s aggState) bool { return s.Func.Kind == ir.Folds && !s.Func.Exact })
+	gathers := slices.ContainsFunc(x.states, func(s aggState) bool { return s.Func.Gathers })
+	fields = appendIf(fields, gathers, emit.Field("Gathers", emit.True))
 	return emit.Literal(execPkg.name("Grouping").Index(x.goType()), appendIf(fields, inexact, emit.Field("Inexact", emit.True))...)
 }
 

@@ -19,6 +19,9 @@ type window struct {
 	n       *emit.Expr // how many rows are selected
 	vectors map[*ir.Column]vector
 	i       *emit.Expr // the row that the fused loop is at
+
+	derived map[*ir.Column][]*ir.Column // for columns that the stage computes, see coded
+	caching int                         // the number of columns of the cached expression being generated
 }
 
 // A vector is a column's selected rows. For strings, values are places in strings.
@@ -27,21 +30,28 @@ type vector struct{ values, strings, nulls *emit.Expr }
 // scan generates the loop over a table's windows.
 func (g *generator) scan(b *emit.Block, source *ir.TableSource, consume consumer, flush func(*emit.Block)) {
 	w := &window{source: source, cursor: b.Let("scan", g.task.Method("Scan")), notNull: ir.Nullability{}.NotNull(source.Scan)}
-	g.window = w
+	g.window, g.scanned = w, w
+	w.derive(g.stage.Steps)
 	for _, sieve := range source.Sieves {
 		g.sieve(b, w, sieve)
 	}
 	b.While(w.cursor.Method("Next"), func(b *emit.Block) {
 		b.Include(g.newBatch)
 		w.fetch(b, source.Cols)
-		w.block = b.Detached()
-		b.Include(w.block)
-		b.Range(w.n, func(b *emit.Block, i *emit.Expr) {
-			w.i = i
-			consume(b, w.row(i))
-		})
+		w.each(b, consume)
 		flush(b)
 	})
+}
+
+// each generates the loop over the rows last fetched.
+func (w *window) each(b *emit.Block, consume consumer) {
+	w.block = b.Detached()
+	b.Include(w.block)
+	b.Range(w.n, func(b *emit.Block, i *emit.Expr) {
+		w.i = i
+		consume(b, w.row(i))
+	})
+	w.i = nil
 }
 
 func (w *window) position(c *ir.Column) *emit.Expr { return emit.Int(slices.Index(w.source.Cols, c)) }

@@ -20,13 +20,7 @@ var noCodes [Window]int64
 // the same values, and entries[code] starts at zero and is the caller's to set.
 // Where the encodings give no small codes, all are 0, and that entry must stay zero.
 func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
-	size := 1
-	for _, column := range columns {
-		size = min(size*c.vector(column).codeCount(), MaxMemo+1)
-	}
-	if size > MaxMemo {
-		size = 0
-	}
+	size := c.combinations(columns)
 	m := &c.memo
 	if m.batch == nil {
 		m.batch, m.entries = c.batch, append(m.entries[:0], make([]uint32, 1+size)...)
@@ -34,16 +28,28 @@ func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
 	if size == 0 {
 		return noCodes[:c.count], m.entries
 	}
-	for n, column := range columns {
-		v := &c.batch.Columns[column]
-		if n == 0 {
-			codes, size = c.digits(m.codes[:], column, 1), v.codeCount()
-			continue
+	return c.combine(m.codes[:], columns), m.entries
+}
+
+// combinations returns how many the codes of some columns can make, or 0 if they are too many.
+func (c *Cursor) combinations(columns []int) int {
+	size := 1
+	for _, column := range columns {
+		if size *= c.vector(column).codeCount(); size > MaxMemo {
+			return 0
 		}
-		kernel.AddMultiple(codes, c.digits(c.keys[:], column, 0), size)
-		size *= v.codeCount()
 	}
-	return codes, m.entries
+	return size
+}
+
+// combine fetches for each selected row the number of its combination, counted from 1.
+func (c *Cursor) combine(out []int64, columns []int) []int64 {
+	codes, size := c.digits(out, columns[0], 1), c.vector(columns[0]).codeCount()
+	for _, column := range columns[1:] {
+		kernel.AddMultiple(codes, c.digits(c.keys[:], column, 0), size)
+		size *= c.vector(column).codeCount()
+	}
+	return codes
 }
 
 // Forget sets all entries of the memo back to zero.

@@ -150,7 +150,7 @@ func (a *Aggregator) judge() {
 	gained := a.table.numbers.Len() - a.merged
 	switch {
 	case a.way == mergingAll || gained < trialGroups:
-	case a.taken > gained+gained/16:
+	case a.taken > gained+gained/16 && !a.table.gathers:
 		a.taken, a.merged = 0, a.merged+gained
 	default:
 		a.way, a.staged = passing, a.table.numbers.Len()

@@ -21,6 +21,10 @@ type Grouping[R any] struct {
 
 	// Inexact says that results depend on which rows each task has, as sums of floats do.
 	Inexact bool
+
+	// Gathers says that groups grow with their rows. Merging them early then saves little,
+	// and costs much if they are too many for the cache.
+	Gathers bool
 }
 
 // Groups is the exchange of an aggregate with keys. A stage's loop only makes partial
@@ -36,6 +40,7 @@ type groups struct {
 	key     keyFunc // the lead if exact, and otherwise the hash
 	exact   bool
 	inexact bool
+	gathers bool
 	merge   func(groups, partials array, moves []hash.Move) []hash.Move
 
 	stages   []Stage
@@ -55,7 +60,7 @@ func NewGroups[R any](g Grouping[R], stages ...Stage) Groups[R] {
 		}
 		return func(rows array, keys []int64) { f(rows.(arrayOf[R]), keys) }
 	}
-	x := &groups{empty: arrayOf[R]{}, lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact}
+	x := &groups{empty: arrayOf[R]{}, lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact, gathers: g.Gathers}
 	x.merge = func(groups, partials array, moves []hash.Move) []hash.Move {
 		return g.Merge(groups.(arrayOf[R]), partials.(arrayOf[R]), moves)
 	}

@@ -18,7 +18,7 @@ func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 		return g.merging(input, p.Plan(input), g.mergeBucket)
 	}
 	input = g.coalesce(p, input)
-	if g.exact && p.Plan(input) >= 4*sampledTasks {
+	if g.exact && !g.gathers && p.Plan(input) >= 4*sampledTasks {
 		var sample []any
 		sample, input = p.Sample(input, sampledTasks)
 		if dense := g.planArray(p, input, sample); dense != nil {

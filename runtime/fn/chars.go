@@ -48,6 +48,9 @@ func afterChars(s string, n int64) int {
 	for ; n >= 8 && i+8 <= len(s); i += 8 {
 		n -= int64(charsIn(Word(s[i:])))
 	}
+	if i+8 <= len(s) && Word(s[i:])&highBits == 0 {
+		return i + int(n)
+	}
 	for ; i < len(s); i++ {
 		if utf8.RuneStart(s[i]) {
 			if n--; n < 0 {
@@ -73,6 +76,9 @@ func beforeChars(s string, n int64) int {
 // before start if length is negative. Positions count from 1, and negative ones
 // from the end.
 func Substring(s string, start, length int64) string {
+	if start == 1 && uint64(length) < 8 && len(s) >= 8 && Word(s)&highBits == 0 {
+		return s[:length]
+	}
 	if start > 0 && length >= 0 {
 		if start > 1 {
 			s = s[afterChars(s, start-1):]

@@ -83,6 +83,10 @@ func moveTimestamp(m value.Micros, op string, sign int64, s value.Span) value.Mi
 		month = int(months-int64(year)*12) + 1
 		day, err = value.DateOf(year, month, min(dayOfMonth, value.DaysInMonth(year, month)))
 	}
+	const far = 1 << 25 // days, so few that the sum cannot overflow
+	if days := int64(day) + sign*int64(s.Days); err == nil && uint64(days+far) < 2*far && uint64(s.Micros+1<<60) < 1<<61 {
+		return value.Micros(days*value.MicrosPerDay + clock + sign*s.Micros)
+	}
 	midnight := value.Product(int64(day)+sign*int64(s.Days), value.MicrosPerDay)
 	moved, ok := AddWide(midnight, AddWide(value.Widen(clock), value.Product(sign, s.Micros))).Int64()
 	if err != nil || !ok || moved < value.MinMicros || moved > value.MaxMicros {
@@ -119,6 +123,18 @@ func unitOf(part value.Part) value.Part {
 // DateTrunc returns the start of the year, week, hour or other part that m is in.
 func DateTrunc(m value.Micros, part value.Part) value.Micros {
 	day, clock := m.Split()
+	if m > value.MinMicros/2 { // the common parts, which then need no check and no division by a variable
+		switch part {
+		case value.Year:
+			return value.Micros(int(day)-day.YearDay()+1) * value.MicrosPerDay
+		case value.Month:
+			return value.Micros(int(day)-day.Day()+1) * value.MicrosPerDay
+		case value.Day:
+			return m - value.Micros(clock)
+		case value.Hour:
+			return m - value.Micros(clock%value.MicrosPerHour)
+		}
+	}
 	var err error
 	unit := unitOf(part)
 	switch length := unit.Length(); {
@@ -149,6 +165,8 @@ func DateDiff(from, to value.Micros, part value.Part) int64 {
 	a, b := TimestampToDate(from), TimestampToDate(to)
 	unit := unitOf(part)
 	switch length := unit.Length(); {
+	case unit == value.Day:
+		return SubDates(b, a)
 	case unit == value.Microsecond:
 		return microsBetween(from, to, bigInt)
 	case length.Micros != 0:

@@ -35,16 +35,10 @@ func ordinal(year, period int64) int64 {
 func Quarter(d value.Days) int64 { return (Month(d) + 2) / 3 }
 
 // Month returns the month of d, from 1 to 12.
-func Month(d value.Days) int64 {
-	_, month, _ := d.Civil()
-	return int64(month)
-}
+func Month(d value.Days) int64 { return int64(d.Month()) }
 
 // Day returns the day of the month of d.
-func Day(d value.Days) int64 {
-	_, _, day := d.Civil()
-	return int64(day)
-}
+func Day(d value.Days) int64 { return int64(d.Day()) }
 
 // DayOfWeek returns 0 for a Sunday, up to 6 for a Saturday.
 func DayOfWeek(d value.Days) int64 { return ISODayOfWeek(d) % 7 }
@@ -53,19 +47,16 @@ func DayOfWeek(d value.Days) int64 { return ISODayOfWeek(d) % 7 }
 func ISODayOfWeek(d value.Days) int64 { return (int64(d)+3+7<<32)%7 + 1 }
 
 // DayOfYear returns 1 for 1 January, up to 366.
-func DayOfYear(d value.Days) int64 { return int64(d.Time().YearDay()) }
+func DayOfYear(d value.Days) int64 { return int64(d.YearDay()) }
 
 // Week returns the ISO 8601 week of d, from 1 to 53.
-func Week(d value.Days) int64 {
-	_, week := d.Time().ISOWeek()
-	return int64(week)
-}
+func Week(d value.Days) int64 { return (DayOfYear(thursdayOf(d)) + 6) / 7 }
 
 // ISOYear returns the year to which the ISO 8601 week of d belongs.
-func ISOYear(d value.Days) int64 {
-	year, _ := d.Time().ISOWeek()
-	return int64(year)
-}
+func ISOYear(d value.Days) int64 { return Year(thursdayOf(d)) }
+
+// thursdayOf returns the day that says which year's a week is.
+func thursdayOf(d value.Days) value.Days { return d + value.Days(4-ISODayOfWeek(d)) }
 
 func clockOf(m value.Micros) int64 {
 	_, clock := m.Split()

@@ -47,26 +47,35 @@ func (d Days) Year() int {
 	return int((d.marchYears()+(1<<32-4*daysToJanuary*quarterDay))>>32) - yearsBefore
 }
 
+// marchMonths returns the month of d, from 3 to 14, with 16 bits of fraction.
+func (d Days) marchMonths() uint32 { return 2141*(uint32(d.marchYears())/(4*quarterDay)) + 197913 }
+
+// Month returns the month of d, from 1 to 12. It has no branch, which dates in no order would mispredict.
+func (d Days) Month() int {
+	return int(uint64(0x21CBA9876543000) >> (d.marchMonths() >> 16 * 4 & 63) & 15)
+}
+
+// Day returns the day of the month of d.
+func (d Days) Day() int { return int(d.marchMonths()&0xffff/2141) + 1 }
+
 // Civil returns d in the proleptic Gregorian calendar.
-func (d Days) Civil() (year, month, day int) {
-	years := d.marchYears()
-	months := 2141*(uint32(years)/(4*quarterDay)) + 197913 // with 16 bits of fraction
-	year, month, day = int(years>>32)-yearsBefore, int(months>>16), int(months&0xffff/2141)+1
-	if month > 12 {
-		return year + 1, month - 12, day
-	}
-	return year, month, day
+func (d Days) Civil() (year, month, day int) { return d.Year(), d.Month(), d.Day() }
+
+// YearDay returns 1 for 1 January, up to 366.
+func (d Days) YearDay() int { return int(int64(d) - daysTo(d.Year()-1, 13, 0)) }
+
+// daysTo returns the days from 1970 to a date whose month is from 3 to 14.
+func daysTo(year, month, day int) int64 {
+	y := uint64(year + yearsBefore)
+	return int64(1461*y/4-y/100+y/400) + int64((979*month-2919)>>5+day-1) - daysBefore
 }
 
 // DaysInMonth returns the length of a month, counted from 1.
 func DaysInMonth(year, month int) int {
-	switch {
-	case month != 2:
-		return 30 + (month+month>>3)&1
-	case year%4 == 0 && (year%100 != 0 || year%400 == 0):
+	if (year&3)|(month^2) == 0 && (year%100 != 0 || year%400 == 0) {
 		return 29
 	}
-	return 28
+	return 28 + int(uint32(0x3BBEECC)>>(2*month&31)&3) // two bits for each month
 }
 
 // DateOf undoes [Days.Civil]. It returns ErrRange if there is no such DATE.
@@ -74,11 +83,8 @@ func DateOf(year, month, day int) (Days, error) {
 	if year <= -yearsBefore || year > 2*yearsBefore || month < 1 || month > 12 || day < 1 || day > DaysInMonth(year, month) {
 		return 0, ErrRange
 	}
-	if month < 3 {
-		year, month = year-1, month+12
-	}
-	y := uint64(year + yearsBefore)
-	days := int64(1461*y/4-y/100+y/400) + int64((979*month-2919)>>5+day-1) - daysBefore
+	early := (month - 3) >> 31 // January and February count as the year before's
+	days := daysTo(year+early, month+12&early, day)
 	if days < MinDays || days > MaxDays {
 		return 0, ErrRange
 	}

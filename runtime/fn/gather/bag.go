@@ -31,7 +31,7 @@ type chunk[T any] struct {
 }
 
 const (
-	minChunk  = 6
+	minChunk  = 4
 	maxChunk  = 1 << 15
 	minShared = 128 // fewer values are cheaper to copy than to link to
 )
@@ -52,17 +52,38 @@ func (b *bag[T]) add(v T) {
 }
 
 func (b *bag[T]) grow(v T) {
-	c := &chunk[T]{before: b.last, start: b.count, owner: b.address()}
-	switch {
-	case b.last == nil:
-		c.start, c.values = 0, append(make([]T, 0, minChunk), b.only)
-	case b.last.owner == c.owner:
-		c.values = mem.Make[T](min(2*len(b.last.values), maxChunk))[:0]
-	default:
-		c.values = make([]T, 0, minChunk)
+	size := minChunk
+	if b.last != nil && b.last.owner == b.address() {
+		size = min(max(4*minChunk, 2*len(b.last.values)), maxChunk)
 	}
-	c.values = append(c.values, v)
-	b.last, c.used, c.values = c, len(c.values), c.values[:cap(c.values)]
+	c := newChunk[T](size)
+	c.before, c.start, c.owner = b.last, b.count, b.address()
+	if b.last == nil {
+		c.start, c.values[0], c.used = 0, b.only, 1
+	}
+	c.values[c.used] = v
+	b.last, c.used = c, c.used+1
+}
+
+// newChunk makes the small ones, of which there may be millions, in one allocation.
+func newChunk[T any](size int) *chunk[T] {
+	switch size {
+	case minChunk:
+		whole := new(struct {
+			chunk[T]
+			room [minChunk]T
+		})
+		whole.values = whole.room[:]
+		return &whole.chunk
+	case 4 * minChunk:
+		whole := new(struct {
+			chunk[T]
+			room [4 * minChunk]T
+		})
+		whole.values = whole.room[:]
+		return &whole.chunk
+	}
+	return &chunk[T]{values: mem.Make[T](size)}
 }
 
 // parts appends the runs of values to a list, from the last to the first.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/key"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -98,13 +99,14 @@ func (t *table) list(hash uint64) {
 		t.condense()
 	case 2*t.count > len(t.listed):
 		old := t.listed
-		t.listed, t.count = make([]uint64, min(4*len(old), 2*maxListed)), 0
+		t.listed, t.count = make([]uint64, min(16*len(old), 2*maxListed)), 0
 		eachHash(old, t.list)
 	}
 }
 
 func (t *table) condense() {
 	t.ranks = new([registers]uint8)
+	t.ranks[0], t.ranks[registers-1] = 0, 0 // a fresh page that is first read costs two faults
 	eachHash(t.listed, t.raise)
 	t.listed = nil
 }
@@ -132,9 +134,16 @@ func (s *Distinct) Merge(other *Distinct) {
 		if s.table.ranks == nil {
 			s.table.condense()
 		}
-		for i, rank := range from.ranks {
-			s.table.ranks[i] = max(s.table.ranks[i], rank)
-		}
+		raiseAll(mem.View[uint64](s.table.ranks[:]), mem.View[uint64](from.ranks[:]))
+	}
+}
+
+// raiseAll takes the greater of each two ranks, eight at a time.
+func raiseAll(ranks, others []uint64) {
+	const high = 0x8080808080808080
+	for i, other := range others {
+		keep := ((ranks[i] | high) - other) & high >> 7 * 0xFF
+		ranks[i] = ranks[i]&keep | other&^keep
 	}
 }
 

@@ -13,6 +13,8 @@ type Layout struct {
 	source string
 	items  []item
 	strict bool // reading follows Spark's rules, and not strptime's
+
+	stencil stencil // for reading
 }
 
 // An item is a field and the literal text that follows it.
@@ -158,5 +160,6 @@ func (l *Layout) readable() *Layout {
 	if has[dayOfYear] && (has[day] || has[month] || has[monthName] || has[monthAbbreviation]) {
 		fn.Failf("the format %s has both the day of the year and the month or its day", fn.Quote(l.source))
 	}
+	l.stencil = stencilOf(l)
 	return l
 }

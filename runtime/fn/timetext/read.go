@@ -18,6 +18,11 @@ func Parse(s string, l *Layout) value.Micros {
 
 // TryParse is like [Parse], but gives NULL where that fails.
 func TryParse(s string, l *Layout) (value.Micros, bool) {
+	if len(s) == len(l.stencil.text) && l.stencil.text != "" {
+		if m, ok := l.stencil.read(s); ok {
+			return m, true
+		}
+	}
 	r := reading{rest: s, strict: l.strict, year: 1970, month: 1, day: 1, half: -1}
 	if !r.strict {
 		r.year = 1900

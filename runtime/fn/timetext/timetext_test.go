@@ -48,3 +48,18 @@ func FuzzLayout(f *testing.F) {
 		}
 	})
 }
+
+func TestStencilAgreesWithReading(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for _, l := range []*Layout{CompileStrptime("%d/%m/%Y %X"), CompileStrptime("%Y%m%d"), CompileReadingPattern("yyyy-M-d'é'HH")} {
+		require.NotEmpty(t, l.stencil.text)
+		plain := &Layout{source: l.source, items: l.items, strict: l.strict}
+		for range 5000 {
+			text := []byte(Format(new(fn.Buffer), value.Micros(r.Int64N(2e15)), l))
+			text[r.IntN(len(text))] = "0123456789:/ \x80\xff"[r.IntN(15)]
+			want, wantOK := TryParse(string(text), plain)
+			got, ok := TryParse(string(text), l)
+			require.Equal(t, []any{want, wantOK}, []any{got, ok}, "%q", text)
+		}
+	}
+}
