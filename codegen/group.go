@@ -95,7 +95,7 @@ func (s *grouper) continueOrStart(b *emit.Block, r row) *emit.Expr {
 		for _, c := range s.columns {
 			switch v := keys[c.Column]; {
 			case !c.isText:
-				b.Set(fresh.Dot(c.field), v.code)
+				b.Set(fresh.Dot(c.field), v.kept(s.task))
 			case v.borrowed:
 				b.Do(fresh.Dot(c.field).Method("Set", s.task.Method("KeepLong", v.code)))
 			default:

@@ -141,7 +141,7 @@ func interpolate(s site) (Expr, error) {
 	case t.IsFloat():
 		return narrowed(s.call(Func{Impl: gather.ContFloat}, Double), t), nil
 	case t.Kind != value.Decimal:
-		return fromWord(s.call(Func{Impl: gather.ContTime}, BigInt), t), nil
+		return fromWord(s.call(Func{Impl: gather.ContTimestamp}, BigInt), t), nil
 	}
 	return s.call(Func{Impl: byWidth(t, gather.ContDecimal, gather.ContWide)}, t), nil
 }

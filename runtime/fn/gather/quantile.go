@@ -120,8 +120,8 @@ func ContDecimal(b *fn.Buffer, gathered string, q float64) int64 {
 	return min(max(int64(interpolate(float64(lo), float64(hi), towards)), lo), hi)
 }
 
-// ContTime is [ContFloat] for times of any unit. It rounds to the nearest.
-func ContTime(b *fn.Buffer, gathered string, q float64) int64 {
+// ContTimestamp is [ContFloat] for times of any unit. It rounds to the nearest.
+func ContTimestamp(b *fn.Buffer, gathered string, q float64) int64 {
 	lo, hi, towards := between(b, gathered, q)
 	at := math.Round(interpolate(float64(lo), float64(hi), towards))
 	if at >= float64(hi) { // where floats are too coarse, and might not convert back
@@ -143,16 +143,12 @@ func ContWide(b *fn.Buffer, gathered string, q float64) value.Int128 {
 	return fn.AddWide(lo, gap)
 }
 
-// MedianSpan returns the median of [Wides] that are intervals. One between two has months of 30 days.
+// MedianSpan returns the median of [Wides] that are intervals.
 func MedianSpan(b *fn.Buffer, gathered string) value.Span {
 	lo, hi := DiscSpan(b, gathered, 0.5), DiscSpan(b, gathered, -0.5)
-	if len(unpack[value.Int128](gathered))%2 == 1 {
-		return lo
-	}
 	half, _ := fn.AddWide(fn.SubWide(hi.Normal(), lo.Normal()), value.Widen(1)).QuoRem(value.Widen(2))
-	days, micros := fn.AddWide(lo.Normal(), half).QuoRem(value.Widen(value.MicrosPerDay))
-	months := fn.Int64ToInt32(fn.AsInt64(days) / value.DaysPerMonth)
-	return value.Span{Months: months, Days: int32(fn.AsInt64(days) % value.DaysPerMonth), Micros: fn.AsInt64(micros)}
+	days, micros := half.QuoRem(value.Widen(value.MicrosPerDay))
+	return fn.AddIntervals(lo, value.Span{Days: fn.Int64ToInt32(fn.AsInt64(days)), Micros: fn.AsInt64(micros)})
 }
 
 // DeviationFloat returns the median distance of [Words] that are floats from their median.
