@@ -49,7 +49,14 @@ var queries = []race.Query{
 	{Name: "GroupsOfInts", Text: `SELECT count(*), max(n), max(total) FROM (SELECT count(*) AS n, sum(amount) AS total FROM events GROUP BY session_id)`},
 	{Name: "GroupsOfTexts", Text: `SELECT count(*), max(n), max(t) FROM (SELECT count(*) AS n, max(ts) AS t FROM events GROUP BY url)`},
 	{Name: "GroupsOfPairs", Text: `SELECT count(*), max(mean) FROM (SELECT avg(latency) AS mean FROM events GROUP BY email, name)`},
+	{Name: "SortRepeated", Text: `SELECT email, id FROM events ORDER BY email, id OFFSET ` + nearlyAll},
 	{Name: "SortTexts", Text: `SELECT url FROM events ORDER BY url OFFSET ` + nearlyAll},
+
+	{Name: "RowNumber", Text: `SELECT sum(n * (id % 7)) FROM (SELECT id, row_number() OVER (PARTITION BY user_id ORDER BY ts, id) AS n FROM events)`},
+	{Name: "Latest", Text: `SELECT count(*), max(url) FROM (SELECT url FROM events QUALIFY row_number() OVER (PARTITION BY user_id ORDER BY ts DESC, id) = 1)`},
+	{Name: "Lag", Text: `SELECT max(gap) FROM (SELECT ts - lag(ts) OVER (PARTITION BY email ORDER BY ts) AS gap FROM events)`},
+	{Name: "RunningSum", Text: `SELECT max(total) FROM (SELECT sum(amount) OVER (ORDER BY ts) AS total FROM events)`},
+	{Name: "MovingMax", Text: `SELECT sum(most) FROM (SELECT max(amount) OVER (PARTITION BY country ORDER BY id ROWS 1000 PRECEDING) AS most FROM events)`},
 }
 
 // nearlyAll stands for ten fewer than the number of rows.

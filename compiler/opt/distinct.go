@@ -12,15 +12,97 @@ import (
 //	                                        aggregate by k, x
 //
 // Plain aggregates beside them are computed in both levels, if they can be. If not, or
-// if the distinct ones differ in their arguments, each row is first repeated once for
-// each, and a copy shows only its own arguments. The input is then still read once.
+// if the distinct ones differ in their arguments, each kind needs rows of its own. A
+// cached table is then read once for each. Any other input is read once, and each row
+// repeated, so that a copy shows only its own arguments.
 func splitDistinct(plan ir.Plan, columns *ir.Columns) ir.Plan {
 	return ir.RewritePlan(plan, func(p ir.Plan) ir.Plan {
-		if aggregate, ok := p.(*ir.Aggregate); ok && slices.ContainsFunc(aggregate.Aggs, needsDistinct) {
-			return twoLevels(aggregate, columns)
+		aggregate, ok := p.(*ir.Aggregate)
+		if !ok || !slices.ContainsFunc(aggregate.Aggs, needsDistinct) {
+			return p
 		}
-		return p
+		sets, plain := sortByArguments(aggregate.Aggs)
+		repeats := len(sets) > 1 || slices.ContainsFunc(plain, needsOneGroup)
+		if repeats && len(sets) <= maxRereads && cheapToReread(aggregate.Input) {
+			return sideBySide(aggregate, append(sets, plain), columns)
+		}
+		return twoLevels(aggregate, sets, plain, repeats, columns)
 	})
+}
+
+// Each reading is a stage, and costs time to compile.
+const maxRereads = 8
+
+func cheapToReread(p ir.Plan) bool {
+	switch p := p.(type) {
+	case *ir.Scan:
+		return p.Table.Cached
+	case *ir.Filter, *ir.Project:
+		return !slices.ContainsFunc(ir.Exprs(p), ir.CallsGo) && cheapToReread(ir.Inputs(p)[0])
+	}
+	return false
+}
+
+// sortByArguments puts together the distinct aggregates that see the same values.
+func sortByArguments(aggs []ir.Agg) (sets [][]ir.Agg, plain []ir.Agg) {
+	for _, agg := range aggs {
+		i := slices.IndexFunc(sets, func(set []ir.Agg) bool {
+			return ir.Equal(set[0].Arg, agg.Arg) && ir.Equal(set[0].With, agg.With) && ir.Equal(set[0].Filter, agg.Filter)
+		})
+		switch {
+		case !needsDistinct(agg):
+			plain = append(plain, agg)
+		case i < 0:
+			sets = append(sets, []ir.Agg{agg})
+		default:
+			sets[i] = append(sets[i], agg)
+		}
+	}
+	return sets, plain
+}
+
+// sideBySide computes each part of an aggregate over its own copy of the input, and then
+// puts together the rows of each group.
+func sideBySide(p *ir.Aggregate, parts [][]ir.Agg, columns *ir.Columns) ir.Plan {
+	union := &ir.Union{Cols: slices.Clone(p.Keys)}
+	whole := &ir.Aggregate{Input: union, Keys: p.Keys}
+	var counts []ir.Def
+	for _, agg := range p.Aggs {
+		result := columns.Like(agg.Column)
+		union.Cols, whole.Aggs = append(union.Cols, result), append(whole.Aggs, finishing(agg, ir.First, result, &counts, columns))
+	}
+	for _, aggs := range parts {
+		if len(aggs) == 0 {
+			continue
+		}
+		part := &ir.Aggregate{Input: p.Input, Keys: p.Keys, Aggs: aggs}
+		var plan ir.Plan = part
+		if needsDistinct(aggs[0]) {
+			plan = twoLevels(part, [][]ir.Agg{aggs}, nil, false, columns)
+		}
+		renamed, padding := map[*ir.Column]*ir.Column{}, []ir.Def{}
+		plan = ir.Clone(plan, columns, renamed)
+		sources := slices.Clone(p.Columns())
+		for i, c := range sources {
+			if sources[i] = renamed[c]; sources[i] == nil {
+				sources[i] = columns.Like(c)
+				padding = append(padding, ir.Def{Column: sources[i], Expr: ir.Null(c.T)})
+			}
+		}
+		union.Inputs, union.Sources = append(union.Inputs, ir.Extend(plan, padding...)), append(union.Sources, sources)
+	}
+	return ir.Extend(whole, counts...)
+}
+
+// finishing returns the aggregate f of partial results, which stands for agg. Since that is
+// NULL over no rows, a count also needs a definition.
+func finishing(agg ir.Agg, f *ir.AggFunc, partial *ir.Column, counts *[]ir.Def, columns *ir.Columns) ir.Agg {
+	whole := ir.Agg{Column: agg.Column, Func: f, Arg: partial, Filter: ir.True}
+	if agg.Func.Kind == ir.Counts {
+		whole.Column = columns.Like(agg.Column)
+		*counts = append(*counts, ir.Def{Column: agg.Column, Expr: orZero(whole.Column)})
+	}
+	return whole
 }
 
 // needsDistinct is false for min and its kind, which repeats do not change.
@@ -31,66 +113,48 @@ func needsDistinct(agg ir.Agg) bool {
 // needsOneGroup is also true of any_value, because the inner level reorders the rows.
 func needsOneGroup(agg ir.Agg) bool { return agg.Func.Final() == nil || agg.Func == ir.First }
 
-// A distinctSet is the arguments of some distinct aggregates, as keys of the inner level.
-type distinctSet []ir.Def
-
-func (set distinctSet) has(args []ir.Expr) bool {
-	return slices.EqualFunc(set, args, func(def ir.Def, arg ir.Expr) bool { return ir.Equal(def.Expr, arg) })
-}
-
-func twoLevels(p *ir.Aggregate, columns *ir.Columns) ir.Plan {
+func twoLevels(p *ir.Aggregate, sets [][]ir.Agg, plain []ir.Agg, repeats bool, columns *ir.Columns) ir.Plan {
 	inner := &ir.Aggregate{Input: p.Input, Keys: slices.Clone(p.Keys)}
 	outer := &ir.Aggregate{Input: inner, Keys: p.Keys}
-	var sets []distinctSet
-	var plain []ir.Agg
-	for _, agg := range p.Aggs {
-		if !needsDistinct(agg) {
-			plain = append(plain, agg)
-			continue
+	keys := make([][]ir.Def, len(sets)) // the arguments of each set
+	for i, set := range sets {
+		filter := set[0].Filter
+		if len(p.Keys) == 0 && len(sets) == 1 && len(plain) == 0 { // nothing needs the other rows
+			inner.Input, filter = ir.Where(inner.Input, filter), ir.True
 		}
-		args := []ir.Expr{onlyIf(agg.Filter, agg.Arg)}
-		if agg.With != nil {
-			args = append(args, onlyIf(agg.Filter, agg.With))
-		}
-		i := slices.IndexFunc(sets, func(set distinctSet) bool { return set.has(args) })
-		if i < 0 {
-			i, sets = len(sets), append(sets, nil)
-			for _, arg := range args {
-				def := ir.Def{Column: columns.New("distinct", arg.Type()), Expr: arg}
-				sets[i], inner.Keys = append(sets[i], def), append(inner.Keys, def.Column)
+		key := func(arg ir.Expr) ir.Expr {
+			if arg == nil {
+				return nil
 			}
+			def := ir.Def{Column: columns.New("distinct", arg.Type()), Expr: onlyIf(filter, arg)}
+			keys[i], inner.Keys = append(keys[i], def), append(inner.Keys, def.Column)
+			return def.Column
 		}
-		once := ir.Agg{Column: agg.Column, Func: agg.Func, Arg: sets[i][0].Column, Filter: ir.True}
-		if agg.With != nil {
-			once.With = sets[i][1].Column
+		arg, with := key(set[0].Arg), key(set[0].With)
+		for _, agg := range set {
+			outer.Aggs = append(outer.Aggs, ir.Agg{Column: agg.Column, Func: agg.Func, Arg: arg, With: with, Filter: ir.True})
 		}
-		outer.Aggs = append(outer.Aggs, once)
 	}
-	var ownCopy ir.Expr // true in the copy for the plain aggregates, if there are copies
-	if len(sets) > 1 || slices.ContainsFunc(plain, needsOneGroup) {
-		inner.Input, ownCopy = repeatRows(p.Input, sets, len(plain) > 0, columns)
+	var ownCopy ir.Expr // true in the copy for the plain aggregates
+	if repeats {
+		inner.Input, ownCopy = repeatRows(p.Input, keys, len(plain) > 0, columns)
 	}
-	inner.Input = ir.Extend(inner.Input, slices.Concat(sets...)...)
+	inner.Input = ir.Extend(inner.Input, slices.Concat(keys...)...)
 	var counts []ir.Def
 	for _, agg := range plain {
-		partial := agg
-		partial.Column, partial.Distinct = columns.Like(agg.Column), false
-		whole := ir.Agg{Column: agg.Column, Func: agg.Func.Final(), Arg: partial.Column, Filter: ir.True}
-		if ownCopy != nil { // all of whose rows fall into one inner group, so there is only its result to pick
-			partial.Filter, whole.Func = conjoin(ownCopy, agg.Filter), ir.Max
+		partial, final := agg, agg.Func.Final()
+		if partial.Column, partial.Distinct = columns.Like(agg.Column), false; repeats {
+			// All rows of that copy fall into one inner group, so there is only its result to pick.
+			partial.Filter, final = conjoin(ownCopy, agg.Filter), ir.Max
 		}
-		if agg.Func.Kind == ir.Counts {
-			whole.Column = columns.Like(agg.Column)
-			counts = append(counts, ir.Def{Column: agg.Column, Expr: orZero(whole.Column)})
-		}
-		inner.Aggs, outer.Aggs = append(inner.Aggs, partial), append(outer.Aggs, whole)
+		inner.Aggs, outer.Aggs = append(inner.Aggs, partial), append(outer.Aggs, finishing(agg, final, partial.Column, &counts, columns))
 	}
 	return ir.Extend(outer, counts...)
 }
 
 // repeatRows gives each set a copy of the input's rows, and makes its keys NULL in the
 // others. It also returns the test for the extra copy, which shows no set.
-func repeatRows(input ir.Plan, sets []distinctSet, extra bool, columns *ir.Columns) (ir.Plan, ir.Expr) {
+func repeatRows(input ir.Plan, sets [][]ir.Def, extra bool, columns *ir.Columns) (ir.Plan, ir.Expr) {
 	copyOf := columns.New("copy", ir.BigInt)
 	isCopy := func(n int) ir.Expr { return &ir.Compare{Op: ir.Eq, Left: copyOf, Right: ir.Int(int64(n))} }
 	copies := &ir.Values{Cols: []*ir.Column{copyOf}}

@@ -143,12 +143,15 @@ func ContWide(b *fn.Buffer, gathered string, q float64) value.Int128 {
 	return fn.AddWide(lo, gap)
 }
 
-// MedianSpan returns the median of [Wides] that are intervals.
+// MedianSpan returns the median of [Wides] that are intervals. One between two has no months.
 func MedianSpan(b *fn.Buffer, gathered string) value.Span {
 	lo, hi := DiscSpan(b, gathered, 0.5), DiscSpan(b, gathered, -0.5)
+	if len(unpack[value.Int128](gathered))%2 == 1 {
+		return lo
+	}
 	half, _ := fn.AddWide(fn.SubWide(hi.Normal(), lo.Normal()), value.Widen(1)).QuoRem(value.Widen(2))
-	days, micros := half.QuoRem(value.Widen(value.MicrosPerDay))
-	return fn.AddIntervals(lo, value.Span{Days: fn.Int64ToInt32(fn.AsInt64(days)), Micros: fn.AsInt64(micros)})
+	days, micros := fn.AddWide(lo.Normal(), half).QuoRem(value.Widen(value.MicrosPerDay))
+	return value.Span{Days: fn.Int64ToInt32(fn.AsInt64(days)), Micros: fn.AsInt64(micros)}
 }
 
 // DeviationFloat returns the median distance of [Words] that are floats from their median.
