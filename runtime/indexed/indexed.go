@@ -17,12 +17,13 @@ const DefaultPartitions = 16
 // A Dataset is one version of a map from keys to values. It is lazy, and is cached once
 // an action has computed it. A lost partition is recomputed from the version before.
 type Dataset[K comparable, V any] struct {
-	parts       rdd.Dataset[Part[K, V]]
+	parts       rdd.Dataset[Part]
 	partitioner rdd.Partitioner[K]
 }
 
-// A Part is the one row of each partition of [Dataset.Parts].
-type Part[K comparable, V any] = rdd.ReadOnly[*Table[K, V]]
+// A Part is the one row of each partition of [Dataset.Parts]. It holds a *Table[K, V]. Its
+// own type does not say so, because Go takes long to compile each new type of dataset.
+type Part = rdd.ReadOnly[any]
 
 // New returns an empty Dataset. The partitioner may be nil.
 func New[K comparable, V any](c *rdd.Ctx, p rdd.Partitioner[K]) Dataset[K, V] {
@@ -36,14 +37,14 @@ func New[K comparable, V any](c *rdd.Ctx, p rdd.Partitioner[K]) Dataset[K, V] {
 		err = failed
 	}
 	if err != nil {
-		return Dataset[K, V]{rdd.Failed[Part[K, V]](c, err), p}
+		return Dataset[K, V]{rdd.Failed[Part](c, err), p}
 	}
 	p = rdd.PartitionerOf(none)
-	return Dataset[K, V]{rdd.Define(c, rdd.Definition[Part[K, V]]{
+	return Dataset[K, V]{rdd.Define(c, rdd.Definition[Part]{
 		Name:       "indexed.New",
 		Partitions: func() (int, error) { return p.Partitions(), nil },
-		Compute: func(_ *rdd.Task, emit func([]Part[K, V]) bool) error {
-			emit([]Part[K, V]{{V: new(Table[K, V])}})
+		Compute: func(_ *rdd.Task, emit func([]Part) bool) error {
+			emit([]Part{{V: new(Table[K, V])}})
 			return nil
 		},
 	}), p}
@@ -60,12 +61,12 @@ func From[K comparable, V any](rows rdd.Dataset[rdd.Pair[K, V]], p rdd.Partition
 
 // FromParts is for an operator of your own. Each partition of parts must be one table,
 // of the keys that p puts there. It caches them.
-func FromParts[K comparable, V any](parts rdd.Dataset[Part[K, V]], p rdd.Partitioner[K]) Dataset[K, V] {
+func FromParts[K comparable, V any](parts rdd.Dataset[Part], p rdd.Partitioner[K]) Dataset[K, V] {
 	return Dataset[K, V]{parts.Cache(), p}
 }
 
 // Parts returns the tables, one in each partition.
-func (d Dataset[K, V]) Parts() rdd.Dataset[Part[K, V]] { return d.parts }
+func (d Dataset[K, V]) Parts() rdd.Dataset[Part] { return d.parts }
 
 // Partitioner returns where the keys are. Rows that it has placed meet d with no shuffle.
 func (d Dataset[K, V]) Partitioner() rdd.Partitioner[K] { return d.partitioner }
@@ -82,20 +83,21 @@ func (d Dataset[K, V]) Checkpoint() Dataset[K, V] {
 
 // Count returns the number of keys. It reads none of them.
 func (d Dataset[K, V]) Count() (int64, error) {
-	return rdd.Aggregate(d.parts, 0, func(n int64, part Part[K, V]) int64 { return n + int64(part.V.Len()) }, func(a, b int64) int64 { return a + b })
+	return rdd.Aggregate(d.parts, 0, func(n int64, part Part) int64 { return n + int64(part.V.(*Table[K, V]).Len()) }, func(a, b int64) int64 { return a + b })
 }
 
 // Get returns the value of a key, or NULL. It computes only that key's partition.
 func (d Dataset[K, V]) Get(key K) (rdd.Null[V], error) {
 	tables := rdd.Narrow(d.parts)
-	found, err := rdd.Define(d.parts.Ctx(), rdd.Definition[V]{
+	found, err := rdd.Define(d.parts.Ctx(), rdd.Definition[rdd.Pair[K, V]]{
 		Name:         "indexed.Get",
 		Dependencies: []rdd.Dependency{tables},
 		Partitions:   func() (int, error) { return 1, nil },
-		Compute: func(t *rdd.Task, emit func([]V) bool) error {
+		Compute: func(t *rdd.Task, emit func([]rdd.Pair[K, V]) bool) error {
 			for part := range tables.Read(t, d.partitioner.Partition(key)) {
-				if row := part.V.Find(nil, []K{key})[0]; row != Missing {
-					emit([]V{rdd.Capture(part.V.Value(row))})
+				table := part.V.(*Table[K, V])
+				if row := table.Find(nil, []K{key})[0]; row != Missing {
+					emit([]rdd.Pair[K, V]{rdd.KV(key, rdd.Capture(table.Value(row)))})
 				}
 			}
 			return nil
@@ -104,7 +106,7 @@ func (d Dataset[K, V]) Get(key K) (rdd.Null[V], error) {
 	if len(found) == 0 {
 		return rdd.Null[V]{}, err
 	}
-	return rdd.Some(found[0]), nil
+	return rdd.Some(found[0].Value), nil
 }
 
 // Rows returns all keys and values, partitioned as d is.
@@ -136,14 +138,14 @@ func overTables[K comparable, V, R any](d Dataset[K, V], name string, other rdd.
 		Name:         name,
 		Dependencies: dependencies,
 		Compute: func(t *rdd.Task, emit func([]R) bool) error {
-			var parts []Part[K, V]
+			var parts []Part
 			for part := range tables.Read(t, t.Partition()) {
 				parts = append(parts, part)
 			}
 			if len(parts) != 1 || tables.Partitions() != d.partitioner.Partitions() {
 				return errors.New("an indexed dataset needs exactly one table for each partition of its partitioner")
 			}
-			compute(t, parts[0].V, emit)
+			compute(t, parts[0].V.(*Table[K, V]), emit)
 			return nil
 		},
 	})

@@ -53,6 +53,13 @@ func (t *Table[K, V]) Keys() []K { return t.keys.all() }
 // Values is like Keys.
 func (t *Table[K, V]) Values() []V { return t.values.all() }
 
+// Read fills keys and values from some rows, and returns them.
+func (t *Table[K, V]) Read(keys []K, values []V, rows []uint32) ([]K, []V) {
+	t.keys.pick(keys, rows)
+	t.values.pick(values, rows)
+	return keys, values
+}
+
 // WithValues returns a table that shares the keys and the index of t, and has the given
 // value for each row. It keeps the slice.
 func WithValues[K comparable, V, U any](t *Table[K, V], values []U) *Table[K, U] {

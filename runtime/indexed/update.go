@@ -27,7 +27,7 @@ func (update Updater[K, V, U]) Loop() func(values []rdd.Null[V], numbers []uint3
 func Update[K comparable, V, U any](d Dataset[K, V], changes rdd.Dataset[rdd.Pair[K, U]], update Updater[K, V, U]) Dataset[K, V] {
 	arrived := rdd.Shuffle(changes, d.partitioner)
 	workingSets := &sync.Pool{New: func() any { return &workingSet[K, V]{numbers: hasherFor[K]().NewTable(), copier: deepcopy.For[V]()} }}
-	return FromParts(overTables(d, "indexed.Update", arrived, func(t *rdd.Task, table *Table[K, V], emit func([]Part[K, V]) bool) {
+	return FromParts[K, V](overTables(d, "indexed.Update", arrived, func(t *rdd.Task, table *Table[K, V], emit func([]Part) bool) {
 		w, apply := workingSets.Get().(*workingSet[K, V]), rdd.Loop(t, update)
 		w.reset(table)
 		for batch := range arrived.Batches(t, t.Partition()) {
@@ -36,7 +36,7 @@ func Update[K comparable, V, U any](d Dataset[K, V], changes rdd.Dataset[rdd.Pai
 		}
 		table = w.writeBack()
 		workingSets.Put(w)
-		emit([]Part[K, V]{{V: table}})
+		emit([]Part{{V: table}})
 	}), d.partitioner)
 }
 

@@ -80,6 +80,19 @@ func (v *vector[T]) read(to []T, from int) {
 	}
 }
 
+func (v *vector[T]) pick(to []T, places []uint32) {
+	to = to[:len(places)]
+	if flat := v.flat; v.top == nil {
+		for i, place := range places {
+			to[i] = flat[place]
+		}
+		return
+	}
+	for i, place := range places {
+		to[i] = *v.patchedAt(int(place))
+	}
+}
+
 // all returns the values, which are read-only.
 func (v *vector[T]) all() []T {
 	if v.top == nil {

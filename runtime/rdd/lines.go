@@ -19,20 +19,56 @@ import (
 // Neighbouring lines share memory, which never changes. To keep a few parts of a large
 // input without holding on to the rest, use strings.Clone.
 func ReadLines(c *Ctx, location string) Dataset[string] {
+	return fromText(c, "ReadLines", location, func(*Task) func([]byte, func([]string) bool) (bool, *stream.Fault) {
+		var batch []string
+		return func(lines []byte, emit func([]string) bool) (bool, *stream.Fault) {
+			own := append(mem.Make[byte](len(lines))[:0], lines...)
+			for text := unsafe.String(unsafe.SliceData(own), len(own)); text != ""; {
+				if batch, text = cutLines(batch[:0], text); !emit(batch) {
+					return false, nil
+				}
+			}
+			return true, nil
+		}
+	})
+}
+
+// ParseLines reads the same text as [ReadLines], for a line format of your own. It makes no
+// strings, and its errors give the file and the line.
+//
+// Parse gets some whole lines, each with its LF, which are valid until it returns. It
+// appends their rows to out, or returns an error and the index of the byte at fault.
+func ParseLines[T any](c *Ctx, location string, parse func(lines []byte, out []T) (rows []T, at int, err error)) Dataset[T] {
+	return fromText(c, "ParseLines", location, func(t *Task) func([]byte, func([]T) bool) (bool, *stream.Fault) {
+		parse, batch := Bind(t, parse), []T(nil)
+		return func(lines []byte, emit func([]T) bool) (bool, *stream.Fault) {
+			rows, at, err := parse(lines, batch[:0])
+			if batch = rows; err != nil {
+				return false, stream.Faultf(at, "%v", err)
+			}
+			return emit(rows), nil
+		}
+	})
+}
+
+// fromText defines a dataset by what each task does with some lines. That reports whether
+// more are wanted.
+func fromText[T any](c *Ctx, name, location string, newReader func(*Task) func(lines []byte, emit func([]T) bool) (bool, *stream.Fault)) Dataset[T] {
 	var splits []split
 	var version *publish.Version
-	return Define(c, Definition[string]{
-		Name: "ReadLines",
+	return Define(c, Definition[T]{
+		Name: name,
 		Partitions: func() (int, error) {
 			files, err := c.Run().Storage.List(c.Context(), location)
 			splits, version = splitFiles(files), publish.VersionOf(files)
 			return len(splits), err
 		},
-		Compute: func(t *Task, emit func([]string) bool) error {
+		Compute: func(t *Task, emit func([]T) bool) error {
 			if err := version.Check(); err != nil {
 				return err
 			}
-			return exec.Classify(splits[t.partition].read(emit))
+			read := newReader(t)
+			return exec.Classify(splits[t.partition].read(func(lines []byte) (bool, *stream.Fault) { return read(lines, emit) }))
 		},
 	})
 }
@@ -78,14 +114,13 @@ func splitFile(splits []split, f table.File, size int64) []split {
 	return append(splits, s)
 }
 
-func (s split) read(emit func([]string) bool) error {
+func (s split) read(consume func(lines []byte) (bool, *stream.Fault)) error {
 	// The byte before the split tells whether it begins with a line of its own.
 	buffer, err := s.file.Read(max(0, s.from-1), stream.ToEnd)
 	if err != nil {
 		return err
 	}
 	defer buffer.Close()
-	var batch []string
 	for first := true; s.to == stream.ToEnd || buffer.Offset() < s.to; first = false {
 		lines, err := nextLines(buffer)
 		if len(lines) == 0 {
@@ -102,11 +137,11 @@ func (s split) read(emit func([]string) bool) error {
 		} else if first {
 			lines = bytes.TrimPrefix(lines, []byte(byteOrderMark))
 		}
-		own := append(mem.Make[byte](len(lines))[:0], lines...)
-		for text := unsafe.String(unsafe.SliceData(own), len(own)); text != ""; {
-			if batch, text = cutLines(batch[:0], text); !emit(batch) {
-				return nil
-			}
+		if wanted, fault := consume(lines); fault != nil {
+			fault.At -= len(lines) // the buffer has moved past them
+			return buffer.Locate(fault)
+		} else if !wanted {
+			return nil
 		}
 	}
 	return nil

@@ -33,7 +33,10 @@ func TestLinesSplitAtAnyByte(t *testing.T) {
 		for size := int64(1); size <= int64(len(text))+1; size++ {
 			var got []string
 			for _, s := range splitFile(nil, table.File{Path: path, Size: int64(len(text))}, size) {
-				require.NoError(t, s.read(func(batch []string) bool { got = append(got, batch...); return true }))
+				require.NoError(t, s.read(func(lines []byte) (bool, *stream.Fault) {
+					got, _ = cutLines(got, string(lines))
+					return true, nil
+				}))
 			}
 			require.Equal(t, plainLines(text), got, "in splits of %d", size)
 		}

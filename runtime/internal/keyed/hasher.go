@@ -120,7 +120,13 @@ func (h *Hasher[K]) Hash(keys Column[K], out []uint64) []uint64 {
 }
 
 // HashOne returns the hash of one key.
-func (h *Hasher[K]) HashOne(k K) uint64 { return h.Hash(ColumnOf[K]([]K{k}), nil)[0] }
+func (h *Hasher[K]) HashOne(k K) uint64 {
+	hash := [1]uint64{seed}
+	for _, f := range h.fields {
+		f.mix(unsafe.Add(unsafe.Pointer(&k), f.offset), 0, hash[:])
+	}
+	return hash[0]
+}
 
 // mix adds the field of each row to its hash.
 func (f field) mix(first unsafe.Pointer, stride uintptr, hashes []uint64) {
