@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
@@ -13,13 +12,12 @@ const gatherPkg = fnPkg + "/gather"
 
 // finish applies the Read of a call to some arguments in place of its first.
 func (w *windower) finish(b *emit.Block, c ir.WindowCall, args ...val) val {
-	read, r := *c.Read.(*ir.Call), row{}
-	read.Args = slices.Clone(read.Args)
-	for i, arg := range args {
+	r := row{}
+	return w.expr(b, r, c.Reading(mapped(args, func(arg val) ir.Expr {
 		column := w.program.Query.Columns.New("gathered", arg.t)
-		read.Args[i], r[column] = column, arg
-	}
-	return w.expr(b, r, &read)
+		r[column] = arg
+		return column
+	})...))
 }
 
 // quantile computes a quantile of a moving frame from just the values around it.

@@ -114,6 +114,13 @@ func (c WindowCall) MapExprs(f func(Expr) Expr) WindowCall {
 	return c
 }
 
+// Reading returns the call's Read with other first arguments.
+func (c WindowCall) Reading(args ...Expr) Expr {
+	read := *c.Read.(*Call)
+	read.Args = slices.Concat(args, read.Args[len(args):])
+	return &read
+}
+
 // Columns implements Plan.
 func (p *Window) Columns() []*Column { return slices.Concat(p.Input.Columns(), callColumns(p.Calls)) }
 

@@ -29,6 +29,7 @@ var rules = []rule{
 	{"share aggregate work", eachPlan(shareAggregateWork)},
 	{"prune columns", pruneColumns},
 	{"limit windows", eachPlan(limitWindows)},
+	{"join totals", joinTotals},
 	{"limit recursions", eachPlan(limitRecursions)},
 	{"deduplicate probed rows", eachPlan(deduplicateProbed)},
 	{"order joins", orderJoins},
