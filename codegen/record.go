@@ -8,7 +8,6 @@ import (
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/key"
-	"github.com/rddc/rddc/runtime/value"
 )
 
 // A record is a struct type that stores rows.
@@ -36,7 +35,7 @@ type storedColumn struct {
 func newRecord(name string, columns []*ir.Column, notNull ir.ColumnSet, areKeys bool) *record {
 	rec := &record{name: name, names: emit.NewNames()}
 	for _, c := range columns {
-		stored, t := storedColumn{Column: c, isText: areKeys && c.T.Layout() == value.Strings}, zeroOf(c.T)
+		stored, t := storedColumn{Column: c, isText: areKeys && isString(c.T) && !c.T.HasTwins()}, zeroOf(c.T)
 		if stored.isText {
 			t = key.Text{}
 		}

@@ -52,7 +52,12 @@ func (g *generator) fuse(steps []ir.Step, consume consumer) consumer {
 		case *ir.Compute:
 			g.compute(b, r, step, rest)
 		case *ir.Replicate:
-			b.Range(int64Type.Call(g.expr(b, r, step.Times).code), func(b *emit.Block, _ *emit.Expr) { rest(b, r) })
+			b.Range(int64Type.Call(g.expr(b, r, step.Times).code), func(b *emit.Block, i *emit.Expr) {
+				if step.Position != nil {
+					r = r.with(row{step.Position: {code: b.Let("position", i.Op("+", emit.Int(1))), t: ir.BigInt}})
+				}
+				rest(b, r)
+			})
 		case *ir.Unnest:
 			g.unnest(b, r, step, rest)
 		case *ir.Unpack:

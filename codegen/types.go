@@ -160,6 +160,8 @@ func (v val) canonical() *emit.Expr {
 		return keyPkg.call("Float", v.stored())
 	case v.t == ir.Interval:
 		return v.code.Method("Normal")
+	case v.t.HasTwins():
+		return valuePkg.call("Canonical", v.code)
 	}
 	return v.code
 }
@@ -203,7 +205,7 @@ func same(a, b val) *emit.Expr {
 func (v val) summary(ofString, ofWide string) *emit.Expr {
 	switch v.t.Layout() {
 	case value.Strings:
-		return keyPkg.call(ofString, v.code)
+		return keyPkg.call(ofString, v.canonical())
 	case value.Wides:
 		return keyPkg.call(ofWide, v.canonical())
 	case value.Floats:

@@ -42,6 +42,8 @@ func Clone(p Plan, columns *Columns, renamed map[*Column]*Column) Plan {
 			p.Defs, _ = mapSlice(p.Defs, func(d Def) Def { return Def{one(d.Column), d.Expr} })
 		case *Join:
 			p.Mark = one(p.Mark)
+		case *Repeat:
+			p.Position = one(p.Position)
 		case *Aggregate:
 			p.Keys = all(p.Keys)
 			p.Aggs, _ = mapSlice(p.Aggs, func(a Agg) Agg { a.Column = one(a.Column); return a })

@@ -48,7 +48,7 @@ func widensOther(from, to Type) bool {
 // otherCastCost is [castCost] for what only a function's argument does unasked.
 func otherCastCost(from, to Type) (cost int, ok bool) {
 	if from == UBigInt && to == anyDecimal { // in place of DuckDB's HUGEINT, which it prefers to DOUBLE
-		return targetCost(Double) - 1, true
+		return targetCost(BigInt), true
 	}
 	return targetCost(to), from.IsTimestamp() && to == Timestamp || from == JSON && to == Varchar
 }

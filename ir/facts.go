@@ -170,7 +170,7 @@ func (n Nullability) derive(p Plan) ColumnSet {
 	case *Frontier:
 		return notNullAmong(p.Cols, p.Nullable)
 	case *Order, *Repeat:
-		known = n.NotNull(Inputs(p)[0])
+		known, more = n.NotNull(Inputs(p)[0]), Defines(p)
 	}
 	return known.Union(SetOf(more...))
 }

@@ -11,9 +11,9 @@ var zoneFunctions = []*function{
 	define("timezone", "`t AT TIME ZONE zone`: the instant at which the zone's clocks show a TIMESTAMP, or what they show at an instant.",
 		inZone(zone.Instant, Timestamp, TimestampTZ).swapped(), inZone(zone.Local, TimestampTZ, Timestamp).swapped()),
 	define("from_utc_timestamp", "What the zone's clocks show when UTC's show the time, as in Spark.",
-		inZone(zone.Local, Timestamp, Timestamp).lenient(), inZone(zone.Local, TimestampTZ, Timestamp)),
+		inZone(zone.Local, Timestamp, Timestamp).lenient()),
 	define("to_utc_timestamp", "What UTC's clocks show when the zone's show the time, as in Spark.",
-		inZone(zone.EarlierInstant, Timestamp, Timestamp).lenient(), inZone(zone.EarlierInstant, TimestampTZ, Timestamp)),
+		inZone(zone.EarlierInstant, Timestamp, Timestamp).lenient()),
 	define("to_timestamp", "The instant so many seconds after 1970 began.", rule(func(s site) (Expr, error) {
 		return retyped(s.call(Func{Impl: fn.SecondsToTimestamp}, Timestamp), TimestampTZ), nil
 	}, TimestampTZ, Double)),

@@ -159,3 +159,8 @@ func orEmpty(x Expr) Expr {
 	}
 	return &Coalesce{[]Expr{x, empty}}
 }
+
+// LengthOf returns the number of a list's elements or a map's entries, which is 0 for NULL.
+func LengthOf(list Expr) Expr {
+	return &Coalesce{[]Expr{site{name: "length", args: []Expr{list}}.call(Func{Impl: nested.Len, Total: true}, BigInt), Int(0)}}
+}

@@ -140,10 +140,11 @@ type Union struct {
 	Cols    []*Column
 }
 
-// A Repeat gives each row Times times. INTERSECT ALL and EXCEPT ALL end in it.
+// A Repeat gives each row Times times. UNNEST, INTERSECT ALL and EXCEPT ALL are made of it.
 type Repeat struct {
-	Input Plan
-	Times Expr // a BIGINT that is never NULL
+	Input    Plan
+	Times    Expr    // a BIGINT that is never NULL
+	Position *Column // unless nil, a new BIGINT that counts the copies from 1
 }
 
 // A Shared is a plan that several parts of a query read, such as a CTE. It is
@@ -205,7 +206,7 @@ func (p *Order) Columns() []*Column { return p.Input.Columns() }
 func (p *Union) Columns() []*Column { return p.Cols }
 
 // Columns implements Plan.
-func (p *Repeat) Columns() []*Column { return p.Input.Columns() }
+func (p *Repeat) Columns() []*Column { return slices.Concat(p.Input.Columns(), Defines(p)) }
 
 // Columns implements Plan.
 func (p *Ref) Columns() []*Column { return p.Cols }

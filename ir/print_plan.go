@@ -62,6 +62,9 @@ func (p *printer) operator(plan Plan) string {
 	case *Union:
 		return "union " + p.columns(plan.Cols) + " of " + list(plan.Sources, p.columns)
 	case *Repeat:
+		if plan.Position != nil {
+			return "repeat for " + p.column(plan.Position) + " from 1 to " + p.expr(plan.Times)
+		}
 		return "repeat " + p.expr(plan.Times) + " times"
 	case *Window:
 		return p.windowed(&Windowed{Sorted{Keys: plan.Keys, Per: plan.Per, Limit: plan.Top}, plan.Calls})

@@ -131,7 +131,7 @@ func (p *printer) step(step Step) string {
 	case *Compute:
 		return p.operator(&Project{Defs: s.Defs})
 	case *Replicate:
-		return p.operator(&Repeat{Times: s.Times})
+		return p.operator(&Repeat{Times: s.Times, Position: s.Position})
 	case *Unnest:
 		return "unnest " + p.def(Def{Column: s.Column, Expr: s.Seq})
 	case *Unpack:

@@ -97,8 +97,11 @@ type Select struct{ Predicate Expr }
 // A Compute adds columns.
 type Compute struct{ Defs []Def }
 
-// A Replicate passes each row on Times times.
-type Replicate struct{ Times Expr }
+// A Replicate passes each row on Times times, as a Repeat does.
+type Replicate struct {
+	Times    Expr
+	Position *Column
+}
 
 // A Probe joins each row with a join table.
 type Probe struct {

@@ -22,7 +22,7 @@ func mapSlice[T comparable](s []T, f func(T) T) (mapped []T, changed bool) {
 // changes none. A Subquery has no operands.
 func MapOperands(e Expr, f func(Expr) Expr) Expr {
 	switch e := e.(type) {
-	case *Column, *Const, *Param, *Subquery:
+	case *Column, *Const, *Param, *Subquery, *LambdaArg:
 	case *Call:
 		if args, changed := mapSlice(e.Args, f); changed {
 			return &Call{Func: e.Func, Args: args, Static: e.Static, T: e.T}
@@ -134,7 +134,7 @@ func MapInputs(p Plan, f func(Plan) Plan) Plan {
 		}
 	case *Repeat:
 		if input := f(p.Input); input != p.Input {
-			return &Repeat{Input: input, Times: p.Times}
+			return &Repeat{Input: input, Times: p.Times, Position: p.Position}
 		}
 	case *Window:
 		if input := f(p.Input); input != p.Input {
@@ -238,7 +238,7 @@ func MapExprs(p Plan, f func(Expr) Expr) Plan {
 		order.Limit, order.Offset = optional(p.Limit), optional(p.Offset)
 		return &order
 	case *Repeat:
-		return &Repeat{Input: p.Input, Times: f(p.Times)}
+		return &Repeat{Input: p.Input, Times: f(p.Times), Position: p.Position}
 	case *Window:
 		window := *p
 		window.Calls, _ = mapSlice(p.Calls, func(c WindowCall) WindowCall { return c.MapExprs(f) })
@@ -333,6 +333,10 @@ func Defines(p Plan) []*Column {
 		return columns
 	case *Aggregate:
 		return p.Columns()[len(p.Keys):]
+	case *Repeat:
+		if p.Position != nil {
+			return []*Column{p.Position}
+		}
 	case *Join:
 		if p.Kind == Mark {
 			return []*Column{p.Mark}

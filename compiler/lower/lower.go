@@ -65,7 +65,7 @@ func (l *lowerer) lower(p ir.Plan, d demand) []pipeline {
 	case *ir.Project:
 		return l.project(p.Input, p.Defs, d)
 	case *ir.Repeat:
-		return then(l.lower(p.Input, d.and(p.Times)), &ir.Replicate{Times: p.Times})
+		return then(l.lower(p.Input, d.and(p.Times)), &ir.Replicate{Times: p.Times, Position: p.Position})
 	case *ir.Union:
 		var pipelines []pipeline
 		for i, input := range p.Inputs {

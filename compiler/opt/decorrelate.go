@@ -19,6 +19,9 @@ func decorrelate(plan ir.Plan, columns *ir.Columns) ir.Plan {
 		if outer.Empty() {
 			return p
 		}
+		if flat, ok := graft(join, columns); ok {
+			return flat
+		}
 		l := &lifter{columns: columns, outer: outer}
 		if flat, ok := l.scalarAggregate(join, join.Right); ok {
 			return flat

@@ -38,7 +38,7 @@ func (f pusher) push(p ir.Plan, terms []ir.Expr) ir.Plan {
 	case *ir.Project:
 		down, above = throughProject(p, terms)
 	case *ir.Repeat:
-		down = terms
+		down, above = partition(terms, func(e ir.Expr) bool { return p.Position == nil || !ir.Uses(e).Has(p.Position) })
 	case *ir.Aggregate:
 		down, above = partition(terms, func(e ir.Expr) bool { return len(p.Keys) > 0 && within(ir.SetOf(p.Keys...))(e) })
 	case *ir.Order:

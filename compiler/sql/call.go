@@ -20,6 +20,14 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 		return e.grouping(n.Args, at)
 	case rewrite.Over:
 		return e.over(marker, n.Args, at)
+	case rewrite.Field:
+		return fieldOf(e.expr(n.Args[0]), marker.Name)
+	case rewrite.Lambda:
+		return e.lambda(marker.Params, n.Args[0])
+	case rewrite.FromJSON:
+		return fromJSON(e.expr(n.Args[0]), marker, at)
+	case rewrite.Unnest:
+		return e.unnest(marker, n.Args, at)
 	case rewrite.Call:
 		return e.function(marker, n.Args, at)
 	}

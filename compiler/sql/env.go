@@ -72,6 +72,9 @@ func (e *env) name(name lex.Token) ir.Expr {
 			return level.use(only(fields, name), name)
 		}
 	}
+	if tables := e.scope.tablesNamed(name); len(tables) == 1 {
+		return e.rowOf(tables[0], name)
+	}
 	if slices.Contains([]string{"current_date", "current_time", "current_timestamp", "localtimestamp"}, name.Key()) {
 		panic(name.Unsupported(strings.ToUpper(name.Text)).WithHint("pass the time as a parameter"))
 	}
@@ -84,6 +87,11 @@ func (e *env) qualifiedName(n *ast.ColumnName) ir.Expr {
 	for level := e; level != nil; level = level.outer {
 		if fields := level.scope.findIn(table, name); fields != nil {
 			return level.use(only(fields, name), table)
+		}
+		if level.scope.find(table.Text) != nil || level.alias(table) != nil {
+			if x := e.name(table); x.Type().IsNested() || x.Type() == ir.JSON {
+				return fieldOf(x, name)
+			}
 		}
 		if nearest == nil {
 			nearest = level.scope.tablesNamed(table)

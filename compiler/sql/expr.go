@@ -75,7 +75,7 @@ func (e *env) node(n ast.ExprNode, at lex.Token) ir.Expr {
 	case *ast.CompareSubqueryExpr:
 		return e.quantified(n, at)
 	case *ast.RowExpr:
-		panic(at.Errorf("a row of values can only be compared with =, <> or IN"))
+		return resolve(at, "row", e.exprs(n.Values)...)
 	}
 	panic(at.Unexpected())
 }

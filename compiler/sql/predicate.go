@@ -24,8 +24,8 @@ func (e *env) comparison(n *ast.BinaryOperationExpr, at lex.Token) ir.Expr {
 	switch {
 	case len(left) == 1 && len(right) == 1:
 		return typed(ir.NewCompare(op, left[0], right[0])).at(at)
-	case op != ir.Eq && op != ir.Ne:
-		panic(at.Errorf("a row of values can only be compared with =, <> or IN"))
+	case op != ir.Eq && op != ir.Ne, len(left) == 1, len(right) == 1:
+		return typed(ir.NewCompare(op, asOne(left, at), asOne(right, at))).at(at)
 	}
 	return negatedIf(op == ir.Ne, sameRows(left, right, at))
 }
@@ -48,6 +48,14 @@ func (e *env) row(n ast.ExprNode) []ir.Expr {
 		return e.exprs(row.Values)
 	}
 	return []ir.Expr{e.expr(n)}
+}
+
+// asOne returns a row of several values as a struct.
+func asOne(row []ir.Expr, at lex.Token) ir.Expr {
+	if len(row) == 1 {
+		return row[0]
+	}
+	return resolve(at, "row", row...)
 }
 
 // sameRows compares two rows as DuckDB compares structs: NULL equals NULL.

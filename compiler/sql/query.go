@@ -24,6 +24,8 @@ func (e *env) query(n ast.Node, near lex.Token) relation {
 			return e.sorted(e.values(n.Lists), n.OrderBy, near)
 		}
 		switch marker := e.queryMarker(n).(type) {
+		case rewrite.UnnestTable:
+			return e.unnestTable(n, marker)
 		case rewrite.Pivot:
 			return e.pivot(n, marker, near)
 		case rewrite.Unpivot:

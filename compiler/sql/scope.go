@@ -27,6 +27,7 @@ type namedTable struct {
 type field struct {
 	table, name string
 	column      *ir.Column
+	part        ir.Expr // if set, the value in place of the column; only select items have such fields
 }
 
 // newScope returns the scope of one table. As in DuckDB, a name that repeats gets
@@ -36,7 +37,7 @@ func newScope(name string, outputs []ir.Output) *scope {
 	s := &scope{tables: []*namedTable{t}, byName: map[string][]*field{}}
 	repeats := map[string]int{}
 	for i, out := range outputs {
-		f := field{name, out.Name, out.Column}
+		f := field{table: name, name: out.Name, column: out.Column}
 		for base := strings.ToLower(out.Name); s.find(f.name) != nil; {
 			repeats[base]++
 			f.name = fmt.Sprintf("%s_%d", out.Name, repeats[base])

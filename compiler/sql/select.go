@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
@@ -23,6 +24,7 @@ type block struct {
 	uses     []use     // of input columns outside aggregates, to place errors
 
 	windowing windowing
+	unnested  unnesting
 
 	keyHidden bool // see aliasHidesKey
 }
@@ -42,7 +44,7 @@ type item struct {
 // selectBlock binds one SELECT. Its plan has these operators, as far as needed:
 //
 //	FROM → Filter → Project (keys) → Aggregate → Filter (HAVING) → Window →
-//	Filter (QUALIFY) → Order (DISTINCT ON) → Project (items) → Aggregate (DISTINCT) → Order
+//	Filter (QUALIFY) → Repeat (UNNEST) → Order (DISTINCT ON) → Project (items) → Aggregate (DISTINCT) → Order
 func (e *env) selectBlock(n *ast.SelectStmt) relation {
 	from := source{plan: oneRow()}
 	if n.From != nil {
@@ -107,7 +109,7 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 			plan = ir.Where(plan, blk.overGroups(having, e.start(n.Having.Expr)))
 		}
 	}
-	if plan = e.windowed(plan, qualify, grouped); on != nil {
+	if plan = blk.unnest(e.windowed(plan, qualify, grouped), grouped); on != nil {
 		plan, order.keys = e.firstOfEach(plan, order.keys, len(on)), order.keys[len(on):]
 	}
 	return e.finish(plan, n.Distinct, order)
@@ -173,6 +175,10 @@ func (e *env) addItems(f *ast.SelectField) {
 		e.addModifiedStar(star, f.Expr.(*ast.FuncCallExpr).Args, at)
 		return
 	}
+	if how, ok := e.marker(f.Expr).(rewrite.Unnest); ok {
+		e.addGenerated(how, f, at)
+		return
+	}
 	alias := e.term(f.AsName)
 	it := &item{name: alias.Text, at: at, node: f.Expr}
 	if alias.Marker == nil {
@@ -197,7 +203,7 @@ func (e *env) item(it *item) ir.Expr {
 		return e.expr(it.node)
 	}
 	e.block.uses = append(e.block.uses, use{it.field.column, it.field.name, it.at})
-	return it.field.column
+	return cmp.Or[ir.Expr](it.field.part, it.field.column)
 }
 
 // label names an item that has no alias, and whose source the token spans.
@@ -217,6 +223,9 @@ func (e *env) label(n ast.ExprNode, span lex.Token) string {
 		}
 		return name.Text
 	case *ast.FuncCallExpr:
+		if field, ok := e.marker(n).(rewrite.Field); ok {
+			return field.Name.Text
+		}
 		if label, ok := e.callLabel(n); ok {
 			return label
 		}

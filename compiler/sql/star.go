@@ -9,6 +9,7 @@ import (
 	"github.com/rddc/rddc/compiler/diag"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // star returns the fields that * stands for, or table.* if the token is a table's name.
@@ -20,6 +21,9 @@ func (e *env) star(at lex.Token) []*field {
 		return e.scope.fields
 	}
 	tables := e.scope.tablesNamed(at)
+	if columns := e.scope.find(at.Text); len(tables) == 0 && columns != nil && only(columns, at).column.T.Kind == value.Struct {
+		return partsOf(columns[0].column, columns[0].column)
+	}
 	if len(tables) == 0 {
 		local := env{scope: e.scope}
 		panic(local.noSuchQualifier(at))

@@ -71,6 +71,12 @@ func (d *Decoder) decode(b *value.Builder, text []byte, v jsontoken.Value, t val
 		return d.array(b, text, v.Start, t)
 	case opener == '{' && t.Kind == value.Struct:
 		return d.object(b, text, v.Start, t)
+	case d.Lenient && t.Kind == value.Struct: // it has none of the keys
+		b.Open()
+		for range t.Fields() {
+			b.Null()
+		}
+		b.Close()
 	case opener == '{' && t.Kind == value.Map:
 		return d.entries(b, text, v.Start, t)
 	case t.IsNested() || v.Kind == jsontoken.Nested:

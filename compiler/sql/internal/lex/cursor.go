@@ -20,9 +20,9 @@ func (s Statement) Cursor() *Cursor {
 	return c
 }
 
-// Enter returns a cursor over the inside of a Group.
+// Enter returns a cursor over the inside of a Group or Brackets.
 func (t Token) Enter() *Cursor {
-	return &Cursor{Rest: t.Inner, end: Token{Text: ")", Start: t.End - 1, End: t.End}}
+	return &Cursor{Rest: t.Inner, end: Token{Text: closers[t.Text], Start: t.End - 1, End: t.End}}
 }
 
 // Done reports whether no token is left.

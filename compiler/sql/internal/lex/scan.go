@@ -54,7 +54,7 @@ func (s *scanner) scan(t *Token) *Error {
 			s.pos--
 			return t.Unsupported("the string prefix " + t.Text).WithHint("in a plain '...' string, a backslash is only a backslash")
 		}
-	case strings.IndexByte("@:$", rest[0]) >= 0 && startsWord(rest[1:]):
+	case strings.IndexByte("@:$", rest[0]) >= 0 && startsWord(rest[1:]) && (rest[0] != ':' || !isSeparator(s.text[:s.pos])):
 		s.pos++
 		t.Kind, t.Text = Param, s.take(inWord)
 	default:

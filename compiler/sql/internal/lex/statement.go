@@ -9,7 +9,7 @@ import (
 // The limits of one statement.
 const (
 	MaxTokens  = 1_000_000
-	MaxNesting = 200 // of parentheses
+	MaxNesting = 200 // of parentheses and brackets
 )
 
 // A Statement is the text up to a semicolon or the end of the file.
@@ -36,11 +36,13 @@ func (s *scanner) statement() Statement {
 	for count := 0; ; {
 		t, err := s.next()
 		st.Err = cmp.Or(st.Err, err)
+		opens, closes := t.Is("(") || t.Is("[") || t.Is("{"), t.Is(")") || t.Is("]") || t.Is("}")
 		switch {
 		case t.Kind == End, t.Is(";"):
 			if st.Err == nil && len(open) > 0 {
-				st.Err = st.Tokens[open[len(open)-1]].Errorf("this parenthesis is never closed")
+				st.Err = neverClosed(st.Tokens[open[len(open)-1]])
 			}
+			st.Tokens = groupAngles(st.Tokens)
 			return st
 		case st.Err != nil:
 			continue
@@ -51,16 +53,20 @@ func (s *scanner) statement() Statement {
 			continue
 		case count == MaxTokens:
 			st.Err = t.Errorf("the statement has more than %d tokens", MaxTokens)
-		case t.Is("(") && len(open) == MaxNesting:
+		case opens && len(open) == MaxNesting:
 			st.Err = t.Errorf("parentheses nest more than %d deep", MaxNesting)
-		case t.Is("("):
-			t.Kind = Group
+		case opens:
+			if t.Kind = Brackets; t.Text == "(" {
+				t.Kind = Group
+			}
 			open, st.Tokens = append(open, len(st.Tokens)), append(st.Tokens, t)
-		case t.Is(")") && len(open) == 0:
-			st.Err = t.Errorf("this parenthesis was never opened")
-		case t.Is(")"):
+		case closes && len(open) == 0:
+			st.Err = t.Errorf("this %s was never opened", bracketName(t))
+		case closes && t.Text != closers[st.Tokens[open[len(open)-1]].Text]:
+			st.Err = neverClosed(st.Tokens[open[len(open)-1]])
+		case closes:
 			i := open[len(open)-1]
-			st.Tokens[i].Inner, st.Tokens[i].End = slices.Clone(st.Tokens[i+1:]), t.End
+			st.Tokens[i].Inner, st.Tokens[i].End = groupAngles(slices.Clone(st.Tokens[i+1:])), t.End
 			open, st.Tokens = open[:len(open)-1], st.Tokens[:i+1]
 		default:
 			st.Tokens = append(st.Tokens, t)

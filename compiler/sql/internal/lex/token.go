@@ -12,28 +12,29 @@ type Kind uint8
 
 // The kinds of token.
 const (
-	End     Kind = iota // what a Cursor gives past its last token
-	Word                // a keyword or an unquoted name
-	Quoted              // a name that cannot be a keyword
-	Number              // with no sign
-	String              // in single quotes
-	Param               // @name, :name or $name
-	Symbol              // an operator or punctuation
-	Group               // a pair of parentheses, with all between them
-	Comment             // a line comment
+	End      Kind = iota // what a Cursor gives past its last token
+	Word                 // a keyword or an unquoted name
+	Quoted               // a name that cannot be a keyword
+	Number               // with no sign
+	String               // in single quotes
+	Param                // @name, :name or $name
+	Symbol               // an operator or punctuation
+	Group                // a pair of parentheses, with all between them
+	Brackets             // the same for [], {} or Angles
+	Comment              // a line comment
 )
 
 // A Token is a piece of source text.
 type Token struct {
 	Kind       Kind
-	Text       string  // without quotes, sigil or dashes; "(" for a Group
+	Text       string  // without quotes, sigil or dashes; the opener of a Group or Brackets
 	Start, End int     // byte offsets in the file
-	Inner      []Token // of a Group
+	Inner      []Token // of a Group or Brackets
 }
 
 // Is reports whether t is the given lower-case keyword or symbol; "(" asks for a Group.
 func (t Token) Is(s string) bool {
-	return (t.Kind == Word || t.Kind == Symbol || t.Kind == Group) && len(t.Text) == len(s) && strings.EqualFold(t.Text, s)
+	return (t.Kind == Word || t.Kind == Symbol || t.Kind == Group || t.Kind == Brackets) && len(t.Text) == len(s) && strings.EqualFold(t.Text, s)
 }
 
 // IsName reports whether t can be a name.

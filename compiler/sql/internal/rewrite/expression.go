@@ -13,6 +13,8 @@ type pass struct {
 	in    *lex.Cursor
 	out   []piece
 	cases []int // the index in out of each CASE that has not met its END
+
+	wrapped int // see wrapLast
 }
 
 // expression rewrites all of c.
@@ -60,7 +62,7 @@ func (p *pass) primary() piece {
 	}
 	t := p.in.Next()
 	switch {
-	case t.Kind == lex.Symbol, t.Kind == lex.Word && reserved[t.Key()]:
+	case t.Kind == lex.Symbol, t.Kind == lex.Brackets, t.Kind == lex.Word && reserved[t.Key()]:
 		panic(t.Unexpected())
 	case t.Kind == lex.Group:
 		return group(t)
@@ -94,8 +96,6 @@ func qualified(table lex.Token, c *lex.Cursor) piece {
 	}
 	column := c.Name()
 	switch {
-	case c.At("."):
-		panic(table.Unsupported("a name of three parts").WithHint("write table.column; there are no schemas or structs"))
 	case c.At("(") && table.Is("sqlc") && column.Key() == "arg":
 		inner := c.Next().Enter()
 		table.Kind, table.Text = lex.Param, inner.Name().Text

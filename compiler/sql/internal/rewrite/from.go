@@ -31,7 +31,10 @@ func atJoin(c *lex.Cursor) bool {
 	return c.Peek(n).Is("join")
 }
 
-func tables(c *lex.Cursor) piece { return list(c, joined) }
+func tables(c *lex.Cursor) piece {
+	withoutLateralViews(c)
+	return list(c, joined)
+}
 
 // joined rewrites tables with JOINs between them. Each becomes a plain JOIN with
 // exactly one ON, so that the parser has no choice in how to group them.
@@ -121,6 +124,8 @@ func tableSource(c *lex.Cursor) piece {
 		return term(c.Next(), nil)
 	case !t.IsName(), t.Kind == lex.Word && reserved[t.Key()]:
 		panic(t.Unexpected().WithHint("expected a table"))
+	case c.Peek(1).Is("(") && generators[t.Key()]:
+		return unnestTable(c.Next(), c)
 	case c.Peek(1).Is("("):
 		return tableFunction(c.Next(), c)
 	}

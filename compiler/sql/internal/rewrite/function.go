@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
@@ -29,9 +30,8 @@ func init() {
 		"grouping_id": groupingForm,
 		"rollup":      refuseForm("ROLLUP outside GROUP BY", ""),
 		"cube":        refuseForm("CUBE outside GROUP BY", ""),
-		"unnest":      refuseForm("UNNEST", ""),
-		"explode":     refuseForm("explode", ""),
 	}
+	maps.Copy(forms, nestedForms())
 }
 
 // function rewrites a call, whose arguments come next in c.

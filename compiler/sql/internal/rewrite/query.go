@@ -55,7 +55,6 @@ func init() {
 
 		refuseClause("using sample", ""),
 		refuseClause("tablesample", ""),
-		refuseClause("lateral view", ""),
 		refuseClause("for update", ""),
 		refuseClause("into", "redirect the job's output"),
 	} {

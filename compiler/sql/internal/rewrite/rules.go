@@ -64,16 +64,10 @@ func rules() []rule {
 		{"&&", anywhere, refuse("the operator &&", "write AND")},
 		{"mod", infix, refuse("the operator MOD", "write %")},
 		{"xor", infix, refuse("the operator XOR", "write <> between conditions")},
-		{"->", anywhere, refuse("the operator ->", "")},
-		{"->>", anywhere, refuse("the operator ->>", "")},
-		{"[", anywhere, refuse("a list or subscript", "")},
-		{"{", anywhere, refuse("a struct", "")},
-		{".", postfix, refuse("a struct field", "")},
 		{":=", anywhere, refuse("a named argument", "")},
 		{"=>", anywhere, refuse("a named argument", "")},
 		{"between symmetric", anywhere, refuse("BETWEEN SYMMETRIC", "use least and greatest for the bounds")},
 		{"collate", infix, refuse("COLLATE", "strings compare by bytes; to ignore case, compare lower(x)")},
-		{"at time zone", infix, refuse("AT TIME ZONE", "")},
 		{"over", infix, refuse("OVER after anything but a call", "")},
 		{"grouping sets", beforeGroup, refuse("GROUPING SETS outside GROUP BY", "")},
 		{"ignore nulls", postfix, refuse("IGNORE NULLS without OVER", "")},
@@ -82,6 +76,7 @@ func rules() []rule {
 	for word, function := range map[string]Operator{"rlike": "regexp_matches", "regexp": "regexp_matches", "similar to": "regexp_full_match"} {
 		all = append(all, rule{word, infix, ride("BETWEEN", function, "AND")}, rule{"not " + word, infix, ride("NOT BETWEEN", function, "AND")})
 	}
+	all = append(all, nestedRules()...)
 	for _, op := range []Operator{"||", "|", "&", "<<", ">>", "~", "~*", "!~", "!~*"} {
 		all = append(all, rule{string(op), anywhere, ride("|", op, "|")})
 	}

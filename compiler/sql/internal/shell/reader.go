@@ -1,12 +1,9 @@
 package shell
 
 import (
-	"cmp"
-
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 	"github.com/rddc/rddc/compiler/sql/internal/typename"
 	"github.com/rddc/rddc/runtime/table"
-	"github.com/rddc/rddc/runtime/value"
 )
 
 // readers gives the format that each of DuckDB's table functions reads.
@@ -40,24 +37,14 @@ func Reader(function lex.Token, args *lex.Cursor) (*CreateTable, bool) {
 
 // typedColumns parses {'name': 'TYPE', …}.
 func (st *CreateTable) typedColumns(c *lex.Cursor) {
-	c.Expect("{")
-	for _, item := range c.UpTo("}").List() {
+	if !c.At("{") {
+		panic(c.Expected("{"))
+	}
+	for _, item := range c.Next().Enter().List() {
 		name := item.Next()
 		item.Expect(":")
 		text := item.Take(lex.String, "a type in single quotes")
 		item.Finish()
-		st.addField(name, table.Field{Name: name.Text, Type: typeIn(text)})
+		st.addField(name, table.Field{Name: name.Text, Type: typename.In(text)})
 	}
-	c.Expect("}")
-}
-
-// typeIn parses the type that a string holds.
-func typeIn(text lex.Token) (t value.Type) {
-	for st := range lex.Statements(text.Text + " ") {
-		c := st.Cursor()
-		if err := cmp.Or(st.Err, lex.Try(func() { t = typename.Parse(c); c.Finish() })); err != nil {
-			panic(text.Errorf("%s", err.Message).WithHint(err.Hint))
-		}
-	}
-	return t
 }

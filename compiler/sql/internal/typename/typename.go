@@ -27,16 +27,20 @@ var kinds = map[string]value.Kind{
 	"date":      value.Date,
 	"timestamp": value.Timestamp, "datetime": value.Timestamp, "timestamp_us": value.Timestamp, "timestamp_ntz": value.Timestamp,
 	"interval": value.Interval,
+
+	"utinyint": value.UTinyInt, "uint8": value.UTinyInt, "usmallint": value.USmallInt, "uint16": value.USmallInt,
+	"uinteger": value.UInteger, "uint32": value.UInteger, "ubigint": value.UBigInt, "uint64": value.UBigInt,
+	"timestamp_s": value.TimestampS, "timestamp_ms": value.TimestampMS, "timestamp_ns": value.TimestampNS,
+	"timestamptz": value.TimestampTZ, "timestamp_ltz": value.TimestampTZ, "time": value.Time,
+	"uuid": value.UUID, "json": value.JSON,
+	"blob": value.Blob, "bytea": value.Blob, "binary": value.Blob, "varbinary": value.Blob,
+	"array": value.List, "map": value.Map, "struct": value.Struct, "row": value.Struct, "tuple": value.Struct,
 }
 
 // unsupported gives, for each type that rddc lacks, the nearest that it has.
 var unsupported = map[string]string{
-	"hugeint": "DECIMAL(38,0)", "int128": "DECIMAL(38,0)", "uhugeint": "DECIMAL(38,0)", "ubigint": "DECIMAL(20,0)",
-	"uinteger": "BIGINT", "usmallint": "INTEGER", "utinyint": "SMALLINT", "unsigned": "BIGINT",
-	"timestamptz": "TIMESTAMP", "timestamp_s": "TIMESTAMP", "timestamp_ms": "TIMESTAMP", "timestamp_ns": "TIMESTAMP",
-	"time": "INTERVAL", "timetz": "INTERVAL", "uuid": "VARCHAR", "json": "VARCHAR", "enum": "VARCHAR",
-	"blob": "", "bytea": "", "binary": "", "varbinary": "", "bit": "",
-	"array": "", "list": "", "map": "", "struct": "", "row": "", "union": "", "variant": "",
+	"hugeint": "DECIMAL(38,0)", "int128": "DECIMAL(38,0)", "uhugeint": "DECIMAL(38,0)",
+	"unsigned": "UINTEGER", "timetz": "TIME", "enum": "VARCHAR", "variant": "JSON", "union": "STRUCT", "bit": "BLOB",
 }
 
 // Starts reports whether t is the first word of a type, supported or not.
@@ -66,18 +70,29 @@ func Parse(c *lex.Cursor) value.Type {
 	case value.Decimal:
 		t = decimal(name, sizes(c, 2))
 	case value.Timestamp:
-		if digits := sizes(c, 1); digits != nil && digits[0] != 6 {
-			panic(name.Unsupported("a TIMESTAMP in other units than microseconds"))
-		}
+		t.Kind = timestamp(name, c)
+	case value.Time:
 		if c.At("with time zone") {
-			panic(name.Unsupported("the type TIMESTAMP WITH TIME ZONE").WithHint("use TIMESTAMP"))
+			panic(name.Unsupported("the type TIME WITH TIME ZONE").WithHint("use TIME"))
 		}
 		c.Accept("without time zone")
+	case value.List, value.Struct, value.Map:
+		t = nested(name, t.Kind, c)
 	}
-	if c.At("[", "array") {
-		panic(name.Unsupported("a list type"))
+	return lists(name, t, c)
+}
+
+// timestamp consumes the digits of a second and the zone that may follow TIMESTAMP.
+func timestamp(name lex.Token, c *lex.Cursor) value.Kind {
+	digits := append(sizes(c, 1), 6)[0]
+	if digits > 9 {
+		panic(name.Errorf("a TIMESTAMP has at most 9 digits after its seconds"))
 	}
-	return t
+	if c.Accept("with time zone") {
+		return value.TimestampTZ
+	}
+	c.Accept("without time zone")
+	return [...]value.Kind{value.TimestampS, value.TimestampMS, value.Timestamp, value.TimestampNS}[(digits+2)/3]
 }
 
 func kindOf(name lex.Token) value.Kind {
