@@ -88,4 +88,12 @@ func unsignedOperator(s site) (Expr, error) {
 	return fromUBigInt(s.aligned(UBigInt).call(Func{Impl: fn.Unsigned}, UBigInt, s.name, t), t), nil
 }
 
-func wholeQuotient(s site) (Expr, error) { return s.resolve("//", s.aligned(BigInt).args...) }
+// wholeQuotient divides where DuckDB has a HUGEINT. With a constant that is not negative, it needs no sign.
+func wholeQuotient(s site) (Expr, error) {
+	for _, arg := range s.args {
+		if c, ok := convert(arg, UBigInt).(*Const); ok && arg.Type() == BigInt && c.Value != nil {
+			return unsignedOperator(s.aligned(UBigInt))
+		}
+	}
+	return s.resolve("//", s.aligned(BigInt).args...)
+}

@@ -14,7 +14,7 @@ import (
 func show(tokens []Token) string {
 	parts := make([]string, len(tokens))
 	for i, t := range tokens {
-		if parts[i] = fmt.Sprintf("%c:%s", "-wqnspogc"[t.Kind], t.Text); t.Kind == Group {
+		if parts[i] = fmt.Sprintf("%c:%s", "-wqnspogcb"[t.Kind], t.Text); t.Kind == Group || t.Kind == Brackets {
 			parts[i] = "[" + show(t.Inner) + "]"
 		}
 	}
@@ -23,14 +23,15 @@ func show(tokens []Token) string {
 
 func TestTokens(t *testing.T) {
 	for text, want := range map[string]string{
-		"a \"b\"\"c\" `d` été$1":     `w:a q:b"c q:d w:été$1`,
-		`'it''s;' '\' '' '--'`:       `s:it's; s:\ s: s:--`,
-		"1 1. .5 1.5e-3 1_000 1-2":   "n:1 n:1. n:.5 n:1.5e-3 n:1000 n:1 o:- n:2",
-		"@a :b $c x::int":            "p:a p:b p:c w:x o::: w:int",
-		"a<=>b<>-c||d":               "w:a o:<=> w:b o:<> o:- w:c o:|| w:d",
-		"a--b\rc/* /* ; */ ' */d":    "w:a w:c w:d",
-		"a//b//*c*/d":                "w:a o:// w:b o:/ w:d",
-		"f(a, (b), ()) date'2026-1'": "w:f [w:a o:, [w:b] o:, []] w:date s:2026-1",
+		"a \"b\"\"c\" `d` été$1":       `w:a q:b"c q:d w:été$1`,
+		`'it''s;' '\' '' '--'`:         `s:it's; s:\ s: s:--`,
+		"1 1. .5 1.5e-3 1_000 1-2":     "n:1 n:1. n:.5 n:1.5e-3 n:1000 n:1 o:- n:2",
+		"@a :b $c x::int":              "p:a p:b p:c w:x o::: w:int",
+		"x[i:j] {a:b} map<a,array<b>>": "w:x [w:i o:: w:j] [w:a o:: w:b] w:map [w:a o:, w:array [w:b]]",
+		"a<=>b<>-c||d":                 "w:a o:<=> w:b o:<> o:- w:c o:|| w:d",
+		"a--b\rc/* /* ; */ ' */d":      "w:a w:c w:d",
+		"a//b//*c*/d":                  "w:a o:// w:b o:/ w:d",
+		"f(a, (b), ()) date'2026-1'":   "w:f [w:a o:, [w:b] o:, []] w:date s:2026-1",
 	} {
 		statements := slices.Collect(Statements(text))
 		require.Len(t, statements, 1, text)
@@ -41,14 +42,14 @@ func TestTokens(t *testing.T) {
 
 func TestAnErrorSpoilsOnlyItsStatement(t *testing.T) {
 	for text, want := range map[string]string{
-		"a (b":       "this parenthesis is never closed",
-		"a )":        "this parenthesis was never opened",
-		`a ""`:       "a name cannot be empty",
-		"a ?":        "a parameter needs a name",
-		"a \xff":     "the text is not valid UTF-8",
-		"a '\xff'":   "the text is not valid UTF-8",
-		"a \x00":     `unexpected character '\x00'`,
-		"a n';'":     "the string prefix n is not supported",
+		"a (b":     "this parenthesis is never closed",
+		"a )":      "this parenthesis was never opened",
+		`a ""`:     "a name cannot be empty",
+		"a ?":      "a parameter needs a name",
+		"a \xff":   "the text is not valid UTF-8",
+		"a '\xff'": "the text is not valid UTF-8",
+		"a \x00":   `unexpected character '\x00'`,
+		"a n';'":   "the string prefix n is not supported",
 	} {
 		statements := slices.Collect(Statements(text + "; -- note\nnext"))
 		require.Len(t, statements, 2, text)

@@ -20,8 +20,8 @@ const (
 	Param                // @name, :name or $name
 	Symbol               // an operator or punctuation
 	Group                // a pair of parentheses, with all between them
-	Brackets             // the same for [], {} or Angles
 	Comment              // a line comment
+	Brackets             // a Group in [], {} or Angles
 )
 
 // A Token is a piece of source text.
