@@ -12,11 +12,9 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/rddc/rddc/bench/internal/oracle"
 	"github.com/rddc/rddc/bench/internal/race"
 )
 
@@ -27,6 +25,8 @@ var (
 
 	//go:embed graphx.scala
 	scala string
+	//go:embed testdata/job.go
+	program []byte
 )
 
 func main() {
@@ -45,14 +45,12 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	root, err := oracle.Checkout()
-	if err != nil {
+	if _, err := data.Program("job", map[string][]byte{"main.go": program}); err != nil {
 		return err
 	}
 	edges := rmat(*scale)
 	if err := errors.Join(
 		os.WriteFile(data.Path("edges.txt"), asText(edges), 0o666), os.WriteFile(data.Path("warm.txt"), asText(edges[:len(edges)/20]), 0o666),
-		data.Rddc(filepath.Join(root, "bench"), "build", "./graph/job", "-o", data.Path("job")),
 	); err != nil {
 		return err
 	}

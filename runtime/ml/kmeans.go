@@ -1,0 +1,166 @@
+package ml
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/internal/kernel"
+	"github.com/rddc/rddc/runtime/rdd"
+)
+
+// A KMeansModel is the centres of some clusters.
+type KMeansModel struct {
+	Features []string    `json:"features,omitempty"` // if they were columns
+	Centers  [][]float64 `json:"centers"`
+
+	// The points of each cluster and the sum of their squared distances, before the centres last moved.
+	Sizes []int64 `json:"sizes"`
+	Cost  float64 `json:"cost"`
+
+	Rounds    int  `json:"rounds"`
+	Converged bool `json:"converged"`
+}
+
+// Predict returns the number of the nearest centre. It panics at a wrong number of features.
+func (m KMeansModel) Predict(features ...float64) (nearest int) {
+	least := math.Inf(1)
+	for k, center := range m.Centers {
+		checkFeatures(len(features), len(center))
+		if d := squaredDistance(features, center); d < least {
+			nearest, least = k, d
+		}
+	}
+	return nearest
+}
+
+func (m KMeansModel) columns() []string { return m.Features }
+
+func squaredDistance(a, b []float64) (sum float64) {
+	for j, x := range a {
+		sum = math.FMA(x-b[j], x-b[j], sum)
+	}
+	return sum
+}
+
+// KMeansOptions say how [KMeans] fits.
+type KMeansOptions struct {
+	K         int         // the number of clusters
+	Start     [][]float64 // the first centres, in place of K and a choice by the Seed
+	Seed      uint64
+	Rounds    int     // the most to run; 20 if it is zero
+	Tolerance float64 // stop when no centre moves further
+}
+
+// KMeans clusters points by Lloyd's algorithm. If there are fewer distinct points than K,
+// there are fewer centres. A centre that is nearest to no point stays where it is.
+func KMeans(p Points, o KMeansOptions) (KMeansModel, error) {
+	_, err := p.summary()
+	if err == nil {
+		err = o.check(p.dimensions)
+	}
+	m := KMeansModel{Features: p.names, Centers: rdd.Capture(o.Start)}
+	if err == nil && len(o.Start) == 0 {
+		m.Centers, err = chooseCenters(p, o.K, o.Seed)
+	}
+	for ; err == nil && !m.Converged && m.Rounds < cmp.Or(o.Rounds, 20); m.Rounds++ {
+		var found clusters
+		if found, err = assign(p, m.Centers); err == nil {
+			m.Sizes, m.Cost, m.Converged = found.Sizes, found.Cost, found.move(m.Centers) <= o.Tolerance
+		}
+	}
+	if err != nil {
+		return KMeansModel{}, err
+	}
+	return m, nil
+}
+
+func (o KMeansOptions) check(dimensions int) error {
+	switch valid := o.Rounds >= 0 && o.Tolerance >= 0; {
+	case !valid:
+		return fmt.Errorf("k-means cannot have %d rounds and a tolerance of %v", o.Rounds, o.Tolerance)
+	case len(o.Start) == 0 && o.K < 1:
+		return fmt.Errorf("k-means needs a K from 1 up, or centres to Start from; K is %d", o.K)
+	case len(o.Start) > 0 && o.K != 0 && o.K != len(o.Start):
+		return fmt.Errorf("K is %d, but Start has %d centres", o.K, len(o.Start))
+	}
+	for k, center := range o.Start {
+		if len(center) != dimensions || math.IsNaN(squaredDistance(center, center)) {
+			return fmt.Errorf("Start[%d] must be %d finite numbers", k, dimensions)
+		}
+	}
+	return nil
+}
+
+// clusters are the points that are nearest to each centre.
+type clusters struct {
+	Sizes []int64
+	Sums  []float64 // of each cluster's features, end to end
+	Cost  float64
+}
+
+func assign(p Points, centers [][]float64) (clusters, error) {
+	d := p.dimensions
+	zero := clusters{Sizes: make([]int64, len(centers)), Sums: make([]float64, len(centers)*d)}
+	return pass(p, "ml.KMeans", zero, func(*rdd.Task) func(*clusters, *block) {
+		n := newNeighbours(centers)
+		return func(c *clusters, b *block) {
+			b.steps(func(tiles []kernel.Tile, rows int) {
+				n.find(tiles, rows)
+				for g := range groupsFor(rows) {
+					c.add(tiles[g*(d+1):][:d], n.which[g][:min(tileRows, rows-g*tileRows)], &n.distances[g])
+				}
+			})
+		}
+	}, func(a, b clusters) clusters {
+		for k, size := range b.Sizes {
+			a.Sizes[k] += size
+		}
+		return clusters{a.Sizes, addAll(a.Sums, b.Sums), a.Cost + b.Cost}
+	})
+}
+
+// add puts each row of a group into its cluster.
+func (c *clusters) add(group []kernel.Tile, which []float64, distances *kernel.Tile) {
+	cost := 0.0
+	for i, number := range which {
+		k := int(number)
+		sums := c.Sums[k*len(group):][:len(group)]
+		for j := range sums {
+			sums[j] += group[j][i&(tileRows-1)]
+		}
+		c.Sizes[k]++
+		cost += distances[i&(tileRows-1)]
+	}
+	c.Cost += cost
+}
+
+// move puts each centre at the mean of its cluster, and returns the furthest that one has gone.
+func (c *clusters) move(centers [][]float64) (furthest float64) {
+	for k, old := range centers {
+		if c.Sizes[k] > 0 {
+			centers[k] = slices.Clone(c.Sums[k*len(old):][:len(old)])
+			for j := range old {
+				centers[k][j] /= float64(c.Sizes[k])
+			}
+			furthest = max(furthest, squaredDistance(old, centers[k]))
+		}
+	}
+	return math.Sqrt(furthest)
+}
+
+// neighbours finds the nearest centre for each row of a step.
+type neighbours struct {
+	centers          []float64
+	dimensions       int
+	which, distances [stepGroups]kernel.Tile
+}
+
+func newNeighbours(centers [][]float64) *neighbours {
+	return &neighbours{centers: slices.Concat(centers...), dimensions: len(centers[0])}
+}
+
+func (n *neighbours) find(tiles []kernel.Tile, rows int) {
+	kernel.Nearest(n.which[:groupsFor(rows)], n.distances[:], tiles, n.dimensions+1, n.centers, n.dimensions)
+}
