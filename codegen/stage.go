@@ -123,7 +123,9 @@ func (g *generator) stored(b *emit.Block, from *exchange, consume consumer, flus
 		g.windowed(b, from, consume, flush)
 		return
 	}
-	b.Each("rows", execPkg.name("Input").Index(from.goType()).Call(g.task), func(b *emit.Block, rows *emit.Expr) {
+	input := b.Let("input", execPkg.name("NewReader").Index(from.goType()).Call(g.task))
+	b.While(input.Method("Next"), func(b *emit.Block) {
+		rows := b.Let("rows", input.Dot("Rows"))
 		b.Include(g.newBatch)
 		b.Range(rows, func(b *emit.Block, i *emit.Expr) { consume(b, from.read(b, b.Let("in", address(rows.Index(i))))) })
 		flush(b)

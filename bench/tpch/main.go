@@ -46,7 +46,7 @@ func main() {
 }
 
 func run() error {
-	if _, err := anonymous(os.Getpid()); *memory && err != nil {
+	if _, err := race.Anonymous(os.Getpid()); *memory && err != nil {
 		return fmt.Errorf("-memory: %w", err)
 	}
 	name := fmt.Sprintf("tpch-%g", *scale)

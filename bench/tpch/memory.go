@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"time"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
 	"github.com/rddc/rddc/bench/internal/race"
@@ -30,7 +28,7 @@ func (c contest) peakMemory(q race.Query) (p peaks, err error) {
 	var printed bytes.Buffer
 	child := race.Command(self, childCommand, c.data.Path(database), c.source.views, q.Text)
 	child.Stdout = &printed
-	if p.theirs, err = watch(child); err != nil {
+	if p.theirs, err = race.Watch(child); err != nil {
 		return p, fmt.Errorf("DuckDB's memory: %w", err)
 	}
 	var opened float64
@@ -38,7 +36,7 @@ func (c contest) peakMemory(q race.Query) (p peaks, err error) {
 		return p, fmt.Errorf("DuckDB's memory on opening: %w", err)
 	}
 	p.theirs = max(0, p.theirs-opened)
-	p.ours, err = watch(c.job.Command(q, "csv"))
+	p.ours, err = race.Watch(c.job.Command(q, "csv"))
 	return p, err
 }
 
@@ -48,42 +46,10 @@ func child(path, views, query string) error {
 	if err != nil {
 		return err
 	}
-	opened, err := anonymous(os.Getpid())
+	opened, err := race.Anonymous(os.Getpid())
 	if err == nil {
 		fmt.Println(opened)
 		err = oracle.Each(db, query, func([]any) {})
 	}
 	return errors.Join(err, db.Close())
-}
-
-// watch runs a command, and returns the peak of its anonymous memory. Linux records only
-// the peak of that and mapped files together, so it is sampled, about once a millisecond.
-func watch(cmd *exec.Cmd) (peak float64, err error) {
-	if err := cmd.Start(); err != nil {
-		return 0, err
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
-	for {
-		if now, err := anonymous(cmd.Process.Pid); err == nil { // it fails once the process is ending
-			peak = max(peak, now)
-		}
-		select {
-		case err := <-ended:
-			return peak, err
-		case <-time.After(500 * time.Microsecond):
-		}
-	}
-}
-
-// anonymous returns the resident bytes of a process that no file backs.
-func anonymous(pid int) (float64, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		return 0, err
-	}
-	_, rest, _ := bytes.Cut(status, []byte("RssAnon:"))
-	var kibibytes float64
-	_, err = fmt.Sscan(string(rest), &kibibytes)
-	return kibibytes * 1024, err
 }

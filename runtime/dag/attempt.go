@@ -39,11 +39,15 @@ const (
 
 var errInjected = Transient(errors.New("injected failure"))
 
+// A Keeper is a partition that takes another form if it is to outlive its task.
+type Keeper interface{ Keep(*Task) any }
+
 // work is a task, over all attempts at it.
 type work struct {
 	name      string
 	rdd       *RDD
 	partition int
+	kept      bool
 	compute   func(*Task, int) (any, error)
 	attempts  atomic.Int32
 }
@@ -131,6 +135,9 @@ func (w *work) finish(t *Task, attempt Attempt, fault Fault) (output any, err er
 		}
 		defer t.cleanUp()
 		output, err = w.compute(t, w.partition)
+		if keeper, ok := output.(Keeper); ok && err == nil && w.kept {
+			output = keeper.Keep(t)
+		}
 		return err
 	})
 	if err == nil && w.rdd != nil {

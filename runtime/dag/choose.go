@@ -1,6 +1,9 @@
 package dag
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
 // Choose returns an RDD whose lineage is decided while the job runs. It stands for
 // the RDD that choose makes from the given ones, once it has run as much of them as
@@ -66,6 +69,9 @@ func (p *Planner) Sample(r *RDD, n int) (sample []any, all *RDD) {
 		},
 	}
 }
+
+// Context ends when the job has failed or is cancelled.
+func (p *Planner) Context() context.Context { return p.job.ctx }
 
 // Workers returns how many tasks run at once. No result may depend on it.
 func (p *Planner) Workers() int { return p.job.scheduler.Workers() }

@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // LastPending is the last row in which a stage can make a partial group. There is room
@@ -21,7 +23,8 @@ type Aggregator struct {
 	// HasNull says that the stage has added to pending row 0.
 	HasNull bool
 
-	task    *Task      // while a stage is writing
+	task    *Task // while a stage is writing
+	space   *spill.Space
 	memory  *mem.Arena // for the output
 	pending array
 	table   groupTable
@@ -51,6 +54,14 @@ type partials struct {
 	lo, hi    int64 // of the lead keys
 }
 
+// Keep implements dag.Keeper.
+func (p *partials) Keep(t *dag.Task) any {
+	if p.loose != nil {
+		p.loose = keepAll(spaceOf(t), p.loose)
+	}
+	return p
+}
+
 // all returns the rows whose key is not NULL.
 func (p *partials) all() []array {
 	chunks := p.loose[:len(p.loose):len(p.loose)]
@@ -60,8 +71,8 @@ func (p *partials) all() []array {
 	return chunks
 }
 
-func (a *Aggregator) start(memory *mem.Arena) {
-	a.memory = memory
+func (a *Aggregator) start(t *dag.Task, memory *mem.Arena) {
+	a.space, a.memory = spaceOf(t), memory
 	a.way, a.taken, a.merged, a.staged = keeping, 0, 0, 0
 	a.out = &partials{ascending: true, lo: math.MaxInt64, hi: math.MinInt64}
 }
@@ -150,6 +161,10 @@ func (a *Aggregator) judge() {
 	gained := a.table.numbers.Len() - a.merged
 	switch {
 	case a.way == mergingAll || gained < trialGroups:
+	case !a.space.Fits(a.table.bytes() * 2):
+		a.staged, a.taken, a.merged = a.table.numbers.Len(), 0, 0
+		a.pileUp()
+		a.table.reset(keyRange{})
 	case a.taken > gained+gained/16 && !a.table.gathers:
 		a.taken, a.merged = 0, a.merged+gained
 	default:
@@ -158,7 +173,7 @@ func (a *Aggregator) judge() {
 }
 
 func (a *Aggregator) stage(rows array) {
-	if a.staged+rows.len() > pileRows {
+	if a.staged+rows.len() > pileRows || a.staged > 0 && a.task != nil && a.task.heavy() {
 		a.pileUp()
 	}
 	a.table.reserve(pileRows)
@@ -167,7 +182,7 @@ func (a *Aggregator) stage(rows array) {
 }
 
 func (a *Aggregator) pileUp() {
-	a.out.piles, a.staged = append(a.out.piles, newPile(a.table.key, a.table.rows.cut(0, a.staged))), 0
+	a.out.piles, a.staged = append(a.out.piles, newPile(a.space, a.table.key, a.table.rows.cut(0, a.staged))), 0
 }
 
 func (a *Aggregator) finish() *partials {

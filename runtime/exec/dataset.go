@@ -30,7 +30,10 @@ func Lineage[R any](run *Run, plan func(*Run) Rows[R]) (_ *dag.RDD, err error) {
 	defer catch(&err) // of a plan that evaluates parameters
 	rows := plan(run).rdd
 	return dag.Map(rows.Name, rows, func(_ *dag.Task, partition any) (any, error) {
-		return windows(slices.Values(partition.([][]R))), nil
+		return iter.Seq[[]R](func(yield func([]R) bool) {
+			for in := readerOf[R](partition); in.Next() && yield(in.Rows); {
+			}
+		}), nil
 	}), nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // This file aggregates in arrays, where an only key is a dense integer in no order.
@@ -28,7 +29,7 @@ func (g *groups) planArray(p *dag.Planner, input *dag.RDD, sample []any) *dag.RD
 	}
 	partitions := p.Plan(input)
 	// How many times over the partial groups would fill an array.
-	fills := countPartials(sample) * partitions / len(sample) / keys.span
+	fills := countRows(allPartials(sample)) * partitions / len(sample) / keys.span
 	tasks := min(p.Workers(), 4*fills)
 	switch {
 	case fills < 2 || g.inexact && fills < 16:
@@ -36,7 +37,9 @@ func (g *groups) planArray(p *dag.Planner, input *dag.RDD, sample []any) *dag.RD
 	case g.inexact:
 		tasks = min(max(fills/4, 8), 64)
 	}
-	tasks = min(tasks, partitions)
+	if tasks = min(tasks, partitions); !spill.In(p.Context()).Holds(tasks * keys.span * g.empty.rowSize()) {
+		return nil
+	}
 	p.Note("%d tasks aggregate in arrays, for the keys from %d to %d", tasks, keys.base, keys.base+int64(keys.span-1))
 
 	width := (keys.span + 64*buckets - 1) / (64 * buckets) * 64 // keys in a bucket
@@ -102,5 +105,5 @@ func (g *groups) mergeOutliers(t *dag.Task, outputs []any) any {
 		table.add(output.(*partials).loose...)
 	}
 	_, groups := table.drain()
-	return g.empty.join([]array{groups, g.nullGroup(outputs...)})
+	return chunkList{groups, g.nullGroup(outputs...)}
 }

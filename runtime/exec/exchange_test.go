@@ -41,13 +41,20 @@ func partitionOf(rows []row, i int) []row {
 func sourceOf(rows []row) Source {
 	return Source{rdd: &dag.RDD{
 		Partitions: func(*dag.Job) (int, error) { return partitions, nil },
-		Compute:    func(_ *dag.Task, i int) (any, error) { return split(partitionOf(rows, i)), nil },
+		Compute:    func(_ *dag.Task, i int) (any, error) { return chunkList{arrayOf[row](partitionOf(rows, i))}, nil },
 	}}
+}
+
+func inputOf(t *Task) (windows [][]row) {
+	for in := NewReader[row](t); in.Next(); {
+		windows = append(windows, slices.Clone(in.Rows))
+	}
+	return windows
 }
 
 func copyRows(t *Task) {
 	w := NewWriter[row](t)
-	for _, chunk := range Input[row](t) {
+	for _, chunk := range inputOf(t) {
 		w.Rows = append(w.Rows, chunk...)
 		w.Flush()
 	}
@@ -107,7 +114,7 @@ func TestJoinReadsBackByFlag(t *testing.T) {
 			probe := NewStage("probe", sourceOf(probes), func(task *Task) {
 				table := join.Table(task)
 				assert.True(t, table.HasNull)
-				for _, r := range slices.Concat(Input[row](task)...) {
+				for _, r := range slices.Concat(inputOf(task)...) {
 					for at := table.First(r.key); at != 0 && table.Flag(at); {
 						at = table.Next(at)
 					}

@@ -98,7 +98,7 @@ func (g *groups) open(t *Task) *Aggregator {
 	g.mu.Unlock()
 	if a == nil {
 		a = g.borrow(t.attempt)
-		a.start(t.memory)
+		a.start(t.attempt, t.memory)
 		t.output = func() any { return a.finish() }
 	}
 	if a.task = t; a.pending == nil {
@@ -142,7 +142,7 @@ func (g *groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end in
 		t.Scope(func() {
 			if out, sampled := get(t, input, partition).(*partials); sampled {
 				for _, rows := range out.all() {
-					a.take(rows)
+					a.take(rows.load())
 				}
 				a.out.nulls = append(a.out.nulls, out.nulls...)
 			}

@@ -1,6 +1,7 @@
 package exec_test
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -88,7 +89,22 @@ func decided(t *testing.T, p plan) (rows []pair, decisions string) {
 		faults.Inject(s, uint64(len(rows)+workers))
 		require.True(t, slices.Equal(rows, read(t, s, lineage(t, s, p))), "%d workers", workers)
 	}
+	sameWhenSpilled(t, p, rows)
 	return rows, decisions
+}
+
+// sameWhenSpilled allows another order of the rows, and other last bits of their sums.
+func sameWhenSpilled(t *testing.T, p plan, rows []pair) {
+	run := exec.Cramped(t, dag.NewScheduler(2))
+	faults.Inject(run.Scheduler, uint64(len(rows)))
+	byBoth := func(a, b pair) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.x, b.x)) }
+	spilled := slices.SortedFunc(slices.Values(readIn(run.Context(), t, run.Scheduler, lineageIn(t, run, p))), byBoth)
+	require.True(t, slices.EqualFunc(slices.SortedFunc(slices.Values(rows), byBoth), spilled, func(a, b pair) bool {
+		return a.key == b.key && math.Abs(a.x-b.x) <= 1e-12*a.x
+	}))
+	if len(rows) > 10_000 {
+		require.Positive(t, run.Memory.Written())
+	}
 }
 
 func scrambled(i int64) int64 { return int64(uint64(i) * 0x2545F4914F6CDD1D >> 13 * 0x9E3779B1 >> 20) }

@@ -36,6 +36,36 @@ func (t *groupTable) add(chunks ...array) {
 	}
 }
 
+// addPart is add for only the keys that fall to one of several parts of a bucket.
+func (t *groupTable) addPart(partials array, part, parts int) {
+	if parts == 1 {
+		t.add(partials)
+		return
+	}
+	eachWindow(partials, func(_ int, window array) {
+		keys, moves := t.keys[:window.len()], t.fresh[:0]
+		t.key(window, keys)
+		for i, k := range keys {
+			if int(spread(k)>>32)&(parts-1) == part {
+				keys[len(moves)], moves = k, append(moves, hash.Move{To: uint32(len(moves)), From: uint32(i)})
+			}
+		}
+		own := window.make(len(moves))
+		own.move(moves, window)
+		t.addAs(keys[:len(moves)], own)
+	})
+}
+
+// bytes estimates the table's memory, from a sample of its groups.
+func (t *groupTable) bytes() int {
+	n := t.numbers.Len()
+	sampled := min(n, 64)
+	return n * (t.rows.cut(0, sampled).bytes()/max(sampled, 1) + bytesPerKey)
+}
+
+// About what a hash table takes for each key.
+const bytesPerKey = 48
+
 // addAs takes rows with the same hash for one group, which nearly always they are.
 // One that is not tries again, with the next hash.
 func (t *groupTable) addAs(keys []int64, partials array) {
@@ -77,5 +107,5 @@ func (t *groupTable) drain() (within, others array) {
 // partition returns the groups as a stage reads them.
 func (t *groupTable) partition() any {
 	within, others := t.drain()
-	return t.rows.join([]array{within, others})
+	return chunkList{within, others}
 }

@@ -62,12 +62,12 @@ func (j *join) Within(b Alignment) {
 		p.Note("no shuffle, since both sides are in the same %d buckets", p.Plan(j.input))
 		if j.kept {
 			return dag.Stored(mapPartitions(broadcast.Name, j.input, func(t *dag.Task, bucket int, rows any) any {
-				return j.attachFlags(j.index(j.chunks(rows), nil, t.Fork), bucket)
+				return j.attachFlags(j.index(t, chunksOf(rows)), bucket)
 			}))
 		}
 		makeTransient(j.stages)
 		return mapPartitions(broadcast.Name, j.input, func(t *dag.Task, _ int, rows any) any {
-			x := j.indexFor(t, j.chunks(rows))
+			x := j.indexFor(t, chunksOf(rows))
 			x.flags = mem.MakeIn[atomic.Uint32](t.Memory(), x.rows.len()/32+1)
 			return x
 		})
@@ -152,5 +152,5 @@ func (x *index) readBack(start, end int, flagged bool, memory *mem.Arena) (parti
 	}
 	rows := x.rows.makeIn(memory, len(moves))
 	rows.move(moves, x.rows)
-	return rows.join([]array{rows})
+	return chunkList{rows}
 }

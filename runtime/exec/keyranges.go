@@ -101,7 +101,7 @@ func (k *KeyRanges) ascendingBlocks(t keyedTable) (blocks []keyBlock) {
 }
 
 // The rows of all tables that one task takes. It also looks at a block on each side.
-var leastRangeRows, mostRangeRows = 1 << 18, 1 << 20
+const leastRangeRows, mostRangeRows = 1 << 18, 1 << 20
 
 // cut returns nil if a table is so small that it is better broadcast, or a key so hot
 // that one task would have far more than its share.
@@ -115,7 +115,7 @@ func (k *KeyRanges) cut() (starts []int64) {
 		total += b.rows
 	}
 	slices.SortStableFunc(all, func(a, b keyBlock) int { return cmp.Compare(a.lo, b.lo) })
-	usual, rows := min(max(total/24, leastRangeRows), mostRangeRows), 0
+	usual, rows := min(max(total/24, leastRangeRows), mostRangeRows/k.run.space.Parts(mostRangeRows*bytesPerKey)), 0
 	starts = []int64{math.MinInt64}
 	for i, b := range all {
 		if rows >= usual && b.lo > all[i-1].lo {

@@ -7,6 +7,7 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // JoinKind says which rows a meeting gives.
@@ -104,26 +105,36 @@ var (
 // shows it to be large, it samples the other side too, and goes on with the smaller.
 func (m *meeting) plan(p *dag.Planner) *dag.RDD {
 	inputs := [...]*dag.RDD{m.sides[left].input, m.sides[right].input}
-	project := func(side int) (rows int) {
+	project := func(side int) (rows, bytes int) {
 		var sample []any
 		partitions := p.Plan(inputs[side])
 		sample, inputs[side] = p.Sample(inputs[side], max(2, min(partitions/8, sampledTasks)))
-		return countRows(m.sides[side].chunks(sample...)) * partitions / max(1, len(sample))
+		chunks, n := chunksOf(sample...), max(1, len(sample))
+		return countRows(chunks) * partitions / n, needs(chunks, bytesPerKey) * partitions / n
 	}
-	small := m.first
+	small, space := m.first, spill.In(p.Context())
 	if !m.static {
-		if rows := project(small); rows > max(fewRows, m.atLeast) {
-			if others := project(1 - small); others < rows {
+		rows, bytes := project(small)
+		if rows > max(fewRows, m.atLeast) {
+			if others, theirs := project(1 - small); others < rows {
 				p.Note("the %s side looks smaller after all, with about %d rows against %d", sideNames[1-small], others, rows)
-				small = 1 - small
+				small, bytes = 1-small, theirs
 			}
 		}
+		if !space.Holds(bytes) {
+			return m.partition(p, inputs)
+		}
 	}
-	count := func(side int) int { return countRows(m.sides[side].chunks(p.Run(inputs[side])...)) }
+	count := func(side int) int { return countRows(chunksOf(p.Run(inputs[side])...)) }
 	rows := count(small)
-	mayIndex := func(side int) bool { return side == right || m.kind == Inner }
+	mayIndex := func(side int) bool {
+		return (side == right || m.kind == Inner) && (m.static || space.Holds(needs(chunksOf(p.Run(inputs[side])...), bytesPerKey)))
+	}
 	if mayIndex(small) && (rows <= broadcastRows || m.static) {
 		return m.broadcast(p, inputs, small)
+	}
+	if !space.Holds(rows * bytesPerKey) {
+		return m.partition(p, inputs)
 	}
 	sieves := p.Run(m.sides[small].sieving(inputs[small]))[0].(*Sieves)
 	m.sides[small].sieves.Store(sieves)
@@ -141,7 +152,7 @@ func (s *side) sieving(input *dag.RDD) *dag.RDD {
 	return &dag.RDD{
 		Name: "keys " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
 		Compute: func(t *dag.Task, _ int) (any, error) {
-			chunks := s.chunks(t.Outputs(input)...)
+			chunks := chunksOf(t.Outputs(input)...)
 			scratch := mem.Make[int64](countRows(chunks))
 			return &Sieves{Keys: keySet(t.Fork, chunks, s.anyKeys, scratch), Parts: s.partSets(t.Fork, chunks, scratch)}, nil
 		},
@@ -155,6 +166,6 @@ func (m *meeting) broadcast(p *dag.Planner, inputs [2]*dag.RDD, indexed int) *da
 	table := p.Run(indexing)[0].(*index)
 	p.Note("broadcast the %d rows of the %s side", table.rows.len()-1, sideNames[indexed])
 	return mapPartitions(streamed.input.Name, inputs[1-indexed], func(t *dag.Task, _ int, rows any) any {
-		return &matcher{meeting: m, indexed: indexed, table: get(t, indexing, 0).(*index), chunks: streamed.chunks(rows)}
+		return &matcher{meeting: m, indexed: indexed, table: get(t, indexing, 0).(*index), chunks: chunksOf(rows)}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // About this many partial groups to a task keep its table in the cache.
@@ -26,33 +27,34 @@ func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 		}
 	}
 	outputs := p.Run(input)
-	rows := countPartials(outputs)
+	rows := countRows(allPartials(outputs))
 	if g.partials.Store(int64(rows)); rows > mergeRows && inOrder(outputs) {
 		p.Note("no shuffle, since the keys of %d groups ascend", rows)
 		return g.merging(input, len(outputs)+1, g.mergeEdges)
 	}
-	width := max(1, buckets>>bits.Len(uint(rows/mergeRows))) // buckets for each task
-	if width < buckets {
-		p.Note("%d partial groups go to %d tasks", rows, buckets/width)
+	tasks := max(min(1<<bits.Len(uint(rows/mergeRows)), buckets), spill.In(p.Context()).Parts(needs(allPartials(outputs), bytesPerKey)))
+	width, parts := max(1, buckets/tasks), max(1, tasks/buckets) // buckets for each task, and tasks for each bucket
+	if tasks > 1 {
+		p.Note("%d partial groups go to %d tasks", rows, tasks)
 		if slices.ContainsFunc(outputs, func(output any) bool { return output.(*partials).loose != nil }) {
 			input = dag.Map("shuffle "+input.Name, input, g.pileLoose)
 			p.Run(input)
 		}
 	}
-	return g.merging(input, buckets/width, func(t *dag.Task, input *dag.RDD, task int) any {
+	return g.merging(input, tasks, func(t *dag.Task, input *dag.RDD, task int) any {
 		table := g.newTable(t, keyRange{})
 		for _, output := range t.Outputs(input) {
 			out := output.(*partials)
 			table.add(out.loose...)
 			for _, pile := range out.piles {
-				table.add(pile.in(task*width, (task+1)*width))
+				table.addPart(pile.in(task/parts*width, (task/parts+1)*width), task%parts, parts)
 			}
 		}
 		if task > 0 {
 			return table.partition()
 		}
 		_, groups := table.drain()
-		return g.empty.join([]array{groups, g.nullGroup(t.Outputs(input)...)})
+		return chunkList{groups, g.nullGroup(t.Outputs(input)...)}
 	})
 }
 
@@ -71,7 +73,7 @@ func (g *groups) coalesce(p *dag.Planner, input *dag.RDD) *dag.RDD {
 	}
 	runs := g.merging(input, tasks, func(t *dag.Task, input *dag.RDD, task int) any {
 		a := g.borrow(t)
-		a.start(nil)
+		a.start(t, nil)
 		g.carry(t, a, input, task*partitions/tasks, (task+1)*partitions/tasks)
 		return a.finish()
 	})
@@ -97,16 +99,16 @@ func (g *groups) newTable(t *dag.Task, r keyRange) *groupTable {
 	return table
 }
 
-func countPartials(outputs []any) (rows int) {
+func allPartials(outputs []any) (chunks []array) {
 	for _, output := range outputs {
-		rows += countRows(output.(*partials).all())
+		chunks = append(chunks, output.(*partials).all()...)
 	}
-	return rows
+	return chunks
 }
 
-func (g *groups) pileLoose(_ *dag.Task, output any) (any, error) {
+func (g *groups) pileLoose(t *dag.Task, output any) (any, error) {
 	out := output.(*partials)
-	return &partials{piles: append(newPiles(g.key, out.loose), out.piles...), nulls: out.nulls}, nil
+	return &partials{piles: append(newPiles(spaceOf(t), g.key, out.loose), out.piles...), nulls: out.nulls}, nil
 }
 
 // nullGroup returns the group whose only key is NULL, if there is one.
@@ -126,7 +128,7 @@ func (g *groups) nullGroup(outputs ...any) array {
 
 func (g *groups) mergeBucket(t *dag.Task, input *dag.RDD, bucket int) any {
 	output := get(t, input, bucket)
-	return g.empty.join(append(output.(*partials).all(), g.nullGroup(output)))
+	return chunkList(append(output.(*partials).all(), g.nullGroup(output)))
 }
 
 // inOrder reports whether the lead keys ascend through all outputs, so that only the
@@ -152,7 +154,7 @@ func inOrder(outputs []any) bool {
 func (g *groups) mergeEdges(t *dag.Task, input *dag.RDD, task int) any {
 	outputs := t.Outputs(input)
 	if task == len(outputs) {
-		return g.empty.join([]array{g.nullGroup(outputs...)})
+		return chunkList{g.nullGroup(outputs...)}
 	}
 	own := outputs[task].(*partials)
 	chunks := own.all()
@@ -165,7 +167,7 @@ func (g *groups) mergeEdges(t *dag.Task, input *dag.RDD, task int) any {
 		}
 	}
 	if len(chunks) == 0 {
-		return g.empty.join(nil)
+		return chunkList(nil)
 	}
 	last, table := chunks[len(chunks)-1], g.newTable(t, keyRange{})
 	table.add(last.cut(last.len()-1, last.len()))
@@ -178,7 +180,7 @@ func (g *groups) mergeEdges(t *dag.Task, input *dag.RDD, task int) any {
 		}
 	}
 	_, edge := table.drain()
-	return g.empty.join(slices.Concat(chunks[:len(chunks)-1], []array{last.cut(0, last.len()-1), edge}))
+	return chunkList(slices.Concat(chunks[:len(chunks)-1], []array{last.cut(0, last.len()-1), edge}))
 }
 
 func dropFirst(chunks []array) []array {

@@ -65,7 +65,7 @@ func (m *matcher) next() bool {
 }
 
 func (m *matcher) lookUp() {
-	window := m.chunks[0]
+	window := m.chunks[0].load()
 	if n := window.len(); n > column.Window {
 		window, m.chunks[0] = window.cut(0, column.Window), window.cut(column.Window, n)
 	} else {

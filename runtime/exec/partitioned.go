@@ -21,8 +21,8 @@ func (m *meeting) partition(p *dag.Planner, inputs [2]*dag.RDD) *dag.RDD {
 	var shuffled [2]*dag.RDD
 	var piles [2][]*pile
 	for i, s := range m.sides {
-		shuffled[i] = mapPartitions("shuffle "+s.input.Name, inputs[i], func(_ *dag.Task, _ int, rows any) any {
-			return newPiles(s.anyKeys, s.chunks(rows))
+		shuffled[i] = mapPartitions("shuffle "+s.input.Name, inputs[i], func(t *dag.Task, _ int, rows any) any {
+			return newPiles(spaceOf(t), s.anyKeys, chunksOf(rows))
 		})
 		piles[i] = allPiles(p.Run(shuffled[i]))
 	}

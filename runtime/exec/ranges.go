@@ -7,7 +7,9 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/key"
 )
 
@@ -15,32 +17,54 @@ const samplesPerRange = 32
 
 // byRange samples the input to cut the order into ranges, sends each row to its range,
 // and sorts those ranges that the limit wants, each in a task of its own.
-func (o *ordering) byRange(name string, input *dag.RDD, outputs []any) *dag.RDD {
-	starts := make([]int, len(outputs)+1)
-	for i, partition := range outputs {
-		starts[i+1] = starts[i] + countRows(o.chunks(partition))
-	}
-	n := starts[len(outputs)]
-	if n < 2*lotRows {
-		return &dag.RDD{Name: name, Wide: []*dag.RDD{input}, Partitions: onePartition, Compute: func(t *dag.Task, _ int) (any, error) {
-			return o.partition(o.chunks(t.Outputs(input)...), o.offset, o.wanted), nil
-		}}
-	}
-	ranges := o.cut(o.chunks(outputs...), n)
-	scatter := mapPartitions("scatter "+input.Name, input, func(_ *dag.Task, i int, partition any) any {
-		return ranges.scatter(o.chunks(partition), starts[i])
-	})
-	scatter.Narrow, scatter.Wide = nil, scatter.Narrow
-	return dag.Choose(name, []*dag.RDD{scatter}, func(p *dag.Planner) *dag.RDD {
-		wanted := slices.DeleteFunc(lots(countPiles(p.Run(scatter))), func(s lot) bool {
-			return s.before+s.rows <= o.offset || s.before >= o.wanted
-		})
-		if len(wanted) == 0 {
-			wanted = []lot{{}}
+func (o *ordering) byRange(name string, input *dag.RDD, offset, wanted int64) *dag.RDD {
+	return dag.Choose(name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD {
+		outputs := p.Run(input)
+		starts := make([]int, len(outputs)+1)
+		for i, partition := range outputs {
+			starts[i+1] = starts[i] + countRows(chunksOf(partition))
 		}
-		return o.reduce(name, scatter, wanted, func(_ *dag.Task, s lot, chunks []array) any {
-			return o.partition(chunks, o.offset-s.before, o.wanted-s.before)
+		n := starts[len(outputs)]
+		if n < 2*lotRows {
+			return &dag.RDD{Name: name, Wide: []*dag.RDD{input}, Partitions: onePartition, Compute: func(t *dag.Task, _ int) (any, error) {
+				return o.partition(o.chunks(t.Outputs(input)...), offset, wanted), nil
+			}}
+		}
+		ranges := o.cut(chunksOf(outputs...), n)
+		scatter := mapPartitions("scatter "+input.Name, input, func(t *dag.Task, i int, partition any) any {
+			return ranges.scatter(spaceOf(t), o.chunks(partition), starts[i])
 		})
+		scatter.Narrow, scatter.Wide = nil, scatter.Narrow
+		return o.sortLots(name, scatter, offset, wanted)
+	})
+}
+
+// sortLots cuts a lot into ranges again if it is too large for one task's memory.
+func (o *ordering) sortLots(name string, scatter *dag.RDD, offset, wanted int64) *dag.RDD {
+	return dag.Choose(name, []*dag.RDD{scatter}, func(p *dag.Planner) *dag.RDD {
+		piles := p.Run(scatter)
+		left := lots(countPiles(piles))
+		divided := len(left) > 1 // or else cutting again would do no better
+		left = slices.DeleteFunc(left, func(s lot) bool { return s.before+s.rows <= offset || s.before >= wanted })
+		if len(left) == 0 {
+			left = []lot{{}}
+		}
+		var parts []*dag.RDD
+		for fits := o.fitting(p, piles); len(left) > 0; {
+			n := slices.IndexFunc(left, func(s lot) bool { return divided && !fits(s) })
+			if n == 0 {
+				rows := o.reduce(scatter.Name, scatter, left[:1], func(_ *dag.Task, _ lot, chunks []array) any { return chunkList(chunks) })
+				parts, left = append(parts, o.byRange(name, rows, offset-left[0].before, wanted-left[0].before)), left[1:]
+				continue
+			}
+			if n < 0 {
+				n = len(left)
+			}
+			parts, left = append(parts, o.reduce(name, scatter, left[:n], func(_ *dag.Task, s lot, chunks []array) any {
+				return o.partition(chunks, offset-s.before, wanted-s.before)
+			})), left[n:]
+		}
+		return dag.Union(name, parts...)
 	})
 }
 
@@ -59,11 +83,10 @@ func (o *ordering) cut(chunks []array, n int) ranges {
 	placeOf := func(i int) int { return i*step + int(key.Mix(0, int64(i))>>32)%step } // out of step with any period
 	sample, taken, start := o.empty.make(size), 0, 0
 	for _, chunk := range chunks {
-		var moves []hash.Move
 		for ; taken < size && placeOf(taken) < start+chunk.len(); taken++ {
-			moves = append(moves, hash.Move{To: uint32(taken), From: uint32(placeOf(taken) - start)})
+			row := placeOf(taken) - start
+			sample.put(taken, chunk.cut(row, row+1))
 		}
-		sample.move(moves, chunk)
 		start += chunk.len()
 	}
 	w := new(workspace)
@@ -78,11 +101,11 @@ func (o *ordering) cut(chunks []array, n int) ranges {
 // scatter piles up rows that have the given number before them in the input. Those that
 // equal some bounds are spread over the ranges between by their place, so no range grows
 // large however many tie.
-func (r ranges) scatter(chunks []array, before int) []*pile {
+func (r ranges) scatter(space *spill.Space, chunks []array, before int) []*pile {
 	w := r.take()
 	defer r.release(w)
 	var upTo [column.Window]uint8
-	return newPilesBy(func(rows array, targets []uint8) {
+	return newPilesBy(space, func(rows array, targets []uint8) {
 		w.columns = r.keys.read(rows, w.columns)
 		r.bounds.Place(w.columns, targets, upTo[:len(targets)])
 		progress := before << 16 / r.rows
@@ -95,12 +118,12 @@ func (r ranges) scatter(chunks []array, before int) []*pile {
 
 // sortOnAll sorts many rows on all workers, within one task. It returns them with their
 // ties, as a [ranksort.Sorter] gives those.
-func (o *ordering) sortOnAll(t *dag.Task, chunks []array) (array, []uint16) {
+func (o *ordering) sortOnAll(t *dag.Task, in hall, chunks []array) (array, []uint16) {
 	n := countRows(chunks)
 	checkSortable(n)
-	sorted, ties := o.empty.make(n), resize([]uint16(nil), n)
+	sorted, ties := o.empty.makeIn(in.memory, n), mem.MakeIn[uint16](in.memory, n)
 	if len(o.keys) == 0 {
-		eachChunk(t.Fork, chunks, sorted.put)
+		eachChunk(t.Fork, chunks, func(at int, chunk array) { in.put(sorted, at, chunk) })
 		return sorted, ties
 	}
 	r := o.cut(chunks, n)
@@ -113,13 +136,15 @@ func (o *ordering) sortOnAll(t *dag.Task, chunks []array) (array, []uint16) {
 		}
 	}
 	piles := make([]any, len(batches))
-	forkEach(t, len(batches), func(i int) { piles[i] = r.scatter(batches[i], starts[i]) })
+	forkEach(t, len(batches), func(i int) { piles[i] = r.scatter(spaceOf(t), batches[i], starts[i]) })
 
 	all := lots(countPiles(piles))
 	forkEach(t, len(all), func(i int) {
 		w, s := o.take(), all[i]
 		defer o.release(w)
-		w.arrange(sorted.cut(int(s.before), int(s.before+s.rows)), w.sort(o.keys, o.chunksIn(s, piles)...))
+		to, rows := sorted.cut(int(s.before), int(s.before+s.rows)), w.sort(o.keys, o.chunksIn(s, piles)...)
+		w.arrange(to, rows)
+		in.adopt(to, rows)
 		copy(ties[s.before:], w.Ties)
 	})
 	var columns []ranksort.Column

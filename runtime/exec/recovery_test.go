@@ -1,6 +1,7 @@
 package exec_test
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"sync"
@@ -41,8 +42,13 @@ func table(partitions, n int, row func(i int64) pair) exec.Source {
 	})
 }
 
-func batches(t *exec.Task) iter.Seq[[]pair]  { return exec.Batches[pair](t) }
-func exchange(t *exec.Task) iter.Seq[[]pair] { return slices.Values(exec.Input[pair](t)) }
+func batches(t *exec.Task) iter.Seq[[]pair] { return exec.Batches[pair](t) }
+func exchange(t *exec.Task) iter.Seq[[]pair] {
+	return func(yield func([]pair) bool) {
+		for in := exec.NewReader[pair](t); in.Next() && yield(in.Rows); {
+		}
+	}
+}
 
 func copying(input func(*exec.Task) iter.Seq[[]pair]) func(*exec.Task) {
 	return func(t *exec.Task) {
@@ -93,7 +99,11 @@ func plain(n int) plan {
 }
 
 func lineage(t *testing.T, s *dag.Scheduler, p plan) *dag.RDD {
-	r, err := exec.Lineage((&exec.Engine{Scheduler: s}).NewRun(t.Context()), p)
+	return lineageIn(t, (&exec.Engine{Scheduler: s}).NewRun(t.Context()), p)
+}
+
+func lineageIn(t *testing.T, run *exec.Run, p plan) *dag.RDD {
+	r, err := exec.Lineage(run, p)
 	require.NoError(t, err)
 	return dag.Map("collect", r, func(_ *dag.Task, partition any) (any, error) {
 		var rows []pair
@@ -105,8 +115,10 @@ func lineage(t *testing.T, s *dag.Scheduler, p plan) *dag.RDD {
 	})
 }
 
-func read(t *testing.T, s *dag.Scheduler, r *dag.RDD) (rows []pair) {
-	assert.NoError(t, s.Stream(t.Context(), r, func(partition any) bool {
+func read(t *testing.T, s *dag.Scheduler, r *dag.RDD) []pair { return readIn(t.Context(), t, s, r) }
+
+func readIn(ctx context.Context, t *testing.T, s *dag.Scheduler, r *dag.RDD) (rows []pair) {
+	assert.NoError(t, s.Stream(ctx, r, func(partition any) bool {
 		rows = append(rows, partition.([]pair)...)
 		return true
 	}))

@@ -72,8 +72,8 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 	for total, done := 0, t.Context().Done(); ; {
 		var newest []array
 		for _, partition := range outputs {
-			for _, chunk := range x.empty.split(partition) {
-				if len(x.keys) > 0 {
+			for _, chunk := range chunksOf(partition) {
+				if chunk = chunk.load(); len(x.keys) > 0 {
 					chunk = seen.addNew(chunk)
 				}
 				newest = append(newest, all.add(chunk))
@@ -94,7 +94,7 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 		}
 		outputs = outputs[:0:0]
 		for _, stage := range x.direct {
-			task := &Task{attempt: t, stage: self, done: done, input: x.empty.join(newest)}
+			task := &Task{attempt: t, stage: self, done: done, input: chunkList(newest)}
 			stage(task)
 			outputs = append(outputs, task.output())
 		}
@@ -116,12 +116,12 @@ func (x *rounds) partitions(chunks []array, size int) (partitions []any) {
 	room := size
 	for _, chunk := range chunks {
 		for chunk.len() > room {
-			partitions = append(partitions, x.empty.join(append(open, chunk.cut(0, room))))
+			partitions = append(partitions, chunkList(append(open, chunk.cut(0, room))))
 			chunk, open, room = chunk.cut(room, chunk.len()), nil, size
 		}
 		open, room = append(open, chunk), room-chunk.len()
 	}
-	return append(partitions, x.empty.join(open))
+	return append(partitions, chunkList(open))
 }
 
 // A heap collects chunks of rows, and packs the small ones together.

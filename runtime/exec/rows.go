@@ -1,14 +1,38 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
-// The rows of a partition are a [][]R, so that a task never moves what it has
-// written. This is the usual length of a chunk.
+// A chunkList is the rows of a partition, in chunks so that a task never moves what it
+// has written.
+type chunkList []array
+
+// The usual length of a chunk.
 const chunkRows = 8 * column.Window
+
+// Keep implements dag.Keeper.
+func (c chunkList) Keep(t *dag.Task) any { return chunkList(keepAll(spaceOf(t), c)) }
+
+// chunksOf returns the chunks of some partitions.
+func chunksOf(partitions ...any) (chunks []array) {
+	for _, partition := range partitions {
+		chunks = append(chunks, partition.(chunkList)...)
+	}
+	return chunks
+}
+
+// loaded returns all rows of some partitions.
+func loaded[R any](partitions ...any) (chunks [][]R) {
+	for _, chunk := range chunksOf(partitions...) {
+		chunks = slices.AppendSeq(chunks, slices.Chunk([]R(chunk.load().(arrayOf[R])), column.Window))
+	}
+	return chunks
+}
 
 // Rows is an exchange whose partitions are read as they are.
 type Rows[R any] struct{ rdd *dag.RDD }
@@ -30,62 +54,92 @@ func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yi
 	rows := plan(run).rdd
 	converted := dag.Map(rows.Name, rows, func(_ *dag.Task, partition any) (_ any, err error) {
 		defer catch(&err)
-		return convert(partition.([][]R)), nil
+		return convert(loaded[R](partition)), nil
 	})
 	return run.Scheduler.Stream(run.ctx, converted, func(partition any) bool { return yield(partition.(T)) })
+}
+
+// A Reader steps through the input of a stage whose source is an exchange.
+type Reader[R any] struct {
+	Rows []R // at most a window of them
+	reader
+}
+
+type reader struct {
+	chunks []array
+	at     int   // in the first chunk
+	spare  array // for rows from a file
+}
+
+// NewReader returns the task's reader.
+func NewReader[R any](t *Task) *Reader[R] { return readerOf[R](t.input) }
+
+func readerOf[R any](partition any) *Reader[R] {
+	return &Reader[R]{reader: reader{chunks: partition.(chunkList)}}
+}
+
+// Next moves to the next rows.
+func (r *Reader[R]) Next() (more bool) {
+	r.Rows, more = r.next().(arrayOf[R])
+	return more
+}
+
+func (r *reader) next() array {
+	for len(r.chunks) > 0 && r.at == r.chunks[0].len() {
+		r.chunks, r.at = r.chunks[1:], 0
+	}
+	if len(r.chunks) == 0 {
+		return nil
+	}
+	window := r.chunks[0].cut(r.at, min(r.at+column.Window, r.chunks[0].len()))
+	r.at += window.len()
+	if k, ok := window.(kept); ok && k.block.Filed() {
+		if r.spare == nil {
+			r.spare = k.make(column.Window)
+		}
+		return r.spare.read(k.block, k.start, k.end)
+	}
+	return window.load()
 }
 
 // A Writer collects the rows that a task writes. The stage appends to Rows, and
 // calls Flush after each batch of its input.
 type Writer[R any] struct {
-	Rows   []R
-	chunks [][]R
-	task   *Task
+	Rows []R
+	writer
+}
+
+type writer struct {
+	task    *Task
+	memory  *mem.Arena
+	chunks  chunkList
+	counted int // chunks that are known to the memory limit
+	bytes   int // in the others
 }
 
 // NewWriter returns the task's writer.
 func NewWriter[R any](t *Task) *Writer[R] {
-	w := &Writer[R]{task: t}
+	w := &Writer[R]{writer: writer{task: t, memory: t.memory}}
 	if t.memory != nil {
 		w.Rows = mem.MakeIn[R](t.memory, 2*column.Window)[:0]
 	}
-	t.output = func() any { return append(w.chunks, w.Rows) }
+	t.output = func() any { return append(w.chunks, arrayOf[R](w.Rows)) }
 	return w
 }
 
 // Flush starts a new chunk if another batch might not fit this one.
 func (w *Writer[R]) Flush() {
 	w.task.Poll()
-	if n := len(w.Rows); n >= column.Window/2 && cap(w.Rows)-n < column.Window {
-		w.chunks = append(w.chunks, w.Rows)
-		w.Rows = mem.MakeIn[R](w.task.memory, min(4*n, chunkRows))[:0]
+	if n, heavy := len(w.Rows), w.task.heavy(); heavy || n >= column.Window/2 && cap(w.Rows)-n < column.Window {
+		w.add(arrayOf[R](w.Rows), heavy)
+		w.Rows = mem.MakeIn[R](w.memory, min(4*n, chunkRows))[:0]
 	}
 }
 
-// chunksOf returns the chunks of some partitions, and the number of their rows.
-func chunksOf[R any](partitions ...any) (chunks [][]R, rows int) {
-	for _, partition := range partitions {
-		for _, chunk := range partition.([][]R) {
-			chunks, rows = append(chunks, chunk), rows+len(chunk)
-		}
+func (w *writer) add(chunk array, heavy bool) {
+	w.chunks = append(w.chunks, chunk)
+	if w.bytes += chunk.len() * chunk.rowSize(); heavy || w.bytes > uncountedBytes {
+		copy(w.chunks[w.counted:], keepAll(spaceOf(w.task.attempt), w.chunks[w.counted:]))
+		w.memory, w.counted, w.bytes = nil, len(w.chunks), 0
 	}
-	return chunks, rows
-}
-
-// flatten returns the rows of some partitions in one slice.
-func flatten[R any](partitions ...any) []R {
-	chunks, n := chunksOf[R](partitions...)
-	rows := mem.Make[R](n)[:0]
-	for _, chunk := range chunks {
-		rows = append(rows, chunk...)
-	}
-	return rows
-}
-
-// split cuts rows into chunks, so that their reader flushes as often as a scan does.
-func split[R any](rows []R) (chunks [][]R) {
-	for ; len(rows) > column.Window; rows = rows[column.Window:] {
-		chunks = append(chunks, rows[:column.Window])
-	}
-	return append(chunks, rows)
 }

@@ -3,6 +3,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/internal/publish"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -25,6 +27,10 @@ type Engine struct {
 	Scheduler *dag.Scheduler
 	Storage   storage.Systems
 	Cache     cachedir.Dir // its zero fields are filled from the user's settings
+
+	// Memory bounds what all its runs hold. If nil, they share the default limit with
+	// all others in the process.
+	Memory *spill.Budget
 
 	// Static keeps the compiler's choice of the side that each join indexes, whatever the
 	// sides turn out to hold. It is for measuring what replanning gains.
@@ -49,7 +55,8 @@ func (e *Engine) Location(t *table.Table) string {
 // A Run is some queries that see the same tables: each is opened once, at first use.
 type Run struct {
 	*Engine
-	ctx context.Context
+	ctx   context.Context
+	space *spill.Space
 
 	listed map[*table.Table][]table.File // the files of the tables that are not to be listed again
 
@@ -60,10 +67,19 @@ type Run struct {
 
 // NewRun starts a run, which ends with ctx.
 func (e *Engine) NewRun(ctx context.Context) *Run {
-	return &Run{Engine: e, ctx: ctx, tables: map[*table.Table]func() (table.Source, error){}}
+	space := &spill.Space{Budget: cmp.Or(e.Memory, &defaultMemory), Workers: e.Scheduler.Workers(), Dir: func() (string, error) {
+		dir, err := e.Cache.Resolved()
+		return dir.Path, err
+	}}
+	return &Run{
+		Engine: e, ctx: space.Into(ctx), space: space,
+		tables: map[*table.Table]func() (table.Source, error){}, closers: []io.Closer{space},
+	}
 }
 
-// Context returns that with which the run ends.
+var defaultMemory spill.Budget
+
+// Context returns that with which the run ends, and under which its tasks must run.
 func (r *Run) Context() context.Context { return r.ctx }
 
 // Close releases the run's tables. No string that a stage saw may be used after it.

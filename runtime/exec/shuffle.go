@@ -3,6 +3,7 @@ package exec
 import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // A task sorts what it shuffles into this many buckets. Which task reads which is
@@ -11,9 +12,11 @@ const buckets = 256
 
 // bucketOf has a multiplier of its own: with a hash table's, the keys of one bucket
 // would crowd into a corner of it.
-func bucketOf(key int64) uint8 {
+func bucketOf(key int64) uint8 { return uint8(spread(key) >> 56) }
+
+func spread(key int64) uint64 {
 	h := uint64(key) * 0xD6E8FEB86659FD93
-	return uint8((h ^ h>>32) * 0xD6E8FEB86659FD93 >> 56)
+	return (h ^ h>>32) * 0xD6E8FEB86659FD93
 }
 
 // A pile is rows in the order of their buckets, and otherwise as they came.
@@ -43,9 +46,11 @@ func byHash(keysOf keyFunc) placer {
 }
 
 // newPile returns a copy of the rows.
-func newPile(keysOf keyFunc, chunks ...array) *pile { return newPileBy(byHash(keysOf), chunks) }
+func newPile(space *spill.Space, keysOf keyFunc, rows array) *pile {
+	return newPileBy(space, byHash(keysOf), []array{rows})
+}
 
-func newPileBy(place placer, chunks []array) *pile {
+func newPileBy(space *spill.Space, place placer, chunks []array) *pile {
 	p := &pile{rows: chunks[0].make(countRows(chunks))}
 	targets := make([]uint8, 0, p.rows.len())
 	for _, chunk := range chunks {
@@ -73,19 +78,23 @@ func newPileBy(place placer, chunks []array) *pile {
 			targets = targets[n:]
 		})
 	}
+	p.rows = keep(space, p.rows, p.starts[:])
 	return p
 }
 
 // newPiles returns a copy of any number of rows.
-func newPiles(keysOf keyFunc, chunks []array) []*pile { return newPilesBy(byHash(keysOf), chunks) }
+func newPiles(space *spill.Space, keysOf keyFunc, chunks []array) []*pile {
+	return newPilesBy(space, byHash(keysOf), chunks)
+}
 
-func newPilesBy(place placer, chunks []array) (piles []*pile) {
-	for len(chunks) > 0 {
-		n, rows := 0, 0
-		for ; n < len(chunks) && rows < pileRows; n++ {
-			rows += chunks[n].len()
+func newPilesBy(space *spill.Space, place placer, chunks []array) (piles []*pile) {
+	var waiting []array
+	rows, bytes := 0, 0
+	for i, chunk := range chunks {
+		waiting, rows, bytes = append(waiting, chunk.load()), rows+chunk.len(), bytes+chunk.bytes()
+		if rows >= pileRows || bytes > uncountedBytes || i == len(chunks)-1 {
+			piles, waiting, rows, bytes = append(piles, newPileBy(space, place, waiting)), nil, 0, 0
 		}
-		piles, chunks = append(piles, newPileBy(place, chunks[:n])), chunks[n:]
 	}
 	return piles
 }

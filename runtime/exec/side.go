@@ -68,13 +68,6 @@ func newSide[R any](k JoinKeys[R], stages []Stage) *side {
 	return s
 }
 
-func (s *side) chunks(partitions ...any) (chunks []array) {
-	for _, partition := range partitions {
-		chunks = append(chunks, s.empty.split(partition)...)
-	}
-	return chunks
-}
-
 // Sieves are the keys of one side of a join, for scans of the other to test. A nil
 // set passes every key.
 type Sieves struct {
@@ -90,6 +83,7 @@ type index struct {
 
 	rows  array // from 1
 	side  *side
+	hall  hall
 	flags []atomic.Uint32
 }
 
@@ -140,42 +134,55 @@ func eachChunk(fork hash.Fork, chunks []array, f func(start int, chunk array)) {
 
 // indexFor returns an index for one task's own use.
 func (s *side) indexFor(t *dag.Task, chunks []array) *index {
-	return s.index(chunks, t.Memory(), func(_ int, f func(part, parts int)) { f(0, 1) })
+	if !spaceOf(t).Fits(needs(chunks, bytesPerKey)) {
+		return s.index(t, chunks)
+	}
+	return s.indexIn(hall{memory: t.Memory()}, chunks, func(_ int, f func(part, parts int)) { f(0, 1) })
 }
 
-func (s *side) index(chunks []array, memory *mem.Arena, fork hash.Fork) *index {
+func (s *side) index(t *dag.Task, chunks []array) *index {
+	return s.indexIn(hallFor(t, s.empty, chunks, bytesPerKey), chunks, t.Fork)
+}
+
+func (s *side) indexIn(in hall, chunks []array, fork hash.Fork) *index {
 	n := countRows(chunks)
-	x, keys := &index{side: s, rows: s.empty.makeIn(memory, n+1)}, mem.MakeIn[int64](memory, n)
+	x, keys := &index{side: s, hall: in, rows: s.empty.makeIn(in.memory, n+1)}, mem.MakeIn[int64](in.memory, n)
 	var hasNull atomic.Bool
 	eachChunk(fork, chunks, func(start int, chunk array) {
-		if x.rows.put(1+start, chunk); s.keys(chunk, keys[start:]) != nil {
+		if s.keys(in.put(x.rows, 1+start, chunk), keys[start:]) != nil {
 			hasNull.Store(true)
 		}
 	})
 	if x.HasNull = hasNull.Load(); x.HasNull {
-		keys = s.moveNullsLast(x.rows.cut(1, n+1), keys)
+		keys = s.moveNullsLast(x.rows.cut(1, n+1), keys, in.memory)
 	}
-	x.Index = hash.NewIndex(keys, memory, fork)
-	x.Parts = s.partSets(fork, chunks, keys[:n])
+	x.Index = hash.NewIndex(keys, in.memory, fork)
+	if x.Parts = make([]*hash.KeySet, len(s.parts)); in.swap == nil {
+		x.Parts = s.partSets(fork, chunks, keys[:n])
+	}
 	return x
 }
 
 // moveNullsLast puts rows whose key is NULL where the index does not reach, and returns
 // the keys of the others.
-func (s *side) moveNullsLast(rows array, keys []int64) []int64 {
-	nulls := s.keys(rows, keys)
-	moves, present := make([]hash.Move, len(keys)), 0
-	for row, k := range keys {
-		to := len(keys) - len(nulls)
-		if len(nulls) > 0 && nulls[0] == row {
-			nulls = nulls[1:]
-		} else {
-			to, keys[present] = present, k
-			present++
+func (s *side) moveNullsLast(rows array, keys []int64, memory *mem.Arena) []int64 {
+	original, moves := cloneIn(memory, rows), make([]hash.Move, 0, column.Window)
+	present, last := 0, len(keys)
+	eachWindow(original, func(start int, window array) {
+		nulls := s.keys(window, keys[start:])
+		for row, k := range keys[start:][:window.len()] {
+			to := present
+			if len(nulls) > 0 && nulls[0] == row {
+				nulls, last, to = nulls[1:], last-1, last-1
+			} else {
+				keys[present] = k
+				present++
+			}
+			moves = append(moves, hash.Move{To: uint32(to), From: uint32(row)})
 		}
-		moves[row] = hash.Move{To: uint32(to), From: uint32(row)}
-	}
-	rows.move(moves, clone(rows))
+		rows.move(moves, window)
+		moves = moves[:0]
+	})
 	return keys[:present]
 }
 
@@ -188,7 +195,7 @@ func (s *side) partSets(fork hash.Fork, chunks []array, scratch []int64) (sets [
 
 // keySet holds the arbitrary values of NULLs too, which does a sieve no harm.
 func keySet(fork hash.Fork, chunks []array, keysOf keyFunc, scratch []int64) *hash.KeySet {
-	eachChunk(fork, chunks, func(start int, chunk array) { keysOf(chunk, scratch[start:]) })
+	eachChunk(fork, chunks, func(start int, chunk array) { keysOf(chunk.load(), scratch[start:]) })
 	return hash.NewKeySet(scratch)
 }
 
@@ -202,7 +209,7 @@ func (s *side) indexing(input *dag.RDD, finish func(*index)) *dag.RDD {
 		Name: "index " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
 			defer catch(&err)
-			x := s.index(s.chunks(t.Outputs(input)...), nil, t.Fork)
+			x := s.index(t, chunksOf(t.Outputs(input)...))
 			finish(x)
 			return x, nil
 		},

@@ -7,6 +7,7 @@ import (
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // NoLimit is the Limit of an Order that keeps all rows.
@@ -53,11 +54,7 @@ func checkSortable(rows int) {
 
 // chunks returns the chunks of some partitions, of which there is at least one.
 func (o *ordering) chunks(partitions ...any) []array {
-	var chunks []array
-	for _, partition := range partitions {
-		chunks = append(chunks, o.empty.split(partition)...)
-	}
-	return append(chunks, o.empty)
+	return append(chunksOf(partitions...), o.empty)
 }
 
 // limited returns a sorted copy of the rows whose places in their groups are from skip
@@ -85,7 +82,7 @@ func (o *ordering) limited(w *workspace, chunks []array, skip, end int64) array 
 func (o *ordering) partition(chunks []array, skip, end int64) any {
 	w := o.take()
 	defer o.release(w)
-	return o.empty.join([]array{o.limited(w, chunks, skip, end)})
+	return chunkList{o.limited(w, chunks, skip, end)}
 }
 
 // Sorted is the exchange of ORDER BY and LIMIT.
@@ -107,12 +104,11 @@ func (o *ordering) sorted(input *dag.RDD) *dag.RDD {
 	if len(o.keys) == 0 {
 		return o.first(name, input)
 	}
+	if o.per == 0 {
+		return o.byRange(name, input, o.offset, o.wanted)
+	}
 	return dag.Choose(name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD {
-		outputs := p.Run(input)
-		if o.per == 0 {
-			return o.byRange(name, input, outputs)
-		}
-		return o.reduce(name, input, lots(countPiles(outputs)), func(_ *dag.Task, _ lot, chunks []array) any {
+		return o.reduce(name, input, lots(countPiles(p.Run(input))), func(_ *dag.Task, _ lot, chunks []array) any {
 			return o.partition(chunks, o.offset, o.wanted)
 		})
 	})
@@ -121,24 +117,24 @@ func (o *ordering) sorted(input *dag.RDD) *dag.RDD {
 // first computes only as many partitions of the input as a plain limit needs. Finding
 // out how many yields the rows, so they stay with the RDD and cannot be lost.
 func (o *ordering) first(name string, input *dag.RDD) *dag.RDD {
-	var kept []array
+	var wanted []array
 	return &dag.RDD{
 		Name: name, Narrow: []*dag.RDD{input},
 		Partitions: func(job *dag.Job) (int, error) {
-			kept = []array{o.empty}
+			wanted = nil
 			var seen int64
 			return 1, job.Stream(input, func(partition any) bool {
 				for _, chunk := range o.chunks(partition) {
 					n := int64(chunk.len())
 					if from, to := max(o.offset-seen, 0), min(o.wanted-seen, n); from < to {
-						kept = append(kept, chunk.cut(int(from), int(to)))
+						wanted = append(wanted, keep(spill.In(job.Context()), chunk.cut(int(from), int(to)), nil))
 					}
 					seen += n
 				}
 				return seen < o.wanted
 			})
 		},
-		Compute: func(*dag.Task, int) (any, error) { return o.empty.join(kept), nil },
+		Compute: func(*dag.Task, int) (any, error) { return chunkList(wanted), nil },
 	}
 }
 
@@ -149,7 +145,7 @@ type lot struct {
 }
 
 // lotRows are about as many as can be sorted within a core's own cache.
-const lotRows = 1 << 15
+var lotRows = 1 << 15
 
 // countPiles returns the rows in each bucket, of partitions that are lists of piles.
 func countPiles(partitions []any) (counts [buckets]int64) {
@@ -163,11 +159,21 @@ func countPiles(partitions []any) (counts [buckets]int64) {
 	return counts
 }
 
+// fitting returns a test of whether one task has the memory to sort a lot of the piles.
+func (o *ordering) fitting(p *dag.Planner, partitions []any) func(lot) bool {
+	var all []array
+	for _, pile := range allPiles(partitions) {
+		all = append(all, pile.rows)
+	}
+	space, each := spill.In(p.Context()), needs(all, o.empty.rowSize()+40+8*len(o.keys))/max(1, countRows(all))
+	return func(s lot) bool { return int(s.rows) < 2*lotRows || space.Fits(int(s.rows)*each) }
+}
+
 // lots joins small buckets. There is at least one lot.
 func lots(counts [buckets]int64) []lot {
 	all := []lot{{}}
 	for b, n := range counts {
-		if last := all[len(all)-1]; n > 0 && last.rows > 0 && last.rows+n > lotRows {
+		if last := all[len(all)-1]; n > 0 && last.rows > 0 && last.rows+n > int64(lotRows) {
 			all = append(all, lot{start: b, before: last.before + last.rows})
 		}
 		last := &all[len(all)-1]

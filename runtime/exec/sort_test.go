@@ -24,7 +24,7 @@ var splitKey = []SortKey[row]{
 }
 
 func pileRowsWith(t *Task, p *Piler[row]) {
-	for _, chunk := range Input[row](t) {
+	for _, chunk := range inputOf(t) {
 		p.Rows = append(p.Rows, chunk...)
 		p.Flush()
 	}
@@ -41,7 +41,7 @@ func sorted(rows []row, order Order[row]) func(*Run) Rows[row] {
 				copyRows(t)
 			default:
 				top := s.Top(t)
-				for _, chunk := range Input[row](t) {
+				for _, chunk := range inputOf(t) {
 					top.Rows = append(top.Rows, slices.DeleteFunc(slices.Clone(chunk), func(r row) bool { return order.Rank(&r) > top.Cutoff })...)
 					if !top.Flush() {
 						return
@@ -66,6 +66,28 @@ func TestSortAcrossRangesIsStable(t *testing.T) {
 		require.True(t, slices.Equal(want[50_000:][:40_000], result(t, sorted(rows, keyOrder(40_000, 50_000)))))
 		require.Empty(t, result(t, sorted(rows, keyOrder(NoLimit, 1e6))))
 	}
+}
+
+func TestSortsAndWindowsSpill(t *testing.T) {
+	defer func(before int) { lotRows = before }(lotRows)
+	lotRows = 64
+	rows := slices.Concat(randomRows(40_000, 3), randomRows(30_000, 1<<20))
+	for i := range rows {
+		rows[i].x = float64(i)
+	}
+	spilled := func(plan func(*Run) Rows[row]) []row {
+		run := Cramped(t, dag.NewScheduler(2))
+		got, err := collect(run, plan)
+		require.NoError(t, err)
+		require.Greater(t, run.Memory.Written(), int64(2*16*len(rows)), "lots are too large, and are cut again")
+		return got
+	}
+	want := slices.SortedStableFunc(slices.Values(rows), byKey)
+	require.True(t, slices.Equal(want[999:], spilled(sorted(rows, keyOrder(NoLimit, 999)))))
+	want, got := result(t, numbered(rows)), spilled(numbered(rows))
+	slices.SortStableFunc(want, byKey)
+	slices.SortStableFunc(got, byKey)
+	require.True(t, slices.Equal(want, got))
 }
 
 func TestLimits(t *testing.T) {

@@ -154,6 +154,7 @@ func (w *workspace) sort(keys keyReaders, chunks ...array) array {
 			at += chunk.len()
 		}
 	}
+	rows = rows.load()
 	w.columns = keys.read(rows, w.columns)
 	w.Sort(w.columns, n)
 	return rows

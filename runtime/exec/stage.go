@@ -126,6 +126,7 @@ type Task struct {
 	output    func() any // set by the sink; called only if the stage ends well
 	memory    *mem.Arena // for the output, if that ends with the attempt
 	text      []byte
+	textBytes int // that it has made since it was last heavy
 }
 
 // Attempt returns the scheduler's side of the task.
@@ -133,9 +134,6 @@ func (t *Task) Attempt() *dag.Task { return t.attempt }
 
 // Scan returns the input of a stage whose source is a table.
 func (t *Task) Scan() *column.Cursor { return t.input.(*column.Cursor) }
-
-// Input returns the input of a stage whose source is an exchange.
-func Input[R any](t *Task) [][]R { return t.input.([][]R) }
 
 // Poll ends the task if its result is no longer wanted.
 func (t *Task) Poll() {
@@ -150,9 +148,22 @@ func (t *Task) Poll() {
 func (t *Task) Keep(s string) string {
 	if len(s) > cap(t.text)-len(t.text) {
 		t.text = make([]byte, 0, max(len(s), min(2*cap(t.text)+256, 256<<10)))
+		t.textBytes += cap(t.text)
 	}
 	t.text = append(t.text, s...)
 	return unsafe.String(unsafe.SliceData(t.text[len(t.text)-len(s):]), len(s))
+}
+
+// A task may hold about this much of its output before the memory limit knows of it.
+const uncountedBytes = 4 << 20
+
+// heavy reports, once for each time, that the task has kept that much text.
+func (t *Task) heavy() bool {
+	heavy := t.textBytes > uncountedBytes
+	if heavy {
+		t.textBytes = 0
+	}
+	return heavy
 }
 
 // KeepLong is Keep for a key.Text, which itself holds a short string.

@@ -28,7 +28,7 @@ func (s Sorted[R]) Top(t *Task) *Top[R] {
 		if len(s.order.keys) > 0 && int64(len(top.Rows))/2 > s.order.wanted {
 			top.trim()
 		}
-		return [][]R{top.Rows}
+		return chunkList{arrayOf[R](top.Rows)}
 	}
 	return top
 }

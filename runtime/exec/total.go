@@ -12,11 +12,15 @@ func NewTotal[R any](merge func(into, partial *R), stages ...Stage) Rows[R] {
 		Partitions: onePartition,
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
 			defer catch(&err)
-			total, partials := make([]R, 1), flatten[R](t.Outputs(input)...)
-			for i := range partials {
-				merge(&total[0], &partials[i])
+			total := make(arrayOf[R], 1)
+			for _, output := range t.Outputs(input) {
+				for partials := readerOf[R](output); partials.Next(); {
+					for i := range partials.Rows {
+						merge(&total[0], &partials.Rows[i])
+					}
+				}
 			}
-			return [][]R{total}, nil
+			return chunkList{total}, nil
 		},
 	}}
 }

@@ -44,7 +44,7 @@ func (p *piler) flush(rows array) (left int) {
 	switch p.task.Poll(); {
 	case !p.useless:
 		return p.sift(rows).len()
-	case rows.len() < pileRows:
+	case rows.len() < pileRows && !p.task.heavy():
 		return rows.len()
 	}
 	p.pileUp(rows)
@@ -52,7 +52,7 @@ func (p *piler) flush(rows array) (left int) {
 }
 
 func (p *piler) pileUp(rows array) {
-	p.piles = append(p.piles, newPile(func(rows array, hashes []int64) {
+	p.piles = append(p.piles, newPile(spaceOf(p.task.attempt), func(rows array, hashes []int64) {
 		p.w.columns = p.keys[:p.per].read(rows, p.w.columns)
 		hashKeys(p.w.columns, hashes[:rows.len()])
 	}, rows))
@@ -81,6 +81,7 @@ type sheet struct {
 	*window.Sheet
 	rows       array
 	start, end int
+	hall
 }
 
 const sliceRows = 1 << 17
@@ -90,12 +91,13 @@ const sliceRows = 1 << 17
 func (x *windowing) Read(sliceable bool) Source {
 	name := "window " + x.input.Name
 	return Source{rdd: dag.Choose(name, []*dag.RDD{x.input}, func(p *dag.Planner) *dag.RDD {
-		all := lots(countPiles(p.Run(x.input)))
+		piles := p.Run(x.input)
+		all, fits := lots(countPiles(piles)), x.fitting(p, piles)
 		total := all[len(all)-1].before + all[len(all)-1].rows
 		var parts []*dag.RDD
 		var usual []lot
 		for _, s := range all {
-			if s.rows > max(2*sliceRows, total/8) {
+			if s.rows > max(2*sliceRows, total/8) || !fits(s) {
 				parts = append(parts, x.huge(name, s, sliceable))
 			} else {
 				usual = append(usual, s)
@@ -111,16 +113,17 @@ func (x *windowing) lay(t *dag.Task, s lot, chunks []array) any {
 	t.Defer(func() { x.release(w) })
 	sorted := w.scratch(1, x.empty, n)
 	w.arrange(sorted, w.sort(x.keys, chunks...))
-	w.sheet.Lay(w.Ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))
-	return sheet{&w.sheet, sorted, 0, n}
+	w.sheet.Lay(nil, w.Ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))
+	return sheet{Sheet: &w.sheet, rows: sorted, end: n}
 }
 
 // huge sorts a lot on all workers, and then hands out slices of it.
 func (x *windowing) huge(name string, s lot, sliceable bool) *dag.RDD {
 	whole := x.reduce("sort "+x.input.Name, x.input, []lot{s}, func(t *dag.Task, _ lot, chunks []array) any {
-		rows, ties := x.sortOnAll(t, chunks)
-		laid := sheet{new(window.Sheet), rows, 0, rows.len()}
-		laid.Lay(ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))
+		in := hallFor(t, x.empty, chunks, 10)
+		rows, ties := x.sortOnAll(t, in, chunks)
+		laid := sheet{new(window.Sheet), rows, 0, rows.len(), in}
+		laid.Lay(in.memory, ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))
 		return laid
 	})
 	if !sliceable {

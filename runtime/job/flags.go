@@ -15,6 +15,7 @@ import (
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // Flags are the command line of a job.
@@ -42,7 +43,7 @@ func (f *Flags) Register(set *flag.FlagSet) {
 func (f *Flags) registerEngine(set *flag.FlagSet) {
 	set.Var(&f.Tables, "table", "read a table from elsewhere, as `NAME=LOCATION`; may be repeated")
 	set.Var(&f.Workers, "workers", "run `N` tasks at once (default: one for each core)")
-	set.Var(&f.MemoryLimit, "memory-limit", "stop a query that holds more than this `SIZE`, such as 512MiB")
+	set.Var(&f.MemoryLimit, "memory-limit", "stay within this `SIZE`, such as 512MiB, by spilling to the cache directory (default: 3/4 of the memory)")
 	set.StringVar(&f.CacheDir, "cache-dir", "", "keep cached tables in this `DIR` (default: the user's cache directory)")
 	set.Var(&f.CacheLimit, "cache-limit", "bound the cache at this `SIZE` (default: $"+cachedir.LimitVariable+", or a share of the disk)")
 	set.StringVar(&f.Metrics, "metrics", "", "write the time and tasks of each stage to this `FILE`, as JSON")
@@ -50,7 +51,7 @@ func (f *Flags) registerEngine(set *flag.FlagSet) {
 
 // Engine returns a new engine as the flags describe it.
 func (f *Flags) Engine() *exec.Engine {
-	return &exec.Engine{Scheduler: dag.NewScheduler(int(f.Workers)), Cache: f.Cache(), Locations: f.Tables}
+	return &exec.Engine{Scheduler: dag.NewScheduler(f.workers()), Memory: &spill.Budget{Limit: int64(f.MemoryLimit)}, Cache: f.Cache(), Locations: f.Tables}
 }
 
 // Cache returns the cache directory as far as the flags describe it.

@@ -1,39 +1,69 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	gometrics "runtime/metrics"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // A job that stays below this size never collects. Most of what a query allocates
 // lives until it ends, so early collections would find nothing.
 const firstCollection = 256 << 20
 
+// A task needs about this much, however little it keeps.
+const bytesPerWorker = 48 << 20
+
+// workers returns how many the flags ask for, or else as many as the memory allows.
+func (f *Flags) workers() int {
+	workers := runtime.GOMAXPROCS(0)
+	if f.MemoryLimit != 0 || workers > 4 {
+		workers = min(workers, max(1, int(limitOf(f.MemoryLimit)/bytesPerWorker)))
+	}
+	return cmp.Or(int(f.Workers), workers)
+}
+
+func limitOf(flag Size) int64 {
+	if flag == 0 {
+		return spill.DefaultLimit()
+	}
+	return int64(flag)
+}
+
 // tuneCollector sets the collector for a process that is nothing but a job, unless
 // the user has set it through the environment.
 func tuneCollector(limit Size) {
+	first := int64(firstCollection)
+	if limit != 0 {
+		mem.LimitSlabs(int64(limit) / 32)
+		first = min(first, int64(limit))
+	}
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	if limit == 0 {
-		limit = math.MaxInt64
-	}
-	percent := debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(min(firstCollection, int64(limit)))
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(first)
 	runtime.AddCleanup(new([64]byte), func(struct{}) { // runs after the first collection
+		percent := 100
+		if readMetric("/gc/heap/live:bytes") > firstCollection*2/3 { // and the next may find as little
+			percent = 200
+		}
 		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(int64(limit))
+		debug.SetMemoryLimit(limitOf(limit))
 	}, struct{}{})
 }
 
-// checkMemory fails if the last collection found more than limit bytes in use.
+// checkMemory fails if the last collection found more than limit bytes in use, which is
+// then in something that cannot spill.
 func checkMemory(limit Size) error {
 	if limit != 0 && readMetric("/gc/heap/live:bytes") > uint64(limit) {
-		return fmt.Errorf("the query holds more than the memory limit of %s; raise --memory-limit", &limit)
+		return fmt.Errorf("the job holds more than the memory limit of %s in values that cannot be spilled, "+
+			"such as one group's; raise --memory-limit", &limit)
 	}
 	return nil
 }

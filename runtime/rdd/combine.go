@@ -6,6 +6,8 @@ import (
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/keyed"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // ReduceByKey combines the values of each key, in order, with f, which must be
@@ -68,38 +70,56 @@ func combineByKey[K comparable, V, U any](d Dataset[Pair[K, V]], name string, ad
 	if err != nil {
 		return Failed[Pair[K, U]](d.Ctx(), err)
 	}
-	partials := transform(d, name, true, combiner(hasher, add, true))
+	partials := transform(d, name, true, combiner(hasher, add, true, d.placement() == nil))
 	if d.placement() != nil {
 		return partials
 	}
 	m := newMeeting("merge "+name, byHash)
-	rows, combine := bring(m, partials), combiner(hasher, merge, false)
+	rows, combine := bring(m, partials), combiner(hasher, merge, false, false)
 	return conclude(d.Ctx(), m, func(t *Task, emit func([]Pair[K, U]) bool) { combine(t, rows(t), emit) })
 }
 
 // combiner returns what folds a partition, and emits its keys in the order in which
-// they first appeared.
-func combiner[K comparable, V, U any](hasher *keyed.Hasher[K], newFolder func(*Task) folder[K, V, U], clone bool) func(*Task, iter.Seq[[]Pair[K, V]], func([]Pair[K, U]) bool) {
+// they first appeared. If its results are partial, it starts afresh when memory is short.
+func combiner[K comparable, V, U any](hasher *keyed.Hasher[K], newFolder func(*Task) folder[K, V, U], clone, partial bool) func(*Task, iter.Seq[[]Pair[K, V]], func([]Pair[K, U]) bool) {
 	type workspace struct {
 		table   keyed.Table[K]
 		results []U
 	}
 	workspaces := newPool(func() *workspace { return &workspace{table: hasher.NewTable()} })
 	return func(t *Task, in iter.Seq[[]Pair[K, V]], emit func([]Pair[K, U]) bool) {
-		w, fold := workspaces.get(), newFolder(t)
+		w, fold, space := workspaces.get(), newFolder(t), spill.In(t.ctx)
+		out := batcher[Pair[K, U]]{emit: emit}
+		drain := func() {
+			for i, key := range w.table.Keys() {
+				if !out.add(KV(key, w.results[i])) {
+					break
+				}
+			}
+			clear(w.results)
+			w.results = w.results[:0]
+		}
 		w.table.Reset(clone)
 		for batch := range in {
 			w.results = fold(mem.Grow(w.results, len(batch)), w.table.Insert(keyed.ColumnOf[K](batch)), batch)
-		}
-		out := batcher[Pair[K, U]]{emit: emit}
-		for i, key := range w.table.Keys() {
-			if !out.add(KV(key, w.results[i])) {
-				break
+			if partial && !space.Fits(tableBytes(w.table.Keys(), w.results)) {
+				if drain(); out.stopped {
+					return
+				}
+				w.table.Reset(clone)
 			}
 		}
+		drain()
 		out.flush()
-		clear(w.results)
-		w.results = w.results[:0]
 		workspaces.put(w)
 	}
+}
+
+// tableBytes estimates from its first keys what a table takes as it grows.
+func tableBytes[K, U any](keys []K, results []U) int {
+	const sampled, slotBytes = 8, 32
+	if len(keys) < batchRows {
+		return 0
+	}
+	return 2 * len(keys) * (slotBytes + (wire.Size(wire.RowsOf(keys[:sampled]))+wire.Size(wire.RowsOf(results[:sampled])))/sampled)
 }

@@ -2,9 +2,12 @@ package rdd_test
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -101,6 +104,29 @@ var faultJobs = map[string]func(*rdd.Ctx) []any{
 			},
 		}).Collect())}
 	},
+}
+
+func TestDatasetsSpill(t *testing.T) {
+	type note struct {
+		Words []string
+		Seen  map[int64]bool
+	}
+	answer := func(session *rdd.Session) (results []any) {
+		drive(t, session, func(c *rdd.Ctx) {
+			notes := rdd.Map(rdd.Range(c, 0, 20_000), func(i int64) rdd.Pair[string, note] {
+				return rdd.KV(fmt.Sprint(i*7919%9001), note{strings.Fields(fmt.Sprint(i, i/2)), map[int64]bool{i: true}})
+			}).Cache()
+			counts := rdd.ReduceByKey(rdd.MapValues(notes, func(n note) int { return len(n.Words[0]) }), func(a, b int) int { return a + b })
+			joined := rdd.Join(rdd.GroupByKey(notes), counts)
+			results = append(results, ok(rdd.SortBy(notes, func(p rdd.Pair[string, note]) string { return p.Key }).Collect()),
+				ok(rdd.SortBy(joined, func(p rdd.Pair[string, rdd.Joined[[]note, int]]) string { return p.Key }).Collect()))
+		})
+		return results
+	}
+	cramped := rdd.NewSession(rdd.WithWorkers(2), rdd.WithMemoryLimit(3<<20), rdd.WithCacheDir(t.TempDir()))
+	faults.Inject(cramped.Engine().Scheduler, 1)
+	require.True(t, reflect.DeepEqual(answer(nil), answer(cramped)))
+	require.Greater(t, cramped.Engine().Memory.Written(), int64(2<<20))
 }
 
 func TestJobsGiveTheFaultFreeAnswerUnderSeededFaults(t *testing.T) {

@@ -38,7 +38,8 @@ func (j *Job[P, R]) Run(ctx context.Context, session *Session, params P) (result
 		}
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	c := &Ctx{ctx: ctx, session: session, run: session.Engine().NewRun(ctx)}
+	run := session.Engine().NewRun(ctx)
+	c := &Ctx{ctx: run.Context(), session: session, run: run}
 	defer func() {
 		cancel(errJobEnded)
 		if closeErr := c.run.Close(); err == nil {

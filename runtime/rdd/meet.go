@@ -86,8 +86,8 @@ func bring[K comparable, V any](m *meeting, d Dataset[Pair[K, V]]) reader[Pair[K
 		}
 		rows := 0
 		for _, output := range j.Outputs(scattered) {
-			for _, b := range output.([]block[Pair[K, V]]) {
-				rows += len(b.rows)
+			for _, b := range output.([]block) {
+				rows += b.rows.Len()
 			}
 		}
 		n := max(1, min(rows/smallestRows, fewPartitions), min((rows+partitionRows-1)/partitionRows, hashBuckets))

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // An order sorts rows by a comparison, which may be a user's.
@@ -16,24 +16,28 @@ type order[R any] struct {
 
 const (
 	rangeRows       = 1 << 17 // about how many rows one task sorts
-	maxRanges       = 1024
+	maxRanges       = 8192
 	samplesPerRange = 32
 )
 
-// bounds cuts n rows into ranges that one task each can sort. It returns the first
-// row of each range but the lowest.
-func (o *order[R]) bounds(chunks [][]R, n int) (bounds []R) {
-	ranges := min(n/rangeRows, maxRanges)
+// bounds cuts rows into ranges that one task each can sort. It returns the first row of
+// each range but the lowest.
+func (o *order[R]) bounds(space *spill.Space, blocks []*spill.Block) (bounds []R) {
+	n, bytes := 0, 0
+	for _, b := range blocks {
+		n, bytes = n+b.Len(), bytes+b.Bytes(b.Len())
+	}
+	ranges := min(max(n/rangeRows, space.Parts(4*bytes)), maxRanges, n/samplesPerRange)
 	if ranges < 2 {
 		return nil
 	}
 	var sample []R
 	step, at := n/(ranges*samplesPerRange), 0
-	for _, chunk := range chunks {
-		for ; at < len(chunk); at += step {
-			sample = append(sample, chunk[at])
+	for _, b := range blocks {
+		for ; at < b.Len(); at += step {
+			sample = append(sample, spill.Read[R](b, at, at+1, nil)...)
 		}
-		at -= len(chunk)
+		at -= b.Len()
 	}
 	slices.SortStableFunc(sample, func(a, b R) int { return o.compare(&a, &b) })
 	for i := 1; i < ranges; i++ {
@@ -42,40 +46,24 @@ func (o *order[R]) bounds(chunks [][]R, n int) (bounds []R) {
 	return bounds
 }
 
-// scatter returns the chunks of each range, with their rows in the order they had.
-func (o *order[R]) scatter(chunks [][]R, n int, bounds []R) [][][]R {
-	if len(bounds) == 0 {
-		return [][][]R{chunks}
-	}
+// router sends each row to its range.
+func (o *order[R]) router(bounds []R) router[R] {
 	ranks := make([]int64, len(bounds))
 	for i := range bounds {
 		ranks[i] = o.rank(&bounds[i])
 	}
-	targets, sizes := mem.Make[uint16](n)[:0], make([]int, len(bounds)+1)
-	for _, chunk := range chunks {
-		for i := range chunk {
-			rank := o.rank(&chunk[i])
+	return func(rows []R, targets []uint16) []uint16 {
+		for i := range rows {
+			rank := o.rank(&rows[i])
 			target := ranksort.CountBelow(ranks, rank)
 			if target < len(ranks) && ranks[target] == rank {
 				tied := target
 				target += sort.Search(len(ranks)-tied, func(b int) bool {
-					return rank < ranks[tied+b] || o.compare(&chunk[i], &bounds[tied+b]) < 0
+					return rank < ranks[tied+b] || o.compare(&rows[i], &bounds[tied+b]) < 0
 				})
 			}
 			targets = append(targets, uint16(target))
-			sizes[target]++
 		}
+		return targets
 	}
-	rows, ranges := mem.Make[R](n), make([][][]R, len(sizes))
-	for target, size := range sizes {
-		ranges[target], rows = [][]R{rows[:0:size]}, rows[size:]
-	}
-	for _, chunk := range chunks {
-		for i := range chunk {
-			to := &ranges[targets[i]][0]
-			*to = append(*to, chunk[i])
-		}
-		targets = targets[len(chunk):]
-	}
-	return ranges
 }

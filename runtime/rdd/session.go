@@ -13,6 +13,7 @@ import (
 	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -51,6 +52,13 @@ func (s *Session) Engine() *exec.Engine {
 
 // WithWorkers runs at most n tasks at once, over all of the session's queries.
 func WithWorkers(n int) Option { return func(e *exec.Engine) { e.Scheduler = dag.NewScheduler(n) } }
+
+// WithMemoryLimit has the session's queries hold about so many bytes between them, and
+// keep further rows in files under the cache directory. Without it, all sessions share
+// GOMEMLIMIT, or most of what the machine or the container has.
+func WithMemoryLimit(bytes int64) Option {
+	return func(e *exec.Engine) { e.Memory = &spill.Budget{Limit: max(bytes, 0)} }
+}
 
 // WithCacheDir keeps cached tables in dir, not in the user's cache directory.
 func WithCacheDir(dir string) Option { return func(e *exec.Engine) { e.Cache.Path = dir } }

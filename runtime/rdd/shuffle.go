@@ -8,17 +8,19 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/keyed"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // A block is rows in the order of their buckets. One task of a shuffle writes a list
 // of them, and readers take their part of each where it lies.
-type block[T any] struct {
-	rows   []T
+type block struct {
+	rows   *spill.Block
 	starts []uint32 // of each bucket, and then the end
 }
 
 // Blocks of this many rows are scattered within the cache.
-const blockRows = 1 << 16
+const blockRows, blockBytes = 1 << 16, 4 << 20
 
 // A router appends the bucket of each row to targets.
 type router[T any] func(rows []T, targets []uint16) []uint16
@@ -27,31 +29,45 @@ type router[T any] func(rows []T, targets []uint16) []uint16
 type scatterer[T any] struct {
 	rows    []T
 	targets []uint16
+	bytes   int
+	spare   []T // of a block that has gone to a file
 }
 
-// scatter returns the writing side of a shuffle, whose partitions are []block[T].
+// scatter returns the writing side of a shuffle, whose partitions are []block.
 func scatter[T any](parent *dag.RDD, buckets int, newRouter func(*Task) router[T]) *dag.RDD {
 	scatterers := newPool(func() *scatterer[T] { return new(scatterer[T]) })
-	return whole(over("shuffle "+parent.Name, parent), func(t *Task) (blocks []block[T]) {
-		s, route := scatterers.get(), newRouter(t)
-		for batch := range read[T](t, parent, t.partition) {
-			if len(s.rows)+len(batch) > max(blockRows, 16*buckets) {
-				blocks = append(blocks, s.flush(buckets))
-			}
-			s.rows, s.targets = append(mem.Grow(s.rows, len(batch)), batch...), route(batch, s.targets)
-		}
-		if len(s.rows) > 0 {
-			blocks = append(blocks, s.flush(buckets))
-		}
-		scatterers.put(s)
-		return blocks
+	return whole(over("shuffle "+parent.Name, parent), func(t *Task) []block {
+		return scatterAll(t, scatterers, read[T](t, parent, t.partition), buckets, newRouter(t))
 	})
 }
 
-func (s *scatterer[T]) flush(buckets int) block[T] {
-	b := block[T]{mem.Make[T](len(s.rows)), make([]uint32, buckets+2)}
-	distribute(b.rows, s.rows, s.targets, b.starts)
-	s.rows, s.targets = s.rows[:0], s.targets[:0]
+func scatterAll[T any](t *Task, scatterers pool[*scatterer[T]], batches iter.Seq[[]T], buckets int, route router[T]) (blocks []block) {
+	s := scatterers.get()
+	for batch := range batches {
+		if len(s.rows) > 0 && (len(s.rows)+len(batch) > max(blockRows, 16*buckets) || s.bytes > blockBytes) {
+			blocks = append(blocks, s.flush(t, buckets))
+		}
+		s.rows, s.targets = append(mem.Grow(s.rows, len(batch)), batch...), route(batch, s.targets)
+		s.bytes += wire.Size(wire.RowsOf(batch))
+	}
+	if len(s.rows) > 0 {
+		blocks = append(blocks, s.flush(t, buckets))
+	}
+	scatterers.put(s)
+	return blocks
+}
+
+func (s *scatterer[T]) flush(t *Task, buckets int) block {
+	rows, starts := s.spare, make([]uint32, buckets+2)
+	if cap(rows) < len(s.rows) {
+		rows = mem.Make[T](len(s.rows))
+	}
+	rows = rows[:len(s.rows)]
+	distribute(rows, s.rows, s.targets, starts)
+	b := block{keep(t, rows, starts[:buckets+1]), starts}
+	if s.rows, s.targets, s.bytes, s.spare = s.rows[:0], s.targets[:0], 0, nil; b.rows.Filed() {
+		s.spare = rows
+	}
 	return b
 }
 
@@ -76,15 +92,21 @@ func distribute[T any, B uint16 | uint32, N uint32 | int](to, from []T, buckets 
 
 // readBuckets returns a range of buckets, in the order of the tasks that wrote them.
 func readBuckets[T any](t *Task, scattered *dag.RDD, from, to int) iter.Seq[[]T] {
-	return lend(func(yield func([]T) bool) {
+	return lend(keptBuckets[T](t, scattered, from, to))
+}
+
+// keptBuckets is readBuckets for a reader that changes nothing.
+func keptBuckets[T any](t *Task, scattered *dag.RDD, from, to int) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		var in blockReader[T]
 		for _, output := range t.attempt.Outputs(scattered) {
-			for _, b := range output.([]block[T]) {
-				if !inBatches(t, b.rows[b.starts[from]:b.starts[to]], yield) {
+			for _, b := range output.([]block) {
+				if !inBatches(t, in.read(b.rows, int(b.starts[from]), int(b.starts[to])), yield) {
 					return
 				}
 			}
 		}
-	})
+	}
 }
 
 // routeByKey returns the routers of a partitioner.

@@ -12,6 +12,7 @@ import (
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/key"
 )
 
@@ -105,23 +106,23 @@ func sortRows[T any](d Dataset[T], orderIn func(*Task) *order[T]) Dataset[T] {
 	if err != nil {
 		return Failed[T](d.Ctx(), err)
 	}
-	input := gathered[T]("sample", parent)
+	input := whole(over("sample "+parent.Name, parent), func(t *Task) []*spill.Block { return keepAll(t, read[T](t, parent, t.partition)) })
 	var bounds []T
+	scatterers := newPool(func() *scatterer[T] { return new(scatterer[T]) })
 	scattered := whole(&dag.RDD{
 		Name: "shuffle " + parent.Name,
 		Wide: []*dag.RDD{input},
 		Partitions: func(j *dag.Job) (int, error) {
-			var chunks [][]T
+			var blocks []*spill.Block
 			for _, output := range j.Outputs(input) {
-				chunks = append(chunks, output.([][]T)...)
+				blocks = append(blocks, output.([]*spill.Block)...)
 			}
 			by := orderIn(&Task{ctx: j.Context()}) // a task whose counters count for nothing
-			bounds = by.bounds(chunks, countRows(chunks))
+			bounds = by.bounds(spill.In(j.Context()), blocks)
 			return j.Partitions(input), nil
 		},
-	}, func(t *Task) [][][]T {
-		chunks := get[[][]T](t, input, t.partition)
-		return orderIn(t).scatter(chunks, countRows(chunks), bounds)
+	}, func(t *Task) []block {
+		return scatterAll(t, scatterers, rowsIn[T](get[[]*spill.Block](t, input, t.partition)), len(bounds)+1, orderIn(t).router(bounds))
 	})
 	sorters := newPool(func() *sorter[T] { return new(sorter[T]) })
 	return FromRDD[T](d.Ctx(), streamed(&dag.RDD{
@@ -129,12 +130,8 @@ func sortRows[T any](d Dataset[T], orderIn func(*Task) *order[T]) Dataset[T] {
 		Wide:       []*dag.RDD{scattered},
 		Partitions: func(*dag.Job) (int, error) { return len(bounds) + 1, nil },
 	}, func(t *Task, emit func([]T) bool) {
-		var chunks [][]T
-		for _, ranges := range t.attempt.Outputs(scattered) {
-			chunks = append(chunks, ranges.([][][]T)[t.partition]...)
-		}
 		s := sorters.get()
-		lend(s.sort(t, chunks, orderIn(t)))(emit)
+		lend(s.sort(t, keptBuckets[T](t, scattered, t.partition, t.partition+1), orderIn(t)))(emit)
 		sorters.put(s)
 	}))
 }
@@ -145,10 +142,10 @@ type sorter[T any] struct {
 	entries     []ranksort.Entry
 }
 
-func (s *sorter[T]) sort(t *Task, chunks [][]T, by *order[T]) iter.Seq[[]T] {
-	rows := mem.Grow(s.rows[:0], countRows(chunks))
-	for _, chunk := range chunks {
-		rows = append(rows, chunk...)
+func (s *sorter[T]) sort(t *Task, batches iter.Seq[[]T], by *order[T]) iter.Seq[[]T] {
+	rows := s.rows[:0]
+	for batch := range batches {
+		rows = append(mem.Grow(rows, len(batch)), batch...)
 	}
 	s.rows, s.entries = rows, mem.Grow(s.entries[:0], len(rows))[:len(rows)]
 	for i := range rows {

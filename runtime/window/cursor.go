@@ -23,9 +23,13 @@ type Sheet struct {
 
 // Lay fills the sheet, given in how many leading columns each row equals the one before:
 // at least partition of them within a partition, and peers of them within a group.
-func (s *Sheet) Lay(ties []uint16, partition, peers int) {
+func (s *Sheet) Lay(memory *mem.Arena, ties []uint16, partition, peers int) {
 	room := len(ties) + 1
-	groups, partitions := mem.Grow(s.groups[:0], room)[:room], mem.Grow(s.partitions[:0], room)[:room]
+	if room > cap(s.groups) {
+		size := max(room, 2*cap(s.groups))
+		s.groups, s.partitions = mem.MakeIn[int32](memory, size), mem.MakeIn[int32](memory, size)
+	}
+	groups, partitions := s.groups[:room], s.partitions[:room]
 	g, p := min(1, len(ties)), min(1, len(ties))
 	groups[0], partitions[0] = 0, 0
 	for row := 1; row < len(ties); row++ {

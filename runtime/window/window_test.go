@@ -37,7 +37,7 @@ func randomSheet(r *rand.Rand, n int) *Sheet {
 		}
 	}
 	s := new(Sheet)
-	s.Lay(ties, 1, 2)
+	s.Lay(nil, ties, 1, 2)
 	return s
 }
 
@@ -104,7 +104,7 @@ func TestAFrameDoesNotCostItsSize(t *testing.T) {
 		"shrinking": {func(c *Cursor) Span { return Span{c.Row, c.End} }, 8},
 		"erratic":   {func(c *Cursor) Span { return Span{c.RowAt(-c.Row * 7919 % 10_007), c.Row} }, 50},
 	} {
-		sheet.Lay(make([]uint16, n), 0, 1)
+		sheet.Lay(nil, make([]uint16, n), 0, 1)
 		steps := 0
 		for start := 0; start < n; start += n / 10 {
 			cursor := sheet.Slice(start, start+n/10)

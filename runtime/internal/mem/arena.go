@@ -8,7 +8,14 @@ import (
 
 // An Arena lends arrays that all die at once. The next to borrow it finds its memory
 // mapped, and likely still in the core's cache. It is for one goroutine.
-type Arena struct{ stocks map[reflect.Type]*stock }
+type Arena struct {
+	stocks  map[reflect.Type]*stock
+	backing func(bytes int) []byte
+}
+
+// ArenaOver returns an arena that takes each array from backing, and is never released.
+// If that memory is not the heap's, the arrays must not keep anything alive.
+func ArenaOver(backing func(bytes int) []byte) *Arena { return &Arena{backing: backing} }
 
 // A stock is the array from which those of one element type are cut.
 type stock struct {
@@ -16,7 +23,7 @@ type stock struct {
 	used, len int
 }
 
-var arenas = sync.Pool{New: func() any { return &Arena{map[reflect.Type]*stock{}} }}
+var arenas = sync.Pool{New: func() any { return &Arena{stocks: map[reflect.Type]*stock{}} }}
 
 // NewArena returns an empty arena.
 func NewArena() *Arena { return arenas.Get().(*Arena) }
@@ -36,6 +43,9 @@ func (a *Arena) Release() {
 func MakeIn[T any](a *Arena, n int) []T {
 	if a == nil || n*sizeOf[T]() == 0 {
 		return Make[T](n)
+	}
+	if a.backing != nil {
+		return View[T](a.backing(n * sizeOf[T]()))
 	}
 	s := a.stock(reflect.TypeFor[T]())
 	if s.used+n > s.len {

@@ -8,7 +8,9 @@ package mem
 
 import (
 	"reflect"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 	"weak"
 
@@ -33,6 +35,14 @@ var slabs struct {
 	free map[reflect.Type]weak.Pointer[any]
 }
 
+// One array keeps its whole slab alive, so they may take only so many bytes in all.
+var slabBytes, maxSlabBytes atomic.Int64
+
+func init() { maxSlabBytes.Store(2 << 30) }
+
+// LimitSlabs bounds the memory that slabs can waste.
+func LimitSlabs(bytes int64) { maxSlabBytes.Store(bytes) }
+
 // Make is make([]T, n) for an array that may be large.
 func Make[T any](n int) []T {
 	switch size := n * sizeOf[T](); {
@@ -41,9 +51,13 @@ func Make[T any](n int) []T {
 		onHugePages(s)
 		return s
 	case size >= smallestPlain && shape.Of(reflect.TypeFor[T]()).Plain():
-		return View[T](cut[byte]((size + cacheLine - 1) &^ (cacheLine - 1)))[:n:n]
+		if s := cut[byte]((size + cacheLine - 1) &^ (cacheLine - 1)); s != nil {
+			return View[T](s)[:n:n]
+		}
 	case size >= smallestTyped && sizeOf[T]() < smallestTyped:
-		return cut[T](n)
+		if s := cut[T](n); s != nil {
+			return s
+		}
 	}
 	return make([]T, n)
 }
@@ -71,12 +85,19 @@ func View[T any](b []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(&b[0])), len(b)/sizeOf[T]())
 }
 
+// cut returns nil if there may be no more slabs.
 func cut[T any](n int) []T {
 	slabs.Lock()
 	defer slabs.Unlock()
 	slab := slabs.free[reflect.TypeFor[T]()].Value()
 	if slab == nil || len((*slab).([]T)) < n {
-		slab = new(any(onHugePages(make([]T, slabSize/sizeOf[T]()))))
+		if slabBytes.Load()+slabSize > maxSlabBytes.Load() {
+			return nil
+		}
+		all := make([]T, slabSize/sizeOf[T]())
+		slabBytes.Add(slabSize)
+		runtime.AddCleanup(&all[0], func(size int64) { slabBytes.Add(-size) }, slabSize)
+		slab = new(any(onHugePages(all)))
 		if slabs.free == nil {
 			slabs.free = map[reflect.Type]weak.Pointer[any]{}
 		}

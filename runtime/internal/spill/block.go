@@ -3,7 +3,7 @@ package spill
 import (
 	"fmt"
 	"math"
-	"sort"
+	"slices"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -35,26 +35,42 @@ type filed struct {
 // A smaller block stays in memory uncounted: a record of its place would take as much.
 const smallBlock = 1 << 10
 
-// Keep takes over some rows, in an array with room for so many. They will be read in
-// the sections that start at the given rows, with the end as the last; nil is for one.
-func (b *Budget) Keep(rows wire.Rows, room int, starts []uint32) *Block {
+const sectionRows = 256
+
+// Keep takes over some rows, in an array with room for so many. Starts, unless nil, are
+// the first rows of the sections that will be read, and then the end.
+func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
 	block := &Block{rows: rows, bytes: wire.Size(rows)}
 	held := block.bytes + (room-rows.Len)*int(rows.Shape.Size)
 	if held <= smallBlock || block.bytes > math.MaxInt32 { // an encoding could outgrow the offsets
 		return block
 	}
-	if block.lease = b.Lease(held); block.lease == nil {
+	switch block.lease = s.Lease(held); {
+	case block.lease == nil:
 		if starts == nil {
-			starts = []uint32{0, uint32(rows.Len)}
+			for row := 0; row < rows.Len+sectionRows; row += sectionRows {
+				starts = append(starts, uint32(min(row, rows.Len)))
+			}
 		}
-		block.filed, block.rows.At = b.store(rows, starts), nil
+		block.filed, block.rows.At = s.store(rows, starts), nil
+	case s.Written() > 0 && !rows.Shape.Plain() && len(rows.Shape.Mutable) == 0:
+		block.rows = rows.Make(rows.Len)
+		detach(block.rows, rows)
 	}
 	return block
 }
 
+// detach copies rows with their strings. One that came from a file would else hold on to
+// all that was read with it.
+func detach(to, from wire.Rows) {
+	var originals wire.Originals
+	to.Clear()
+	wire.Decode(to, wire.Append(make([]byte, 0, wire.Size(from)+4*from.Len), from, &originals), &originals)
+}
+
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func (b *Budget) store(rows wire.Rows, starts []uint32) *filed {
+func (s *Space) store(rows wire.Rows, starts []uint32) *filed {
 	f, data := &filed{starts: starts, checksums: make([]uint32, len(starts)-1)}, rows.Bytes()
 	if !rows.Shape.Plain() {
 		buffer := buffers.Get().(*[]byte)
@@ -72,8 +88,10 @@ func (b *Budget) store(rows wire.Rows, starts []uint32) *filed {
 		f.checksums[i] = uint32(xxh3.Hash(data[f.offset(i, rows):f.offset(i+1, rows)]))
 	}
 	var err error
-	f.file, f.at, err = b.write(data)
+	f.file, f.at, err = s.reserve(len(data))
 	dag.Abort(err)
+	_, err = f.file.WriteAt(data, f.at)
+	dag.Abort(f.file.explain(err))
 	return f
 }
 
@@ -93,8 +111,8 @@ func (b *Block) Bytes(rows int) int { return b.bytes * rows / max(b.rows.Len, 1)
 // Filed reports whether the rows are in a file, so that their array is free for others.
 func (b *Block) Filed() bool { return b.filed != nil }
 
-// Read returns the rows of whole sections, from row start to before end. If they are in a
-// file they are put in spare, unless that is too short. The caller must not change them.
+// Read returns the rows from start to before end. If they are in a file they
+// are put in spare, unless that is too short. The caller must not change them.
 func Read[T any](b *Block, start, end int, spare []T) []T {
 	if !b.Filed() {
 		return wire.Slice[T](b.rows)[start:end:end]
@@ -107,10 +125,18 @@ func Read[T any](b *Block, start, end int, spare []T) []T {
 }
 
 func (f *filed) load(rows wire.Rows, start int) {
-	sectionAt := func(row int) int {
-		return sort.Search(len(f.starts), func(i int) bool { return int(f.starts[i]) >= row })
+	if rows.Len == 0 {
+		return
 	}
-	first, end := sectionAt(start), sectionAt(start+rows.Len)
+	after, _ := slices.BinarySearch(f.starts, uint32(start+1))
+	end, _ := slices.BinarySearch(f.starts, uint32(start+rows.Len))
+	first := after - 1
+	if from, to := int(f.starts[first]), int(f.starts[end]); to-from > rows.Len {
+		whole := rows.Make(to - from)
+		f.load(whole, from)
+		detach(rows, whole.Cut(start-from, start-from+rows.Len))
+		return
+	}
 	data, base := rows.Bytes(), f.offset(first, rows)
 	if f.offsets != nil {
 		data = make([]byte, f.offset(end, rows)-base)

@@ -9,15 +9,14 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
-	"weak"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // The shares of the limit. The rest is for reading files, and for garbage.
 const (
-	keptShare = 0.35
-	taskShare = 0.3 // of all running tasks together
+	keptShare = 0.25
+	taskShare = 0.45 // of all running tasks together
 )
 
 // No machine's default limit is lower, so a job that holds little need not look it up.
@@ -37,13 +36,7 @@ var goLimit = debug.SetMemoryLimit(-1)
 type Budget struct {
 	Limit int64
 
-	// Dir returns the folder for files. It is called only when one is needed.
-	Dir func() (string, error)
-
 	held, written atomic.Int64
-
-	mu   sync.Mutex
-	file weak.Pointer[file] // that has room
 }
 
 func (b *Budget) within(bytes int64, share float64) bool {
@@ -51,16 +44,6 @@ func (b *Budget) within(bytes int64, share float64) bool {
 		return float64(bytes) <= leastDefault*share || float64(bytes) <= float64(DefaultLimit())*share
 	}
 	return float64(bytes) <= float64(b.Limit)*share
-}
-
-// Parts returns into how many parts some work must be cut, if it needs so many bytes and
-// the given number of tasks run at once.
-func (b *Budget) Parts(bytes, workers int) int {
-	parts := 1
-	for !b.within(int64(bytes/parts*workers), taskShare) {
-		parts *= 2
-	}
-	return parts
 }
 
 // Holds reports whether so many bytes could be kept, if nothing else were.

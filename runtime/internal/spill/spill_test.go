@@ -16,8 +16,8 @@ import (
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
-func budgetIn(dir string, limit int64) *Budget {
-	return &Budget{Limit: limit, Dir: func() (string, error) { return dir, nil }}
+func spaceIn(dir string, limit int64) *Space {
+	return &Space{Budget: &Budget{Limit: limit}, Workers: 1, Dir: func() (string, error) { return dir, nil }}
 }
 
 func inTask(f func()) error {
@@ -38,13 +38,14 @@ func someRows(n int) (numbers []int, names []named) {
 
 func checkSections[T any](t *testing.T, rows []T) {
 	dir, starts := t.TempDir(), []uint32{0, 0, 10, 10, 700, 1000, 1000}
-	block := budgetIn(dir, 1).Keep(wire.RowsOf(rows), len(rows), starts)
+	block := spaceIn(dir, 1).Keep(wire.RowsOf(rows), len(rows), starts)
 	require.True(t, block.Filed())
 	for i, start := range starts {
 		for _, end := range starts[i:] {
 			require.Equal(t, rows[start:end], Read(block, int(start), int(end), append(rows[:0:0], rows[:300]...)))
 		}
 	}
+	require.Equal(t, rows[5:701], Read[T](block, 5, 701, nil))
 	if runtime.GOOS != "windows" {
 		entries, err := os.ReadDir(dir)
 		require.NoError(t, err)
@@ -65,7 +66,7 @@ func TestSectionsAreReadAndCheckedApart(t *testing.T) {
 
 func TestBlocksStayInMemoryWhileThereIsRoom(t *testing.T) {
 	numbers, _ := someRows(1000)
-	budget := budgetIn(t.TempDir(), 30_000)
+	budget := spaceIn(t.TempDir(), 40_000)
 	keep := func() *Block { return budget.Keep(wire.RowsOf(numbers), len(numbers), nil) }
 	first := keep()
 	require.True(t, keep().Filed())
@@ -78,13 +79,13 @@ func TestAFolderThatTakesNoFileIsNamed(t *testing.T) {
 	numbers, _ := someRows(1000)
 	dir := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(dir, nil, 0o600))
-	err := inTask(func() { budgetIn(dir, 1).Keep(wire.RowsOf(numbers), 1000, nil) })
+	err := inTask(func() { spaceIn(dir, 1).Keep(wire.RowsOf(numbers), 1000, nil) })
 	require.ErrorContains(t, err, "cannot keep rows beyond the memory limit in "+dir)
 }
 
 func TestSwappedRowsHoldTheirStrings(t *testing.T) {
 	_, names := someRows(1000)
-	swap := &Swap{Budget: budgetIn(t.TempDir(), 1)}
+	swap := spaceIn(t.TempDir(), 1)
 	swapped := mem.View[named](swap.Make(len(wire.RowsOf(names).Bytes())))
 	copy(swapped, names)
 	swap.Adopt(wire.RowsOf(swapped))

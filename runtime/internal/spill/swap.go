@@ -3,7 +3,6 @@ package spill
 import (
 	"errors"
 	"slices"
-	"sync"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -13,26 +12,17 @@ import (
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
-// A Swap is memory that lies in files, for an array that is too large to keep and cannot
-// be cut into parts. The system holds as much of it as it has room for. The collector
-// does not see it, so it must not point to the heap, and it lasts until Close.
-type Swap struct {
-	Budget *Budget
-
-	mu     sync.Mutex
-	mapped []mmap.MMap
-	free   []byte
-}
-
 const leastMapping = 32 << 20
 
-// Make returns so many zero bytes, aligned for any type.
-func (s *Swap) Make(bytes int) []byte {
+// Make returns so many zero bytes that lie in a file, for an array that is too large to
+// keep and cannot be cut into parts. The system holds as much of it as it has room for.
+// The collector does not see it, so it must not point to the heap.
+func (s *Space) Make(bytes int) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	padded := (bytes + 63) &^ 63
 	if padded > len(s.free) {
-		mapped, err := s.Budget.mapping(max(padded, leastMapping))
+		mapped, err := s.mapping(max(padded, leastMapping))
 		dag.Abort(err)
 		s.mapped, s.free = append(s.mapped, mapped), mapped
 	}
@@ -43,8 +33,8 @@ func (s *Swap) Make(bytes int) []byte {
 
 // mapping writes the file out first, since a store to a page with no room on the disk
 // would be a fault and not an error.
-func (b *Budget) mapping(size int) (mapped mmap.MMap, err error) {
-	f, err := b.create()
+func (s *Space) mapping(size int) (mapped mmap.MMap, err error) {
+	f, err := s.create()
 	if err != nil {
 		return nil, err
 	}
@@ -52,14 +42,14 @@ func (b *Budget) mapping(size int) (mapped mmap.MMap, err error) {
 	for at := 0; at < size && err == nil; at += len(zeros) {
 		_, err = f.Write(zeros[:min(len(zeros), size-at)])
 	}
-	if b.written.Add(int64(size)); err == nil {
+	if s.written.Add(int64(size)); err == nil {
 		mapped, err = mmap.Map(f.File, mmap.RDWR, 0)
 	}
 	return mapped, f.explain(errors.Join(err, f.Close()))
 }
 
-// Adopt moves the strings of some rows into the swap, so that the rows may lie there too.
-func (s *Swap) Adopt(rows wire.Rows) {
+// Adopt moves the strings of some rows to memory from Make, so that the rows may lie there too.
+func (s *Space) Adopt(rows wire.Rows) {
 	each := func(f func(text *string)) {
 		for _, r := range rows.Shape.References {
 			for i := range rows.Len {
@@ -79,16 +69,7 @@ func (s *Swap) Adopt(rows wire.Rows) {
 	})
 }
 
-// Takes reports whether rows of a shape can lie in a swap.
+// Takes reports whether rows of a shape can lie in memory from Make.
 func Takes(s *shape.Shape) bool {
 	return !slices.ContainsFunc(s.References, func(r shape.Reference) bool { return r.Kind != shape.String })
-}
-
-// Close frees the memory and its files.
-func (s *Swap) Close() (err error) {
-	for _, mapped := range s.mapped {
-		err = errors.Join(err, mapped.Unmap())
-	}
-	s.mapped, s.free = nil, nil
-	return err
 }

@@ -27,6 +27,9 @@ func RowsOf[T any](rows []T) Rows {
 // Slice undoes RowsOf.
 func Slice[T any](rows Rows) []T { return unsafe.Slice((*T)(rows.At), rows.Len) }
 
+// Make returns n new rows of the same type.
+func (r Rows) Make(n int) Rows { return rowsIn(makeSlice(r.Shape.Type, n)) }
+
 // Clear sets the rows to zero.
 func (r Rows) Clear() {
 	if r.Len > 0 {

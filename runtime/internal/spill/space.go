@@ -1,0 +1,120 @@
+package spill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"sync"
+	"weak"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// A Space is one run's use of a budget, and its files.
+type Space struct {
+	*Budget
+	Workers int
+
+	// Dir returns the folder for files. It is called only when one is needed.
+	Dir func() (string, error)
+
+	mu     sync.Mutex
+	files  []weak.Pointer[file] // of blocks; the last has room
+	mapped []mmap.MMap
+	free   []byte // in the last mapping
+}
+
+type spaceKey struct{}
+
+// Into returns the context of tasks that use the space.
+func (s *Space) Into(ctx context.Context) context.Context {
+	return context.WithValue(ctx, spaceKey{}, s)
+}
+
+// In returns the space of a task's context. A task of no run has no limit.
+func In(ctx context.Context) *Space {
+	if s, ok := ctx.Value(spaceKey{}).(*Space); ok {
+		return s
+	}
+	return &Space{Budget: &Budget{Limit: math.MaxInt64}}
+}
+
+// Parts returns into how many parts a task's work must be cut, if it needs so many bytes.
+func (s *Space) Parts(bytes int) int {
+	parts := 1
+	for bytes/parts > 0 && !s.within(int64(bytes/parts*s.Workers), taskShare) {
+		parts *= 2
+	}
+	return parts
+}
+
+// Fits reports whether each task may use so many bytes.
+func (s *Space) Fits(bytes int) bool { return s.Parts(bytes) == 1 }
+
+// Close frees the files. Nothing that lies in them may be used after it.
+func (s *Space) Close() (err error) {
+	for _, pointer := range s.files {
+		if f := pointer.Value(); f != nil {
+			err = errors.Join(err, f.Close())
+		}
+	}
+	for _, mapped := range s.mapped {
+		err = errors.Join(err, mapped.Unmap())
+	}
+	s.files, s.mapped, s.free = nil, nil, nil
+	return err
+}
+
+// A file has no name, so its space is freed when it is collected, and when the process
+// ends in any way.
+type file struct {
+	*os.File
+	dir  string
+	size int64 // that has been handed out
+}
+
+// Many blocks share a file, which lasts as long as any of them.
+const fileSize = 1 << 30
+
+func (s *Space) create() (*file, error) {
+	dir, err := s.Dir()
+	if err != nil {
+		return nil, fmt.Errorf("cannot keep rows beyond the memory limit: %w", err)
+	}
+	f := &file{dir: dir}
+	if err = os.MkdirAll(dir, 0o700); err == nil {
+		f.File, err = createNameless(dir)
+	}
+	return f, f.explain(err)
+}
+
+// reserve finds a place for so many bytes.
+func (s *Space) reserve(bytes int) (f *file, at int64, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.files) > 0 {
+		f = s.files[len(s.files)-1].Value()
+	}
+	if f == nil || f.size >= fileSize {
+		if f, err = s.create(); err != nil {
+			return nil, 0, err
+		}
+		s.files = append(s.files, weak.Make(f))
+	}
+	s.written.Add(int64(bytes))
+	f.size += int64(bytes)
+	return f, f.size - int64(bytes), nil
+}
+
+func (f *file) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err // the file's name would be of no use
+	}
+	return fmt.Errorf("cannot keep rows beyond the memory limit in %s: %w; free some space, or give --cache-dir or a higher --memory-limit", f.dir, err)
+}
