@@ -87,12 +87,15 @@ type prober struct {
 	left   row
 	keys   []val
 	first  *emit.Expr // the first stored row that may match, or 0
+	next   *emit.Expr // what gives the others
 }
 
 func (g *generator) probe(b *emit.Block, r row, step *ir.Probe, consume consumer) {
 	p := &prober{generator: g, Probe: step, layout: step.Table.Layout.(*ir.JoinTable), table: g.tables[step.Table], left: r}
 	p.keys = mapped(step.Keys, func(e ir.Expr) val { return g.expr(b, r, e).once(b, "key") })
-	p.first = p.lookUp(b)
+	if p.first, p.next = p.lookUp(b), p.table; step.Search != nil {
+		p.search(b)
+	}
 	switch step.Kind {
 	case ir.Inner:
 		p.inner(b, consume)
@@ -144,7 +147,7 @@ func (p *prober) lookUpWindow() *emit.Expr {
 func (p *prober) each(b *emit.Block, more func(found *emit.Expr) *emit.Expr, body func(b *emit.Block, at *emit.Expr, right row)) {
 	b.For("at", p.first,
 		func(at *emit.Expr) *emit.Expr { return more(at.Op("!=", emit.Int(0))) },
-		func(at *emit.Expr) *emit.Expr { return p.table.Method("Next", at) },
+		func(at *emit.Expr) *emit.Expr { return p.next.Method("Next", at) },
 		func(b *emit.Block, at *emit.Expr) {
 			body(b, at, p.exchanges[p.Table].load(b.Let("match", address(p.table.Dot("Rows").Index(at)))))
 		})

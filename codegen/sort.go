@@ -98,8 +98,10 @@ func rankOf(b *emit.Block, key ir.SortKey, r row) *emit.Expr {
 }
 
 // pileSink shuffles rows by the groups of an order.
-func (g *generator) pileSink(b *emit.Block, x *exchange) sink {
-	return g.appending(x, b.Open("out", x.handle.Method("Piler", g.task)))
+func (g *generator) pileSink(b *emit.Block, x *exchange, sorted *ir.Sorted) sink {
+	out := g.appending(x, b.Open("out", x.handle.Method("Piler", g.task)))
+	out.write = g.barring(sorted, out.write)
+	return out
 }
 
 // topSink stores only rows that may yet be among the first, and ends the stage when

@@ -162,10 +162,10 @@ func (g *generator) sink(b *emit.Block, into *ir.Exchange) sink {
 		}
 		return g.groupSink(b, x)
 	case *ir.Windowed:
-		return g.pileSink(b, x)
+		return g.pileSink(b, x, &layout.Sorted)
 	case *ir.Sorted:
 		if layout.Per > 0 {
-			return g.pileSink(b, x)
+			return g.pileSink(b, x, layout)
 		}
 		if layout.Limit != nil {
 			return g.topSink(b, x, layout)

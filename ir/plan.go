@@ -83,6 +83,9 @@ type Join struct {
 	// Unique, unless nil, is a key of the indexed side that is likely to tell its rows
 	// apart without the other keys.
 	Unique *Column
+
+	// Searches is the optimiser's choice to find the indexed rows by inequalities too.
+	Searches bool
 }
 
 // Open holds what the optimiser knows of a join that it leaves to the runtime.

@@ -141,6 +141,9 @@ func (p *printer) step(step Step) string {
 	case *Probe:
 		text := joinNames[s.Kind] + " probe " + s.Table.Name() + optional(" by ", list(s.Keys, p.expr)) +
 			optional(" where ", p.condition(s.Residual)) + p.mark(s.Mark, s.Test)
+		if s.Search != nil {
+			text += ", searching by " + list(s.Search.Bounds(), func(c *Compare) string { return p.expr(c) })
+		}
 		if s.Table.Layout.(*JoinTable).Flagged {
 			text += ", flagging matches"
 		}

@@ -107,8 +107,9 @@ type Replicate struct {
 type Probe struct {
 	Kind     JoinKind // as if the stage's rows were the left input; never Full
 	Table    *Exchange
-	Keys     []Expr // compared with the table's keys
-	Residual Expr   // what a match must also satisfy
+	Keys     []Expr  // compared with the table's keys
+	Residual Expr    // what a match must also satisfy
+	Search   *Search // nil if all rows of a key are tried
 
 	// Mark and Test are those of a Mark join. A nil Test is the equality of the
 	// one key, which gives NULL for no match if either side has a NULL.

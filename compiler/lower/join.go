@@ -31,7 +31,11 @@ func (l *lowerer) join(p *ir.Join, d demand) []pipeline {
 	for _, key := range keys {
 		probe.Keys, storedKeys = append(probe.Keys, key.Left), append(storedKeys, key.Right)
 	}
-	table, storedPlan := l.keyed(stored, storedKeys, keys, layout)
+	searched := stored
+	if p.Searches {
+		searched = l.search(probe, streamed, stored)
+	}
+	table, storedPlan := l.keyed(searched, storedKeys, keys, layout)
 	if probe.Table = table; local {
 		table.Buckets = l.bucketsFor(p.Left, d)
 		d = d.within(table.Buckets)

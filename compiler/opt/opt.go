@@ -36,7 +36,8 @@ var rules = []rule{
 	{"join late", eachPlan(joinLate)},
 	{"aggregate early", eachPlan(aggregateEarly)},
 	{"leave joins open", eachPlan(leaveJoinsOpen)},
-	{"hoist invariants", eachPlan(hoistInvariants)}, // last, since it fixes the sides of joins
+	{"hoist invariants", eachPlan(hoistInvariants)}, // these two need the sides of joins fixed
+	{"search ranges", eachPlan(searchRanges)},
 }
 
 // Optimise rewrites q in place. If trace is not nil it is called after each rule.

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/column"
@@ -85,6 +86,9 @@ type index struct {
 	side  *side
 	hall  hall
 	flags []atomic.Uint32
+
+	ranking sync.Once
+	ranked  *ranked // if a Search has needed it
 }
 
 // Rows of this many bytes stay in a core's own cache.
