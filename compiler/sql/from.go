@@ -119,6 +119,7 @@ func (b *binder) expandView(d *declaration, name lex.Token) (r relation) {
 var joinKinds = map[rewrite.JoinKind]ir.JoinKind{
 	rewrite.Inner: ir.Inner, rewrite.Cross: ir.Inner, rewrite.Left: ir.Left, rewrite.Right: ir.Left,
 	rewrite.Full: ir.Full, rewrite.Semi: ir.Semi, rewrite.Anti: ir.Anti,
+	rewrite.AsOf: ir.Inner, rewrite.AsOfLeft: ir.Left,
 }
 
 // join binds the right side of n and joins it to left, whose scope it takes over.
@@ -130,7 +131,7 @@ func (e *env) join(left source, n *ast.Join, near lex.Token) source {
 		spec, condition, near = e.marker(call).(rewrite.Join), call.Args, e.start(call)
 	}
 	lateral := e.nested(left.scope, inOn)
-	lateral.sealed = spec.Kind == rewrite.Right || spec.Kind == rewrite.Full
+	lateral.sealed = spec.Kind == rewrite.Right || spec.Kind == rewrite.Full || spec.Kind.Nearest()
 	right := lateral.from(n.Right, near)
 
 	join := &ir.Join{Kind: joinKinds[spec.Kind], Left: left.plan, Right: right.plan}
@@ -151,6 +152,9 @@ func (e *env) join(left source, n *ast.Join, near lex.Token) source {
 	join.On = ir.AllOf(using.equalities...)
 	if len(condition) > 0 {
 		join.On = e.nested(both, inOn).condition(condition[0])
+	}
+	if spec.Kind.Nearest() {
+		return source{e.asOf(join, near), left.scope}
 	}
 	if join.Kind == ir.Full {
 		checkFullJoin(join, near)
@@ -183,14 +187,18 @@ type usingList struct {
 // one's place, whose value comes from the side that the join keeps.
 func (b *binder) using(spec rewrite.Join, left, right *scope) usingList {
 	list := usingList{hidden: map[*field]bool{}}
-	for _, name := range spec.Using {
+	for i, name := range spec.Using {
 		l, r := b.usingField(left, name, "left"), b.usingField(right, name, "right")
 		if list.hidden[r] {
 			continue
 		}
 		list.hidden[r] = true
 		pair := []ir.Expr{l.column, r.column}
-		list.equalities = append(list.equalities, typed(ir.NewCompare(ir.Eq, pair[0], pair[1])).at(name))
+		op := ir.Eq
+		if spec.Kind.Nearest() && i == len(spec.Using)-1 {
+			op = ir.Ge
+		}
+		list.equalities = append(list.equalities, typed(ir.NewCompare(op, pair[0], pair[1])).at(name))
 		switch spec.Kind {
 		case rewrite.Right:
 			l.column = r.column

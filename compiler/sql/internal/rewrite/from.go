@@ -14,7 +14,17 @@ var joins = map[string]JoinKind{
 	"full": Full, "full outer": Full,
 	"semi": Semi, "left semi": Semi,
 	"anti": Anti, "left anti": Anti,
+	"asof": AsOf, "asof inner": AsOf, "asof left": AsOfLeft, "asof left outer": AsOfLeft,
 }
+
+// The kinds of join that take only the nearest match.
+const (
+	AsOf JoinKind = Anti + 1 + iota
+	AsOfLeft
+)
+
+// Nearest reports whether k is one of those.
+func (k JoinKind) Nearest() bool { return k >= AsOf }
 
 var joinWords = setOf("natural inner cross left right full outer semi anti asof positional")
 
@@ -90,6 +100,8 @@ func joinPhrase(c *lex.Cursor) Join {
 		panic(first.Unsupported(strings.ToUpper(phrase) + " JOIN"))
 	case natural && kind == Cross:
 		panic(first.Errorf("a CROSS JOIN cannot be NATURAL"))
+	case natural && kind.Nearest():
+		panic(first.Errorf("an ASOF JOIN cannot be NATURAL"))
 	}
 	return Join{Kind: kind, Natural: natural}
 }
