@@ -61,7 +61,7 @@ func tuneCollector(limit Size) {
 // checkMemory fails if the last collection found more than limit bytes in use, which is
 // then in something that cannot spill.
 func checkMemory(limit Size) error {
-	if limit != 0 && readMetric("/gc/heap/live:bytes") > uint64(limit) {
+	if limit != 0 && readMetric("/gc/heap/live:bytes") > uint64(limit+limit/8) { // it counts all that was made meanwhile
 		return fmt.Errorf("the job holds more than the memory limit of %s in values that cannot be spilled, "+
 			"such as one group's; raise --memory-limit", &limit)
 	}

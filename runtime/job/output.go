@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,7 +35,10 @@ func Print[R any](out *Output, plan func(*exec.Run) exec.Rows[R], write func(*Li
 	header := rowtext.Header(styles[out.format], out.columns)
 	convert := func(chunks [][]R) *Line {
 		line := header.Fresh()
-		for _, chunk := range chunks {
+		for n, chunk := range chunks {
+			if n == 1 {
+				line.Text = slices.Grow(line.Text, min(len(line.Text)*len(chunks), 16<<20))
+			}
 			for i := range chunk {
 				write(line, &chunk[i])
 				line.End()

@@ -17,6 +17,8 @@ type Sheet struct {
 	groups     []int32 // the first row of each, and then the number of rows
 	partitions []int32 // the first group of each, and then the number of groups
 
+	memory *mem.Arena // for what grows with the rows
+
 	mu    sync.Mutex
 	memos []func() any
 }
@@ -38,7 +40,7 @@ func (s *Sheet) Lay(memory *mem.Arena, ties []uint16, partition, peers int) {
 		p += int(uint(int(ties[row])-partition) >> 63)
 	}
 	groups[g], partitions[p] = int32(len(ties)), int32(g)
-	s.groups, s.partitions, s.memos = groups[:g+1], partitions[:p+1], nil
+	s.groups, s.partitions, s.memory, s.memos = groups[:g+1], partitions[:p+1], memory, nil
 }
 
 // Len returns the number of rows.

@@ -47,7 +47,7 @@ func (f *DistinctFolder[S]) Over(frame Span) *S {
 
 func (f *DistinctFolder[S]) updateTree() {
 	if f.tree == nil {
-		f.tree, f.treeStart = newTree(f.counted, len(f.previous)), f.frame.From
+		f.tree, f.treeStart = newTree(f.counted, nil, len(f.previous)), f.frame.From
 		f.next = make([]int32, len(f.previous))
 		for row, before := range f.previous {
 			if f.next[row] = -1; before >= 0 {

@@ -20,7 +20,7 @@ type Folder[S any] struct {
 // NewFolder returns a folder for the rows of a cursor.
 func NewFolder[S any](c *Cursor, fold Fold[S]) *Folder[S] {
 	f := new(Folder[S])
-	r := &ranger[S]{Fold: fold, shared: memo(c, func() *tree[S] { return newTree(fold, c.sheet.Len()) })}
+	r := &ranger[S]{Fold: fold, shared: memo(c, func() *tree[S] { return newTree(fold, c.sheet.memory, c.sheet.Len()) })}
 	if !c.sliced {
 		r.patience = 2 * c.sheet.Len()
 	}

@@ -18,7 +18,7 @@ type Picker struct {
 func (c *Cursor) Only(counts func(row int) bool) *Picker {
 	return memo(c, func() *Picker {
 		n := c.sheet.Len()
-		p := &Picker{counted: mem.Make[int32](n)[:0], before: mem.Make[int32](n + 1)}
+		p := &Picker{counted: mem.MakeIn[int32](c.sheet.memory, n)[:0], before: mem.MakeIn[int32](c.sheet.memory, n+1)}
 		for row := range n {
 			if counts(row) {
 				p.counted = append(p.counted, int32(row))

@@ -1,6 +1,12 @@
 package window
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/shape"
+)
 
 const leafRows = 16
 
@@ -8,8 +14,11 @@ const leafRows = 16
 // the nodes are leaves. Rows after the last whole leaf are not in it.
 type tree[S any] struct{ nodes []S }
 
-func newTree[S any](f Fold[S], rows int) *tree[S] {
-	t := &tree[S]{make([]S, rows/leafRows*2)}
+func newTree[S any](f Fold[S], memory *mem.Arena, rows int) *tree[S] {
+	if !shape.Of(reflect.TypeFor[S]()).Plain() {
+		memory = nil
+	}
+	t := &tree[S]{mem.MakeIn[S](memory, rows/leafRows*2)}
 	for node := len(t.nodes) - 1; node > 0; node-- {
 		t.compute(f, node)
 	}

@@ -53,7 +53,7 @@ func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
 			}
 		}
 		block.filed, block.rows.At = s.store(rows, starts), nil
-	case s.Written() > 0 && !rows.Shape.Plain() && len(rows.Shape.Mutable) == 0:
+	case s.spilled.Load() > 0 && !rows.Shape.Plain() && len(rows.Shape.Mutable) == 0:
 		block.rows = rows.Make(rows.Len)
 		detach(block.rows, rows)
 	}
@@ -64,8 +64,11 @@ func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
 // all that was read with it.
 func detach(to, from wire.Rows) {
 	var originals wire.Originals
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = wire.Append((*buffer)[:0], from, &originals)
 	to.Clear()
-	wire.Decode(to, wire.Append(make([]byte, 0, wire.Size(from)+4*from.Len), from, &originals), &originals)
+	wire.Decode(to, *buffer, &originals)
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -139,7 +142,10 @@ func (f *filed) load(rows wire.Rows, start int) {
 	}
 	data, base := rows.Bytes(), f.offset(first, rows)
 	if f.offsets != nil {
-		data = make([]byte, f.offset(end, rows)-base)
+		buffer := buffers.Get().(*[]byte)
+		defer buffers.Put(buffer)
+		*buffer = slices.Grow((*buffer)[:0], f.offset(end, rows)-base)
+		data = (*buffer)[:f.offset(end, rows)-base]
 		rows.Clear()
 	}
 	if _, err := f.file.ReadAt(data, f.at+int64(base)); err != nil {

@@ -56,8 +56,12 @@ func (b *Budget) Written() int64 { return b.written.Load() }
 type Lease struct{ budget *Budget }
 
 // Lease returns nil if there is no room for so many bytes.
-func (b *Budget) Lease(bytes int) *Lease {
-	if !b.within(b.held.Add(int64(bytes)), keptShare) {
+func (s *Space) Lease(bytes int) *Lease {
+	b, share := s.Budget, keptShare
+	if !b.within(s.spilled.Load(), 1) { // what stays in memory is then too little to matter
+		share /= 4
+	}
+	if !b.within(b.held.Add(int64(bytes)), share) {
 		b.held.Add(-int64(bytes))
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/edsrzf/mmap-go"
@@ -20,6 +21,8 @@ type Space struct {
 
 	// Dir returns the folder for files. It is called only when one is needed.
 	Dir func() (string, error)
+
+	spilled atomic.Int64 // in blocks
 
 	mu     sync.Mutex
 	files  []weak.Pointer[file] // of blocks; the last has room
@@ -105,6 +108,7 @@ func (s *Space) reserve(bytes int) (f *file, at int64, err error) {
 		s.files = append(s.files, weak.Make(f))
 	}
 	s.written.Add(int64(bytes))
+	s.spilled.Add(int64(bytes))
 	f.size += int64(bytes)
 	return f, f.size - int64(bytes), nil
 }

@@ -14,11 +14,11 @@ type decoder struct {
 	in        []byte
 	originals *Originals
 	met       []unsafe.Pointer // within the present row
+	texts     []byte           // for strings
 	spare     []uint64         // for arrays without references
 }
 
-// Decode fills zero rows from what Append wrote for as many, which it trusts. Their
-// strings then lie in those bytes, which must so never change.
+// Decode fills zero rows from what Append wrote for as many, which it trusts.
 func Decode(rows Rows, in []byte, originals *Originals) {
 	d := decoder{in: in, originals: originals}
 	d.rows(rows, true)
@@ -85,7 +85,11 @@ func (d *decoder) point(at unsafe.Pointer, r *shape.Reference, to unsafe.Pointer
 
 func (d *decoder) text(n int) (s string) {
 	if n > 0 {
-		s, d.in = unsafe.String(&d.in[0], n), d.in[n:]
+		if n > len(d.texts) {
+			d.texts = make([]byte, max(n, min(len(d.in), 16<<10)))
+		}
+		copy(d.texts, d.in[:n])
+		s, d.texts, d.in = unsafe.String(&d.texts[0], n), d.texts[n:], d.in[n:]
 	}
 	return s
 }
