@@ -330,7 +330,9 @@ func (q *reportQuery) stage3(t *exec.Task) {
 //	into rows4: [row]
 func (q *reportQuery) stage4(t *exec.Task) {
 	out := exec.NewWriter[ReportRow](t)
-	for _, rows := range exec.Input[reportSorted3](t) {
+	input := exec.NewReader[reportSorted3](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			row := ReportRow{
@@ -463,7 +465,7 @@ func suspectsJob(c *rdd.Ctx, threshold float64) ([]ReportRow, error) {
 	/*line main.go:37*/ orders := suspectsStage1(fused.Then(fused.Then(c)))
 	alerts := fused.Then(rdd.GroupByKey(orders))
 	/*line main.go:41*/ return suspectsStage2(fused.Then(c, alerts, ReportParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:466*/
+} /*line rddc_gen.go:468*/
 
 // suspectsStage1 is the call at main.go:37:
 //
@@ -587,7 +589,7 @@ func (q *suspectsStage1Query) stage3(t *exec.Task) {
 			}
 			f2 := func(o ScoredOrdersRow) rdd.Pair[int64, ScoredOrdersRow] { /*line main.go:36*/
 				return rdd.KV(o.Customer, o)
-			} /*line rddc_gen.go:590*/
+			} /*line rddc_gen.go:592*/
 			mapped := f2(row)
 			out.Rows = append(out.Rows, mapped)
 		}
@@ -674,7 +676,7 @@ func (q *suspectsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(history rdd.Pair[int64, []ScoredOrdersRow]) AlertsRecord {
 				/*line main.go:39*/ return AlertsRecord{Customer: history.Key, Jump: largestJump(history.Value)}
-			} /*line rddc_gen.go:677*/
+			} /*line rddc_gen.go:679*/
 			mapped := f(row)
 			if key.Float(mapped.Jump) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, suspectsStage2Side1{customer: mapped.Customer, jump: mapped.Jump})
@@ -732,7 +734,9 @@ func (q *suspectsStage2Query) stage3(t *exec.Task) {
 //	into rows4: [row#2]
 func (q *suspectsStage2Query) stage4(t *exec.Task) {
 	out := exec.NewWriter[ReportRow](t)
-	for _, rows := range exec.Input[suspectsStage2Sorted3](t) {
+	input := exec.NewReader[suspectsStage2Sorted3](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			row := ReportRow{

@@ -177,7 +177,9 @@ func (q *flowsQuery) merge1(groups []flowsGroups1, partials []flowsGroups1, move
 //	into rows2: [row]
 func (q *flowsQuery) stage2(t *exec.Task) {
 	out := exec.NewWriter[FlowsRow](t)
-	for _, rows := range exec.Input[flowsGroups1](t) {
+	input := exec.NewReader[flowsGroups1](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			sum := in.sum.Result()
@@ -297,7 +299,9 @@ func (q *featuresQuery) merge1(total *featuresGroups1, partial *featuresGroups1)
 //	into join2: broadcast [count]
 func (q *featuresQuery) stage2(t *exec.Task) {
 	out := exec.NewWriter[featuresJoin2](t)
-	for _, rows := range exec.Input[featuresGroups1](t) {
+	input := exec.NewReader[featuresGroups1](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			out.Rows = append(out.Rows, featuresJoin2{count: in.count})
@@ -534,7 +538,9 @@ func (q *suspectsQuery) stage3(t *exec.Task) {
 //	into rows4: [row]
 func (q *suspectsQuery) stage4(t *exec.Task) {
 	out := exec.NewWriter[SuspectsRow](t)
-	for _, rows := range exec.Input[suspectsSorted3](t) {
+	input := exec.NewReader[suspectsSorted3](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			row := SuspectsRow{
@@ -711,7 +717,7 @@ func ringsJob(c *rdd.Ctx, threshold float64) ([]SuspectsRow, error) {
 	}
 	scores := fused.Then(ml.Predict(features, model))
 	/*line main.go:37*/ return ringsStage4(fused.Then(c, scores, SuspectsParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:714*/
+} /*line rddc_gen.go:720*/
 
 // ringsStage1 is the call at main.go:22:
 //
@@ -826,7 +832,9 @@ func (q *ringsStage1Query) merge1(groups []ringsStage1Groups1, partials []ringsS
 //	into rows2: [mapped]
 func (q *ringsStage1Query) stage2(t *exec.Task) {
 	out := exec.NewWriter[graph.Edge[struct{}]](t)
-	for _, rows := range exec.Input[ringsStage1Groups1](t) {
+	input := exec.NewReader[ringsStage1Groups1](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			sum := in.sum.Result()
@@ -837,7 +845,7 @@ func (q *ringsStage1Query) stage2(t *exec.Task) {
 				}
 				f := func(f FlowsRow) graph.Edge[struct{}] { /*line main.go:21*/
 					return graph.Edge[struct{}]{Source: f.Payer, Target: f.Payee}
-				} /*line rddc_gen.go:840*/
+				} /*line rddc_gen.go:848*/
 				mapped := f(row)
 				out.Rows = append(out.Rows, mapped)
 			}
@@ -925,7 +933,7 @@ func (q *ringsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:928*/
+			} /*line rddc_gen.go:936*/
 			f(row)
 			total.count++
 		}
@@ -945,7 +953,9 @@ func (q *ringsStage2Query) merge1(total *ringsStage2Groups1, partial *ringsStage
 //	into join2: broadcast [count]
 func (q *ringsStage2Query) stage2(t *exec.Task) {
 	out := exec.NewWriter[ringsStage2Join2](t)
-	for _, rows := range exec.Input[ringsStage2Groups1](t) {
+	input := exec.NewReader[ringsStage2Groups1](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			out.Rows = append(out.Rows, ringsStage2Join2{count: in.count})
@@ -966,7 +976,7 @@ func (q *ringsStage2Query) stage3(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:969*/
+			} /*line rddc_gen.go:979*/
 			mapped := f(row)
 			out.Rows = append(out.Rows, ringsStage2Side3{
 				id:         mapped.ID,
@@ -1048,7 +1058,7 @@ func ringsStage3(args fused.Args) rdd.Dataset[FeaturesRow] {
 	return rdd.MapBatches(fused.Arg[rdd.Dataset[FeaturesRow]](args, 0), "stage@main.go:29", true, func(_ *rdd.Task) func([]FeaturesRow, []FeaturesRow) []FeaturesRow {
 		return func(in []FeaturesRow, out []FeaturesRow) []FeaturesRow {
 			for _, row := range in {
-				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1051*/
+				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1061*/
 				if f(row) {
 					out = append(out, row)
 				}
@@ -1164,7 +1174,7 @@ func (q *ringsStage4Query) stage2(t *exec.Task) {
 		for _, row := range batch {
 			f := func(p rdd.Pair[FeaturesRow, float64]) ScoresRecord {
 				/*line main.go:35*/ return ScoresRecord{ID: p.Key.ID, Risk: p.Value}
-			} /*line rddc_gen.go:1167*/
+			} /*line rddc_gen.go:1177*/
 			mapped := f(row)
 			if key.Float(mapped.Risk) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, ringsStage4Side2{id: mapped.ID, risk: mapped.Risk})
@@ -1198,7 +1208,9 @@ func (q *ringsStage4Query) stage3(t *exec.Task) {
 //	into rows4: [row#2]
 func (q *ringsStage4Query) stage4(t *exec.Task) {
 	out := exec.NewWriter[SuspectsRow](t)
-	for _, rows := range exec.Input[ringsStage4Sorted3](t) {
+	input := exec.NewReader[ringsStage4Sorted3](t)
+	for input.Next() {
+		rows := input.Rows
 		for i := range rows {
 			in := &rows[i]
 			row := SuspectsRow{
