@@ -1,0 +1,150 @@
+package write
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
+)
+
+const maxValueBytes = MaxPageBytes / 2
+
+// An encoder gathers one row group at a time.
+type encoder struct {
+	*encoding
+	chunks []chunk // one for each leaf
+	rows   int
+	pages  pageWriter
+}
+
+func (e *encoding) NewEncoder() table.Encoder {
+	w := &encoder{encoding: e, chunks: make([]chunk, len(e.schema.leaves)), pages: pageWriter{compressor: compressor{codec: e.codec}}}
+	for i, l := range e.schema.leaves {
+		w.chunks[i].leaf = l
+		w.chunks[i].reset(e.groupRows)
+	}
+	return w
+}
+
+func (w *encoder) Write(batch *column.Batch) error {
+	for i := range w.schema.roots {
+		if err := w.write(&w.schema.roots[i], &batch.Columns[i], 0, batch.Rows); err != nil {
+			return fmt.Errorf("column %q: %w", w.schema.fields[i].Name, err)
+		}
+	}
+	w.rows += batch.Rows
+	return nil
+}
+
+// write adds some rows of a column. It halves them while they would overfill a page.
+func (w *encoder) write(n *node, v *column.Vector, from, to int) (err error) {
+	if s := &v.Strings; len(s.Starts) > 0 {
+		switch size := s.Ends[to-1] - s.Starts[from]; {
+		case size > pageBytes && to-from > 1:
+			if err := w.write(n, v, from, (from+to)/2); err != nil {
+				return err
+			}
+			return w.write(n, v, (from+to)/2, to)
+		case size > maxValueBytes:
+			return fmt.Errorf("a value of %d bytes is over the limit of %d MiB", size, maxValueBytes>>20)
+		}
+	}
+	if n.children == nil {
+		w.chunks[n.first].addRows(v, from, to)
+	} else {
+		w.shredRows(n, v, from, to)
+	}
+	for i := n.first; i < n.end && err == nil; i++ {
+		err = w.chunks[i].endRows()
+	}
+	return err
+}
+
+func (w *encoder) shredRows(n *node, v *column.Vector, from, to int) {
+	for row := from; row < to; row++ {
+		if v.Nulls != nil && v.Nulls[row] {
+			w.addAbsent(n, levels{})
+		} else {
+			w.shred(n, value.Nested(v.Strings.At(row)), 0)
+		}
+	}
+}
+
+// shred adds a list, a struct or a map to its leaves, the first entry of each at the
+// given repetition level.
+func (w *encoder) shred(n *node, items value.Nested, repetition uint8) {
+	if n.kind == value.Struct {
+		for i, item := range items.All() {
+			w.shredItem(&n.children[i], item, repetition)
+		}
+		return
+	}
+	if items.Len() == 0 {
+		w.addAbsent(n, levels{n.definition, repetition})
+	}
+	for _, item := range items.All() {
+		w.shredItem(&n.children[0], item, repetition)
+		repetition = n.repetition + 1
+	}
+}
+
+func (w *encoder) shredItem(n *node, item value.Item, repetition uint8) {
+	switch c := &w.chunks[n.first]; {
+	case item.IsNull() && !n.optional:
+		c.err = errors.New("a map has a NULL key")
+	case item.IsNull():
+		w.addAbsent(n, levels{n.definition - 1, repetition})
+	case n.children != nil:
+		w.shred(n, item.Nested(), repetition)
+	default:
+		c.addLevels(levels{n.definition, repetition})
+		c.addItem(item)
+	}
+}
+
+// addAbsent tells each leaf of n how far its path is defined.
+func (w *encoder) addAbsent(n *node, at levels) {
+	for i := n.first; i < n.end; i++ {
+		w.chunks[i].addLevels(at)
+	}
+}
+
+// Size takes any codec to halve plain values, and to gain nothing on codes.
+func (w *encoder) Size() (size int) {
+	for i := range w.chunks {
+		switch c := &w.chunks[i]; {
+		case c.isCoded():
+			size += c.dictionary.size()
+		case w.codec.compresses():
+			size += len(c.plain) / 2
+		default:
+			size += len(c.plain)
+		}
+	}
+	return size
+}
+
+func (w *encoder) Full() bool {
+	held := 0
+	for i := range w.chunks {
+		held += w.chunks[i].held()
+	}
+	return w.rows >= w.groupRows || held >= maxGroupBytes
+}
+
+func (w *encoder) Flush(data []byte) (table.Segment, error) {
+	index := make([]chunkIndex, len(w.chunks))
+	w.pages.out, w.pages.base = data, len(data)
+	for i := range w.chunks {
+		var err error
+		if index[i], err = w.pages.writeChunk(&w.chunks[i]); err != nil {
+			return table.Segment{}, fmt.Errorf("column %q: %w", w.chunks[i].path[0], err)
+		}
+		w.chunks[i].reset(w.groupRows)
+	}
+	segment := table.Segment{Data: w.pages.out, Rows: w.rows, Index: index}
+	w.pages.out, w.rows = nil, 0
+	return segment, nil
+}
