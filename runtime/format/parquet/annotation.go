@@ -5,7 +5,8 @@ package parquet
 type annotation struct {
 	meaning          meaning
 	bits             int   // of an integer
-	unit             unit  // of a timestamp
+	unit             unit  // of a time or a timestamp
+	utc              bool  // the timestamp is an instant
 	precision, scale int64 // of a decimal
 }
 
@@ -15,6 +16,7 @@ type meaning string
 const (
 	unannotated meaning = ""
 	isText      meaning = "STRING"
+	isJSON      meaning = "JSON"
 	isSigned    meaning = "INT"
 	isUnsigned  meaning = "UINT"
 	isFloat16   meaning = "FLOAT16"
@@ -44,7 +46,7 @@ const (
 // logicalMeanings is indexed by the field ids of the LogicalType union.
 var logicalMeanings = [...]meaning{
 	1: isText, 2: isMap, 3: isList, 4: isText, 5: isDecimal, 6: isDate, 7: isTime, 8: isTimestamp,
-	10: isUnsigned, 11: isNull, 12: isText, 13: isBSON, 14: isUUID, 15: isFloat16, 16: isVariant,
+	10: isUnsigned, 11: isNull, 12: isJSON, 13: isBSON, 14: isUUID, 15: isFloat16, 16: isVariant,
 	17: isGeometry, 18: isGeometry,
 }
 
@@ -57,8 +59,8 @@ var convertedTypes = [...]annotation{
 	4:  {meaning: isText},
 	5:  {meaning: isDecimal},
 	6:  {meaning: isDate},
-	7:  {meaning: isTime},
-	8:  {meaning: isTime},
+	7:  {meaning: isTime, unit: millis},
+	8:  {meaning: isTime, unit: micros},
 	9:  {meaning: isTimestamp, unit: millis},
 	10: {meaning: isTimestamp, unit: micros},
 	11: {meaning: isUnsigned, bits: 8},
@@ -69,7 +71,7 @@ var convertedTypes = [...]annotation{
 	16: {meaning: isSigned, bits: 16},
 	17: {meaning: isSigned, bits: 32},
 	18: {meaning: isSigned, bits: 64},
-	19: {meaning: isText},
+	19: {meaning: isJSON},
 	20: {meaning: isBSON},
 	21: {meaning: isInterval},
 }
@@ -95,7 +97,9 @@ func decodeLogicalType(d *thriftDecoder) (a annotation) {
 				a.scale = d.int64()
 			case a.meaning == isDecimal && id == 2:
 				a.precision = d.int64()
-			case a.meaning == isTimestamp && id == 2:
+			case a.meaning == isTimestamp && id == 1:
+				a.utc = d.bool()
+			case (a.meaning == isTimestamp || a.meaning == isTime) && id == 2:
 				for u := range d.fields() {
 					a.unit = unit(u)
 				}

@@ -60,6 +60,16 @@ func walkArrays(starts, ends []uint32, data []byte, at uint64) (int, uint64) {
 	return len(starts), at
 }
 
+// fixedArrays makes strings of the values of a FIXED_LEN_BYTE_ARRAY column.
+func (d *valueDecoder) fixedArrays(raw []byte) column.Strings {
+	n := len(raw) / d.width
+	s := column.Strings{Data: raw, Starts: sized[uint32](&d.starts, n), Ends: sized[uint32](&d.ends, n)}
+	for i := range n {
+		s.Starts[i], s.Ends[i] = uint32(i*d.width), uint32((i+1)*d.width)
+	}
+	return s
+}
+
 // packedArrays reads arrays that lie end to end, apart from their lengths.
 func (d *valueDecoder) packedArrays(n int) (column.Strings, error) {
 	lengths := sized[int64](&d.deltas, n)

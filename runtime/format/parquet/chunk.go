@@ -21,11 +21,12 @@ type chunk struct {
 	offsetIndex, columnIndex extent
 	statistics               []byte // decoded only if the column is read
 
-	values    int64
-	physical  format.Type
-	codec     format.CompressionCodec
-	dataPages uint32 // zero if the file does not say
-	allCoded  bool   // they are known to hold nothing but codes of the dictionary
+	expandedSize int64 // before compression; only a hint
+	values       int64
+	physical     format.Type
+	codec        format.CompressionCodec
+	dataPages    uint32 // zero if the file does not say
+	allCoded     bool   // they are known to hold nothing but codes of the dictionary
 }
 
 // decodeChunk reads a ColumnChunk.
@@ -65,6 +66,8 @@ func (c *chunk) decodeMetadata(d *thriftDecoder) {
 			c.codec = format.CompressionCodec(d.count())
 		case 5:
 			c.values = d.int64()
+		case 6:
+			c.expandedSize = d.int64()
 		case 7:
 			c.size = d.int64()
 		case 9:

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/parquet-go/bitpack/unsafecast"
 
@@ -18,10 +17,12 @@ import (
 // A conversion takes a column of one file to a field of the table. Generated code
 // trusts that values fit their type, so it checks them.
 type conversion struct {
-	from  *fileColumn
+	from  *fileColumn // nil if the file lacks the column
 	field table.Field
+	parts []conversion // of a nested column: as from's children, but a struct's are the field's
 
 	factor    value.Int128 // from the file's scale or unit to the field's
+	toMicros  bool         // from nanoseconds
 	low, high int64        // the field's range, if it has one in a word
 }
 
@@ -31,10 +32,14 @@ func newConversion(from *fileColumn, field table.Field) conversion {
 	switch {
 	case isExact(from.typ) && isExact(to):
 		c.factor = value.WidePow10(int(to.Scale - from.typ.Scale))
-	case from.typ.Kind == value.Date && to.Kind == value.Timestamp:
+	case from.typ.Kind == value.Date && to.IsTimestamp():
 		c.factor = value.Widen(value.MicrosPerDay)
+	case from.unit != 0 && to.Kind == value.TimestampNS:
+		c.factor = value.WidePow10(3 * int(nanos-from.unit))
 	case from.unit == millis:
 		c.factor = value.Widen(1000)
+	case from.unit == nanos:
+		c.toMicros = true
 	}
 	if to.IsFloat() {
 		to = from.typ // an integer is exact in the float only if it fits its own type
@@ -46,14 +51,20 @@ func newConversion(from *fileColumn, field table.Field) conversion {
 func rangeOf(t value.Type) (low, high int64) {
 	switch {
 	case t.IsInteger():
-		high = math.MaxInt64 >> (64 - 8<<(t.Kind-value.TinyInt))
+		high = math.MaxInt64 >> (64 - t.Bits())
 		return ^high, high
+	case t.IsUnsigned():
+		return 0, math.MaxInt64 >> max(63-t.Bits(), 0)
 	case t.Kind == value.Decimal && t.Layout() == value.Ints:
 		high = value.Pow10(int(t.Precision)) - 1
 		return -high, high
 	case t.Kind == value.Date:
 		return value.MinDays, value.MaxDays
-	case t.Kind == value.Timestamp:
+	case t.Kind == value.Time:
+		return 0, value.MicrosPerDay
+	case t.Kind == value.TimestampNS:
+		return 1 - math.MaxInt64, math.MaxInt64 - 1 // the ends stand for infinities
+	case t.IsTimestamp():
 		return value.MinMicros, value.MaxMicros
 	}
 	return math.MinInt64, math.MaxInt64
@@ -76,10 +87,13 @@ func (c *conversion) read(p *pageValues, n int) (column.Vector, error) {
 		return column.Vector{}, errors.New("damaged page: a value in a column of type NULL")
 	}
 	v, err := p.load(&c.from.columnType, n)
+	if err == nil && c.toMicros {
+		v.Ints, err = c.micros(v.Ints, &p.loaded)
+	}
 	switch layout := c.field.Type.Layout(); {
-	case err != nil:
+	case err != nil, c.field.Type.Kind == value.Blob:
 	case layout == value.Strings:
-		err = checkUTF8(&v.Strings)
+		err = checkText(&v.Strings, c.field.Type)
 	case v.Ints != nil && layout == value.Wides:
 		wides := sized[value.Int128](&p.converted, n)
 		for i, x := range v.Ints {
@@ -89,10 +103,21 @@ func (c *conversion) read(p *pageValues, n int) (column.Vector, error) {
 		err = c.convertWides(&v)
 	case v.Ints != nil:
 		err = c.convertInts(&v, &p.converted)
-	case v.Wides != nil && c.field.Type.Kind != value.Interval:
+	case v.Wides != nil && isExact(c.field.Type):
 		err = c.convertWides(&v)
 	}
 	return v, err
+}
+
+// micros rounds timestamps down, which keeps the date and the second.
+func (c *conversion) micros(nanos []int64, space *buffer) ([]int64, error) {
+	out := sized[int64](space, len(nanos))
+	for i, x := range nanos {
+		if out[i] = x/1000 + x%1000>>63; x%1000 != 0 && c.field.Type.Kind == value.Time {
+			return nil, &valueError{i, fmt.Sprintf("%d nanoseconds do not fit TIME, which counts microseconds", x)}
+		}
+	}
+	return out, nil
 }
 
 // convertInts also finds the values' bounds, which unlike a file's statistics are sure.
@@ -129,10 +154,13 @@ func (c *conversion) convertWides(v *column.Vector) error {
 		if scaled {
 			x, ok = stored.Mul(c.factor)
 		}
-		if narrow {
+		switch {
+		case narrow:
 			n, whole := x.Int64()
 			ints[i], ok = n, ok && whole && c.low <= n && n <= c.high
-		} else {
+		case to.Kind == value.UBigInt:
+			ok = x.Hi == 0
+		default:
 			wides[i], ok = x, ok && x.Fits(int(to.Precision))
 		}
 		if !ok {
@@ -151,35 +179,4 @@ func (c *conversion) misfit(index int, stored value.Int128) error {
 		return &valueError{index, fmt.Sprintf("the %s stored as %s is infinite or out of range for %s", c.from.typ, text, c.field.Type)}
 	}
 	return &valueError{index, fmt.Sprintf("%s does not fit %s", text, c.field.Type)}
-}
-
-// union returns the bits that are set in any of the words.
-func union(words []uint64) uint64 {
-	var a, b uint64
-	for ; len(words) >= 8; words = words[8:] {
-		a |= words[0] | words[1] | words[2] | words[3]
-		b |= words[4] | words[5] | words[6] | words[7]
-	}
-	for _, w := range words {
-		a |= w
-	}
-	return a | b
-}
-
-func checkUTF8(s *column.Strings) error {
-	// One pass over the buffer clears ASCII text, with any short lengths that lie in it.
-	whole, rest := words(s.Data)
-	seen := union(whole)
-	for _, b := range rest {
-		seen |= uint64(b)
-	}
-	if seen&(0x80*lanes[uint8]()) == 0 {
-		return nil
-	}
-	for i := range s.Starts {
-		if text := s.At(i); !utf8.ValidString(text) {
-			return &valueError{i, fmt.Sprintf("%.40q is not valid UTF-8", text)}
-		}
-	}
-	return nil
 }

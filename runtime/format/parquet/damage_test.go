@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -67,6 +68,13 @@ func FuzzFile(f *testing.F) {
 				pq.Compression(codecs[i%len(codecs)]), pq.DataPageVersion(1+i%2)))
 		}
 	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20 {
+		fields, columns := randomTable(random, 5, 3)
+		data, err := written(fields, columns, nil)
+		require.NoError(f, err)
+		f.Add(data)
+	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) { readsOrNamesFile(t, save(t, dir, "f", data)) })
 }
@@ -90,18 +98,18 @@ func FuzzPage(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, physical, encoding, rows uint8, data []byte) {
 		e := element{isLeaf: true, physical: format.Type(physical % 8), length: 1 + int(physical/8)}
-		if e.physical == format.FixedLenByteArray || e.physical == format.ByteArray && physical > 8 {
+		if e.physical == format.FixedLenByteArray && physical > 8 || e.physical == format.ByteArray && physical > 8 {
 			e.annotation = annotation{meaning: isDecimal, precision: 38}
 		} else if e.physical == format.ByteArray {
 			e.annotation.meaning = isText
 		}
-		from := fileColumn{optional: true, columnType: typeOf(&e)}
+		from := fileColumn{optional: true, levels: levels{definition: 1}, columnType: typeOf(&e)}
 		conversion := newConversion(&from, table.Field{Type: from.typ})
-		r := reader{columns: []columnReader{{pageFinder: pageFinder{conversion: &conversion, chunk: &chunk{}}}}}
-		defer func() { require.NoError(t, r.Close()) }()
-		c := &r.columns[0]
+		c := newColumnReader(&conversion).(*flatReader)
+		c.chunk = new(chunk)
+		defer c.release()
 		require.NoError(t, c.readDictionary(&pageHeader{kind: format.DictionaryPage, count: 3, size: 96}, make([]byte, 96)))
-		h := pageHeader{count: int(rows), encoding: format.Encoding(encoding % 10), levelEncoding: format.RLE}
+		h := pageHeader{count: int(rows), encoding: format.Encoding(encoding % 10), definitionEncoding: format.RLE}
 		for err := c.startPage(&h, padded(slices.Clone(data)...)); err == nil && c.row < int64(rows); {
 			v, n := c.entries, min(int(rows)-int(c.row), 21)
 			if c.row/21%3 == 1 {

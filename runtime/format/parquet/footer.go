@@ -9,7 +9,9 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/rddc/rddc/runtime/format/parquet/internal/write"
 	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 	trailerBytes   = 8 // the footer's length, then the magic
 
 	footerGuess    = 64 << 10 // most footers arrive with the trailer, in one read
-	maxFooterBytes = 256 << 20
+	maxFooterBytes = write.MaxFooterBytes
 	maxGroupRows   = 1 << 32
 )
 
@@ -176,15 +178,11 @@ func decodeRowGroup(d *thriftDecoder, leaves int) rowGroup {
 
 // check holds g against the schema, and against the pages' end in the file.
 func (g *rowGroup) check(s *schema, end int64) error {
-	if len(g.chunks) != s.leaves {
-		return fmt.Errorf("a row group has %d columns of %d", len(g.chunks), s.leaves)
+	if len(g.chunks) != len(s.leaves) {
+		return fmt.Errorf("a row group has %d columns of %d", len(g.chunks), len(s.leaves))
 	}
-	for i := range s.columns {
-		col := &s.columns[i]
-		if col.nested {
-			continue
-		}
-		c := &g.chunks[col.leaf]
+	for i, leaf := range s.leaves {
+		c, col := &g.chunks[i], &s.columns[leaf.column]
 		for _, index := range [...]*extent{&c.offsetIndex, &c.columnIndex} {
 			if !index.within(end) {
 				*index = extent{}
@@ -193,10 +191,10 @@ func (g *rowGroup) check(s *schema, end int64) error {
 		switch {
 		case !c.within(end):
 			return fmt.Errorf("column %q lies outside the file", col.name)
-		case c.values != g.rows:
+		case c.values < g.rows, c.values > g.rows && col.nesting == value.Unknown && col.unsupported == "":
 			return fmt.Errorf("column %q has %d values for %d rows", col.name, c.values, g.rows)
-		case c.physical != col.physical:
-			return fmt.Errorf("column %q is both %s and %s", col.name, col.physical, c.physical)
+		case c.physical != leaf.physical:
+			return fmt.Errorf("column %q is both %s and %s", col.name, leaf.physical, c.physical)
 		}
 	}
 	return nil

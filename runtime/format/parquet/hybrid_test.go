@@ -49,10 +49,18 @@ func testCodes[T code](t *testing.T) {
 }
 
 func TestLegacyLevelsBeginAtTheTopBit(t *testing.T) {
-	levels, rest, err := cutLevels(&pageHeader{levelEncoding: format.BitPacked, count: 9}, padded(0b1101_0000, 0b1000_0000, 7))
+	levels, rest, err := new(body).cutLevels(padded(0b1101_0000, 0b1000_0000, 7), format.BitPacked, 9, 1)
 	require.NoError(t, err)
 	got := make([]uint8, 9)
 	require.NoError(t, readHybrid(&levels, got))
 	assert.Equal(t, []uint8{1, 1, 0, 1, 0, 0, 0, 0, 1}, got)
 	assert.Equal(t, []byte{7}, rest)
+}
+
+func TestWiderBitPackedLevels(t *testing.T) {
+	levels, _, err := new(body).cutLevels(padded(0b00000101, 0b00111001, 0b01110111), format.BitPacked, 8, 7) // the format's example
+	require.NoError(t, err)
+	got := make([]uint8, 8)
+	require.NoError(t, readHybrid(&levels, got))
+	require.Equal(t, []uint8{0, 1, 2, 3, 4, 5, 6, 7}, got)
 }

@@ -39,11 +39,6 @@ func (p *pageValues) load(t *columnType, n int) (v column.Vector, err error) {
 		for i, x := range unsafecast.Slice[uint64](raw) {
 			v.Wides[i] = value.Int128{Lo: x}
 		}
-	case t.physical == format.Int64 && t.unit == nanos:
-		v.Ints = sized[int64](space, n)
-		for i, x := range unsafecast.Slice[int64](raw) {
-			v.Ints[i] = x/1000 + x%1000>>63 // rounding down keeps the date and the second
-		}
 	case t.physical == format.Int64:
 		v.Ints = unsafecast.Slice[int64](raw)
 	case t.physical == format.Int96:
@@ -59,6 +54,13 @@ func (p *pageValues) load(t *columnType, n int) (v column.Vector, err error) {
 		}
 	case t.meaning == isInterval:
 		v.Wides, err = loadIntervals(space, raw)
+	case t.meaning == isUUID:
+		v.Wides = sized[value.Int128](space, n)
+		for i, id := range unsafecast.Slice[[16]byte](raw) {
+			v.Wides[i] = value.UUIDOf(id)
+		}
+	case t.meaning == unannotated:
+		v.Strings = p.fixedArrays(raw)
 	case t.width <= 8:
 		v.Ints = sized[int64](space, n)
 		for i := range v.Ints { // the last load ends in the padding

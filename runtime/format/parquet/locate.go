@@ -12,11 +12,9 @@ import (
 // A pageFinder finds the data page that holds a row, and what is known of it, without
 // reading its values: from the page index, or else by going from header to header.
 type pageFinder struct {
-	conversion *conversion
-	pages      pageReader
-	index      pageIndex
+	pageDecoder
+	index pageIndex
 
-	chunk *chunk
 	group *rowGroup
 	begun bool  // the index has been looked for
 	next  int64 // the next page: its number in the index, or else its offset
@@ -36,9 +34,8 @@ type foundPage struct {
 
 // startChunk reads nothing.
 func (f *pageFinder) startChunk(in io.ReaderAt, g *rowGroup) {
-	f.chunk, f.group, f.begun = &g.chunks[f.conversion.from.leaf], g, false
-	f.found = foundPage{end: g.firstRow}
-	f.pages.start(in, f.chunk.extent)
+	f.pageDecoder.startChunk(in, g)
+	f.group, f.begun, f.found = g, false, foundPage{end: g.firstRow}
 	s := decodeStatistics(&f.pages.thrift, f.chunk.statistics)
 	f.chunkSummary = f.ofChunk.summarise(f.conversion, &s, g.rows)
 }
@@ -84,7 +81,7 @@ func (f *pageFinder) nextByHeader(s *statistics) error {
 	case err != nil:
 		return err
 	case h.kind == format.DictionaryPage && offset != f.chunk.offset:
-		return errors.New("damaged column: an unexpected dictionary page")
+		return errLateDictionary
 	case !h.holdsRows():
 		return nil
 	case int64(h.count) > f.group.firstRow+f.group.rows-f.found.end:
@@ -105,7 +102,7 @@ func (f *pageFinder) summarise(s *statistics) {
 }
 
 func (f *pageFinder) release() {
-	f.pages.space.release()
+	f.pageDecoder.release()
 	f.index.space.release()
 	f.ofChunk.values.release()
 	f.ofPage.values.release()

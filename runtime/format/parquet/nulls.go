@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"slices"
 
 	"github.com/parquet-go/bitpack/unsafecast"
 	"github.com/parquet-go/parquet-go/format"
@@ -13,45 +14,51 @@ import (
 	"github.com/rddc/rddc/runtime/value"
 )
 
-// cutLevels splits the definition levels from the front of a version 1 page.
-func cutLevels(h *pageHeader, data []byte) (hybridDecoder, []byte, error) {
-	switch h.levelEncoding {
-	case format.RLE:
-		if levels, rest, ok := cutLengthPrefixed(data); ok {
-			return newHybridDecoder(levels, 1), rest, nil
+// cutLevels splits the levels of count entries from the front of a version 1 page.
+func (b *body) cutLevels(data []byte, encoding format.Encoding, count int, highest uint8) (hybridDecoder, []byte, error) {
+	switch width := bits.Len8(highest); {
+	case encoding == format.RLE && len(data) >= 4:
+		err := b.fill(data, 4)
+		if err == nil {
+			err = b.fill(data, 4+int(min(binary.LittleEndian.Uint32(data), maxPageBytes)))
 		}
-	case format.BitPacked:
-		if n := (uint(h.count) + 7) / 8; n <= uint(len(data)) {
-			for i, b := range data[:n] {
-				data[i] = bits.Reverse8(b) // this encoding alone begins at the top bit
-			}
-			return newBitDecoder(data[:n]), data[n:], nil
+		if runs, rest, ok := cutLengthPrefixed(data); ok || err != nil {
+			return newHybridDecoder(runs, width), rest, err
+		}
+	case encoding == format.BitPacked:
+		if n := (int64(count)*int64(width) + 7) / 8; n <= int64(len(data)) {
+			err := b.fill(data, len(data))
+			reverseBits(data[:n], width)
+			return hybridDecoder{width: width, packed: data[:n], left: count}, data[n:], err
 		}
 	}
-	return hybridDecoder{}, nil, errors.New("damaged page: bad definition levels")
+	return hybridDecoder{}, nil, errors.New("damaged page: bad levels")
 }
 
-// fillLevels decompresses the levels at the front of a version 1 page.
-func (b *body) fillLevels(h *pageHeader, data []byte) error {
-	if len(data) < 4 || h.levelEncoding != format.RLE {
-		return b.fill(data, len(data))
+// reverseBits turns values that are packed from the top bit down, as only the oldest
+// encoding has them, into ones packed from the bottom up.
+func reverseBits(packed []byte, width int) {
+	for group := range slices.Chunk(packed, width) {
+		var word [8]byte
+		copy(word[:], group)
+		in, out := binary.BigEndian.Uint64(word[:]), uint64(0)
+		for i := range 8 {
+			out |= in << (i * width) >> (64 - width) << (i * width)
+		}
+		copy(group, binary.LittleEndian.AppendUint64(word[:0], out))
 	}
-	if err := b.fill(data, 4); err != nil {
-		return err
-	}
-	return b.fill(data, 4+int(min(binary.LittleEndian.Uint32(data), maxPageBytes)))
 }
 
 // readNulls returns which of the next rows are NULL, or nil if none is, and how many are not.
-func (c *columnReader) readNulls(rows int) ([]bool, int, error) {
+func (c *flatReader) readNulls(rows int) ([]bool, int, error) {
 	if !c.conversion.from.optional {
 		return nil, rows, nil
 	}
-	if err := c.levels.startRun(); err != nil || c.levels.skipRun(1, rows) {
+	if err := c.definitionRuns.startRun(); err != nil || c.definitionRuns.skipRun(1, rows) {
 		return nil, rows, err
 	}
 	levels := c.nulls.bytes(rows)
-	if err := readHybrid(&c.levels, levels); err != nil {
+	if err := readHybrid(&c.definitionRuns, levels); err != nil {
 		return nil, 0, err
 	}
 	present := bytes.Count(levels, []byte{1})
@@ -66,8 +73,8 @@ func (c *columnReader) readNulls(rows int) ([]bool, int, error) {
 }
 
 // fillNulls gives each NULL row a position among the values of v.
-func (c *columnReader) fillNulls(v *column.Vector, nulls []bool, space, more *buffer) {
-	switch c.conversion.field.Type.Layout() {
+func fillNulls(v *column.Vector, layout value.Layout, nulls []bool, space, more *buffer) {
+	switch layout {
 	case value.Ints:
 		v.Ints = spread(space, v.Ints, nulls)
 	case value.Floats:

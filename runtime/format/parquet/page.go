@@ -7,16 +7,22 @@ import (
 	"io"
 
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/rddc/rddc/runtime/format/parquet/internal/write"
 )
 
 const (
-	maxPageBytes   = 1 << 30
+	maxPageBytes   = write.MaxPageBytes
 	maxHeaderBytes = 16 << 20 // a header's statistics may hold whole values
 	headerGuess    = 256
 	minReadBytes   = 4 << 10
 )
 
-var errShortPage = errors.New("damaged page: its data end early")
+var (
+	errShortPage      = errors.New("damaged page: its data end early")
+	errPagesEnd       = errors.New("damaged column: its pages end before its rows do")
+	errLateDictionary = errors.New("damaged column: an unexpected dictionary page")
+)
 
 // A pageHeader is the format's three kinds of header in one.
 type pageHeader struct {
@@ -29,7 +35,7 @@ type pageHeader struct {
 	encoding         format.Encoding
 	statistics       []byte
 
-	levelEncoding format.Encoding // version 1
+	definitionEncoding, repetitionEncoding format.Encoding // version 1
 
 	repetitionBytes, definitionBytes int // version 2, where levels are never compressed
 	uncompressed                     bool
@@ -73,7 +79,9 @@ func (h *pageHeader) decodeDetails(d *thriftDecoder, v2 bool) {
 		case id == 2 && !v2, id == 4 && v2:
 			h.encoding = format.Encoding(d.count())
 		case id == 3 && h.kind == format.DataPage:
-			h.levelEncoding = format.Encoding(d.count())
+			h.definitionEncoding = format.Encoding(d.count())
+		case id == 4 && h.kind == format.DataPage:
+			h.repetitionEncoding = format.Encoding(d.count())
 		case id == 5 && v2:
 			h.definitionBytes = d.count()
 		case id == 6 && v2:
@@ -104,7 +112,7 @@ func (p *pageReader) start(in io.ReaderAt, chunk extent) {
 // header has to find the header's length by trial, since nothing records it.
 func (p *pageReader) header(offset int64) (pageHeader, error) {
 	if offset >= p.end {
-		return pageHeader{}, errors.New("damaged column: its pages end before its rows do")
+		return pageHeader{}, errPagesEnd
 	}
 	for guess := headerGuess; ; {
 		data, err := p.read(offset, guess)

@@ -1,4 +1,4 @@
-// Package parquet reads Parquet files into column batches, a page at a time.
+// Package parquet reads Parquet files into column batches, a page at a time, and writes them.
 //
 // Dictionary pages stay dictionaries, and plain pages are used where they lie
 // whenever their bytes already have the column's layout. Nothing in a file is
@@ -21,79 +21,24 @@ type fileFormat struct{}
 
 func (fileFormat) Name() string { return "parquet" }
 
-func (fileFormat) Check(option, _ string) error {
-	return fmt.Errorf("unknown option %q: parquet has no options", option)
-}
+const (
+	unionOption = "union_by_name"
+	unionHint   = "to read what a file lacks as NULL, set OPTIONS (union_by_name 'true')"
+)
 
-// Infer gives the columns of the first file, each with a type that holds its
-// values in all the files.
-func (fileFormat) Infer(ctx context.Context, files []table.File, _ table.Options) ([]table.Field, error) {
-	var (
-		fields  []table.Field
-		typedBy []string // the file that gave each field its type
-		first   *footer
-	)
-	for _, file := range files {
-		f, err := readFooter(ctx, file)
-		if err != nil {
-			return nil, err
-		}
-		if first == nil {
-			first = f
-			for _, c := range f.schema.columns {
-				fields = append(fields, table.Field{Name: c.name, NotNull: true})
-				typedBy = append(typedBy, file.Path)
-			}
-		}
-		if err := checkSameColumns(first, f); err != nil {
-			return nil, err
-		}
-		for i := range fields {
-			field := &fields[i]
-			c, err := f.schema.find(field.Name)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w, which %s has; declare the columns to read", file.Path, err, first.file.Path)
-			}
-			field.NotNull = field.NotNull && !c.optional
-			if field.Unsupported != "" {
-				continue
-			}
-			if c.unsupported != "" {
-				field.Type, field.Unsupported = value.Type{}, c.unsupported
-				continue
-			}
-			wider, ok := commonType(field.Type, c.typ)
-			if !ok {
-				return nil, fmt.Errorf("%s: column %q is %s, but %s in %s", file.Path, c.name, c.typ, field.Type, typedBy[i])
-			}
-			if wider != field.Type {
-				field.Type, typedBy[i] = wider, file.Path
-			}
-		}
+func (fileFormat) Check(option, given string) error {
+	if option != unionOption {
+		return fmt.Errorf("unknown option %q: parquet has only %s", option, unionOption)
 	}
-	for i, field := range fields {
-		if field.Unsupported == "" && field.Type.Kind == value.Unknown {
-			fields[i].Type.Kind = value.Integer // as for any column of nothing but NULLs
-		}
-	}
-	return fields, nil
-}
-
-// checkSameColumns refuses a column of f that inference would leave out because
-// the first file lacks it.
-func checkSameColumns(first, f *footer) error {
-	matched := make([]bool, len(first.schema.columns))
-	for _, c := range f.schema.columns {
-		if _, err := f.schema.find(c.name); err != nil {
-			return fmt.Errorf("%s: %w", f.file.Path, err)
-		}
-		twin, err := first.schema.find(c.name)
-		if err != nil || matched[twin.position] {
-			return fmt.Errorf("%s: no column %q, which %s has; declare the columns to read", first.file.Path, c.name, f.file.Path)
-		}
-		matched[twin.position] = true
+	if _, err := value.ParseBool(given); err != nil {
+		return fmt.Errorf("%s is %q; want true or false", option, given)
 	}
 	return nil
+}
+
+func isUnion(options table.Options) bool {
+	union, err := value.ParseBool(options[unionOption])
+	return union && err == nil
 }
 
 func (fileFormat) Open(ctx context.Context, t *table.Table, files []table.File, each table.ForEach) (table.Source, error) {
@@ -103,7 +48,7 @@ func (fileFormat) Open(ctx context.Context, t *table.Table, files []table.File, 
 		if err != nil {
 			return err
 		}
-		conversions, err := bind(t.Fields, f.schema)
+		conversions, err := binder{isUnion(t.Options)}.bind(t.Fields, f.schema)
 		if err != nil {
 			return fmt.Errorf("%s: %w", files[i].Path, err)
 		}
@@ -114,24 +59,4 @@ func (fileFormat) Open(ctx context.Context, t *table.Table, files []table.File, 
 		return nil, err
 	}
 	return source(slices.Concat(partitions...)), nil
-}
-
-// bind finds each field's column in a file, and how to read it as the field's type.
-func bind(fields []table.Field, s *schema) ([]conversion, error) {
-	conversions := make([]conversion, len(fields))
-	for i, field := range fields {
-		conversions[i].field = field
-		if field.Unsupported != "" {
-			continue
-		}
-		c, err := s.find(field.Name)
-		if err != nil {
-			return nil, fmt.Errorf("%w, which the table has as %s", err, field.Type)
-		}
-		if !c.readsAs(field.Type) {
-			return nil, fmt.Errorf("column %q is %s, which cannot be read as %s", c.name, c.typeName(), field.Type)
-		}
-		conversions[i] = newConversion(c, field)
-	}
-	return conversions, nil
 }

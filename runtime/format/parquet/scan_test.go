@@ -29,6 +29,9 @@ var (
 	date      = value.Type{Kind: value.Date}
 	timestamp = value.Type{Kind: value.Timestamp}
 	interval  = value.Type{Kind: value.Interval}
+	zoned     = value.Type{Kind: value.TimestampTZ}
+	clock     = value.Type{Kind: value.Time}
+	blob      = value.Type{Kind: value.Blob}
 	decimal   = value.DecimalOf
 )
 
@@ -106,6 +109,10 @@ func scan(t require.TestingT, fields []table.Field, files ...table.File) ([][]an
 	if err != nil {
 		return nil, err
 	}
+	return scanSource(t, fields, s)
+}
+
+func scanSource(t require.TestingT, fields []table.Field, s table.Source) ([][]any, error) {
 	var wanted []int
 	for i, field := range fields {
 		if field.Unsupported == "" {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // An element is a node of a file's schema, which is a tree listed in preorder.
@@ -63,24 +65,34 @@ func decodeElement(d *thriftDecoder) element {
 // A schema is the top-level columns of a file.
 type schema struct {
 	columns       []fileColumn
-	leaves        int
+	leaves        []leafElement
 	exact, folded map[string]int // positions by name; ambiguous if several share it
 }
 
 const ambiguous = -1
 
-// A fileColumn is a top-level column of a file.
+// A leafElement is what each row group's chunk for a leaf must agree with.
+type leafElement struct {
+	column   int // the top-level one that it is in
+	physical format.Type
+}
+
+// A fileColumn is a top-level column of a file, or a part of a nested one.
 type fileColumn struct {
 	name     string
-	position int
-	leaf     int // its chunk in each row group
+	position int // among the top-level ones
 	optional bool
-	nested   bool
+	levels   // where it is not NULL
 	columnType
+
+	nesting  value.Kind   // List, Struct or Map; Unknown for a leaf
+	children []fileColumn // a list's element, a struct's fields, or a map's entry
+	leaf     int          // its chunk in each row group, if it is a leaf
 
 	// How its statistics were made.
 	order          order
 	carefulWithNaN bool
+	neverNaN       bool // where there are ends
 }
 
 func newSchema(elements []element) (*schema, error) {
@@ -89,25 +101,21 @@ func newSchema(elements []element) (*schema, error) {
 	}
 	s := &schema{exact: map[string]int{}, folded: map[string]int{}}
 	for rest := elements[1:]; len(rest) > 0; {
-		top := &rest[0]
-		c := fileColumn{
-			name:       top.name,
-			position:   len(s.columns),
-			leaf:       s.leaves,
-			optional:   top.repetition == format.Optional,
-			nested:     !top.isLeaf || top.repetition == format.Repeated,
-			columnType: typeOf(top),
+		size, depth := measureTree(rest)
+		if size == 0 {
+			return nil, fmt.Errorf("the schema ends inside column %q", rest[0].name)
 		}
-		for open := 1; open > 0; rest = rest[1:] {
-			if open > len(rest) {
-				return nil, fmt.Errorf("the schema ends inside column %q", c.name)
-			}
-			open += rest[0].children - 1
-			if rest[0].isLeaf {
-				s.leaves++
+		c := fileColumn{name: rest[0].name, nesting: value.Struct, columnType: columnType{unsupported: tooDeep}}
+		if depth <= maxElementDepth {
+			c = (&treeReader{rest: rest, leaf: len(s.leaves)}).field(levels{})
+		}
+		c.position = len(s.columns)
+		for _, e := range rest[:size] {
+			if e.isLeaf {
+				s.leaves = append(s.leaves, leafElement{c.position, e.physical})
 			}
 		}
-		s.columns = append(s.columns, c)
+		s.columns, rest = append(s.columns, c), rest[size:]
 		index(s.exact, c.name, c.position)
 		index(s.folded, strings.ToLower(c.name), c.position)
 	}
@@ -117,12 +125,30 @@ func newSchema(elements []element) (*schema, error) {
 	return s, nil
 }
 
+// measureTree returns the size and depth of the tree that starts the elements, or zeros
+// if they end inside it.
+func measureTree(elements []element) (size, depth int) {
+	awaited := append(make([]int, 0, 8), 1) // the children still to come, at each depth
+	for i := range elements {
+		awaited[len(awaited)-1]--
+		depth, awaited = max(depth, len(awaited)), append(awaited, elements[i].children)
+		for awaited[len(awaited)-1] == 0 {
+			if awaited = awaited[:len(awaited)-1]; len(awaited) == 0 {
+				return i + 1, depth
+			}
+		}
+	}
+	return 0, 0
+}
+
 func index(positions map[string]int, name string, position int) {
 	if _, taken := positions[name]; taken {
 		position = ambiguous
 	}
 	positions[name] = position
 }
+
+var errNoColumn = errors.New("no column")
 
 // find returns the column of this name, or else the one that differs only in case.
 func (s *schema) find(name string) (*fileColumn, error) {
@@ -132,7 +158,7 @@ func (s *schema) find(name string) (*fileColumn, error) {
 	}
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("no column %q", name)
+		return nil, fmt.Errorf("%w %q", errNoColumn, name)
 	case position == ambiguous:
 		return nil, fmt.Errorf("more than one column %q", name)
 	}

@@ -45,9 +45,8 @@ func TestSharedRowCounts(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, entry[2], strconv.FormatInt(s.EstimateRows(), 10))
 			for i, field := range fields {
-				if field.Unsupported == "" {
-					assert.Len(t, columns[i], int(s.EstimateRows()))
-				}
+				require.Empty(t, field.Unsupported)
+				assert.Len(t, columns[i], int(s.EstimateRows()))
 			}
 		})
 	}
@@ -68,8 +67,6 @@ func TestSharedExpectedRows(t *testing.T) {
 				expected := want[1+row][c]
 				if columns[c][row] == nil {
 					got = null
-				} else if field.Name == "ns" {
-					expected = expected[:len(expected)-3]
 				}
 				require.Equal(t, expected, got, "%s: row %d: %s", name, row, field.Name)
 			}
@@ -82,6 +79,8 @@ func TestSharedValues(t *testing.T) {
 		"float16_nonzeros_and_nans":         "NULL 1.0 -2.0 nan 0.0 -1.0 -0.0 2.0",
 		"nan_in_stats":                      "1.0 nan",
 		"datapage_v2_empty_datapage.snappy": "NULL",
+		"null_list":                         "[]",
+		"repeated_no_annotation":            "1 2 3 4 5 6",
 		"../faults/11-parquet-nan-stats/p":  "1.0 nan 2.0",
 	} {
 		fields, columns, _ := scanShared(t, name)

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/table"
@@ -18,6 +19,9 @@ const (
 	runBytes = 32 << 20
 	runPages = 4
 	maxRuns  = 256
+
+	// To find its first row in a nested column, a run must decode all rows before it.
+	maxNestedRuns = 4
 )
 
 // A run is some neighbouring rows of a row group.
@@ -36,9 +40,13 @@ type partition struct {
 
 func split(f *footer, conversions []conversion) []partition {
 	var parts []partition
+	mostRuns := int64(maxRuns)
+	if slices.ContainsFunc(conversions, func(c conversion) bool { return c.parts != nil }) {
+		mostRuns = maxNestedRuns
+	}
 	for i := range f.groups {
 		g := &f.groups[i]
-		runs, groupBytes := g.runs(), g.bytes()
+		runs, groupBytes := min(g.runs(), mostRuns), g.bytes()
 		for k := range runs {
 			from, to, bytes := g.rows*k/runs, g.rows*(k+1)/runs, groupBytes/runs
 			if n := len(parts); n == 0 || parts[n-1].rows+to-from > mergedRows || parts[n-1].bytes+bytes > mergedBytes {
@@ -59,7 +67,7 @@ func (g *rowGroup) runs() int64 {
 	for i := range g.chunks {
 		pages = max(pages, g.chunks[i].leastPages())
 	}
-	return max(1, min(max(g.rows/runRows, g.bytes()/runBytes), pages/runPages, g.rows, maxRuns))
+	return max(1, min(max(g.rows/runRows, g.bytes()/runBytes), pages/runPages, g.rows))
 }
 
 type source []partition
@@ -76,14 +84,16 @@ func (s source) EstimateRows() int64 {
 
 func (s source) Read(partition int, fields []int) (table.Reader, error) {
 	p := &s[partition]
-	r := &reader{path: p.file.Path, runs: p.runs, columns: make([]columnReader, len(fields))}
+	r := &reader{path: p.file.Path, runs: p.runs, columns: make([]columnReader, len(fields)), names: make([]string, len(fields))}
 	r.batch.Columns = make([]column.Vector, len(fields))
 	for i, field := range fields {
 		c := &p.conversions[field]
 		if c.field.Unsupported != "" {
 			return nil, fmt.Errorf("%s: column %q: type %s is not supported", r.path, c.field.Name, c.field.Unsupported)
 		}
-		r.columns[i].conversion = c
+		if r.columns[i] = newColumnReader(c); c.from != nil {
+			r.names[i] = c.from.name
+		}
 	}
 	if len(fields) > 0 {
 		r.batch.Load = r.load

@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/format/parquet/internal/write"
 	"github.com/rddc/rddc/runtime/key"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -40,8 +41,8 @@ func (s *schema) setOrders(orders []order, writer string) {
 	careful := slices.ContainsFunc(carefulWithNaN, func(name string) bool { return strings.HasPrefix(writer, name) })
 	for i := range s.columns {
 		c := &s.columns[i]
-		if len(orders) == s.leaves && !c.nested && (!badDecimals || c.physical != format.FixedLenByteArray) {
-			c.order, c.carefulWithNaN = orders[c.leaf], careful
+		if len(orders) == len(s.leaves) && c.nesting == value.Unknown && c.unsupported == "" && (!badDecimals || c.physical != format.FixedLenByteArray) {
+			c.order, c.carefulWithNaN, c.neverNaN = orders[c.leaf], careful, writer == write.CreatedBy
 		}
 	}
 }
@@ -112,9 +113,11 @@ func (z *summariser) summarise(c *conversion, s *statistics, rows int64) (summar
 	if e, ok := c.from.trustedEnds(s); ok {
 		switch c.field.Type.Layout() {
 		case value.Strings:
-			summary = z.ofStrings(e, s.exactMax)
+			if s.exactMax || c.field.Type.Kind != value.Blob { // a blob may go on with any bytes
+				summary = z.ofStrings(e, s.exactMax)
+			}
 		case value.Ints, value.Floats:
-			summary = z.ofNumbers(c, e, s.noNaN)
+			summary = z.ofNumbers(c, e, s.noNaN || c.from.neverNaN)
 		}
 	}
 	noEnds := s.ordered.min == nil && s.ordered.max == nil && s.signed.min == nil && s.signed.max == nil

@@ -18,22 +18,10 @@ type columnType struct {
 	unsupported string     // the type's name, if it has no SQL type here
 }
 
-const blob = "BLOB"
-
 func typeOf(e *element) columnType {
-	t := columnType{physical: e.physical, annotation: e.annotation}
-	switch {
-	case e.repetition == format.Repeated:
-		t.unsupported = string(isList)
-	case !e.isLeaf && t.meaning == unannotated:
-		t.unsupported = "STRUCT"
-	case !e.isLeaf:
-		t.unsupported = string(t.meaning)
-	default:
-		t.width = physicalWidth(e)
-		if t.typ = t.sqlType(); t.typ.Kind == value.Unknown && t.meaning != isNull {
-			t.unsupported = t.unsupportedName()
-		}
+	t := columnType{physical: e.physical, width: physicalWidth(e), annotation: e.annotation}
+	if t.typ = t.sqlType(); t.typ.Kind == value.Unknown && t.meaning != isNull {
+		t.unsupported = t.unsupportedName()
 	}
 	return t
 }
@@ -66,9 +54,9 @@ func (t *columnType) sqlType() value.Type {
 			return value.DecimalOf(int(t.precision), int(t.scale))
 		}
 	case is(isUnsigned, format.Int64):
-		return value.DecimalOf(20, 0)
+		kind = value.UBigInt
 	case is(isUnsigned, format.Int32):
-		kind = integerOfBits(t.bits + 1)
+		kind = value.UTinyInt + min(integerOfBits(t.bits), value.Integer) - value.TinyInt
 	case is(isSigned, format.Int32):
 		kind = integerOfBits(t.bits)
 	case is(unannotated, format.Int32):
@@ -83,14 +71,34 @@ func (t *columnType) sqlType() value.Type {
 		kind = value.Double
 	case is(isText, format.ByteArray):
 		kind = value.Varchar
+	case is(isJSON, format.ByteArray):
+		kind = value.JSON
+	case is(isUUID, format.FixedLenByteArray) && t.width == 16:
+		kind = value.UUID
+	case is(unannotated, format.ByteArray), is(isBSON, format.ByteArray), is(unannotated, format.FixedLenByteArray) && t.width > 0:
+		kind = value.Blob
+	case is(isTime, format.Int32) && t.unit == millis, is(isTime, format.Int64) && (t.unit == micros || t.unit == nanos):
+		kind = value.Time
 	case is(isDate, format.Int32):
 		kind = value.Date
-	case is(unannotated, format.Int96), is(isTimestamp, format.Int64) && millis <= t.unit && t.unit <= nanos:
+	case is(unannotated, format.Int96):
 		kind = value.Timestamp
+	case is(isTimestamp, format.Int64) && millis <= t.unit && t.unit <= nanos:
+		kind = t.timestampKind()
 	case is(isInterval, format.FixedLenByteArray) && t.width == 12:
 		kind = value.Interval
 	}
 	return value.Type{Kind: kind}
+}
+
+func (t *columnType) timestampKind() value.Kind {
+	switch {
+	case t.utc:
+		return value.TimestampTZ
+	case t.unit == nanos:
+		return value.TimestampNS
+	}
+	return value.Timestamp
 }
 
 func integerOfBits(bits int) value.Kind {
@@ -107,12 +115,12 @@ func integerOfBits(bits int) value.Kind {
 
 func (t *columnType) unsupportedName() string {
 	switch t.meaning {
-	case isTime, isBSON, isUUID, isGeometry:
+	case isGeometry:
 		return string(t.meaning)
 	case isDecimal:
 		return fmt.Sprintf("DECIMAL(%d,%d) in %s", t.precision, t.scale, t.physical)
 	case unannotated:
-		return blob
+		return fmt.Sprintf("%s of %d bytes", t.physical, t.width)
 	}
 	return fmt.Sprintf("%s in %s", t.meaning, t.physical)
 }
@@ -124,58 +132,49 @@ func (t *columnType) typeName() string {
 	return t.typ.String()
 }
 
-// readsAs reports whether each value of t either keeps its worth as a value of
-// the given type or can be seen not to fit it.
+// readsAs reports whether each value of t either keeps its worth as a value of the given
+// type or can be seen not to fit it. Only a timestamp may lose something: its nanoseconds.
 func (t *columnType) readsAs(to value.Type) bool {
 	switch from := t.typ; {
 	case t.unsupported != "":
-		return t.unsupported == blob && t.physical == format.ByteArray && to.Kind == value.Varchar
+		return t.meaning == isGeometry && t.physical == format.ByteArray && to.Kind == value.Blob
 	case isExact(from) && isExact(to):
 		return to.Scale >= from.Scale
 	case from.IsInteger() && to.Kind == value.Double:
 		return t.physical == format.Int32
+	case isBytes(from) && isBytes(to):
+		return true
+	case from.IsTimestamp() && to.Kind == value.TimestampMS:
+		return t.unit == millis
+	case from.IsTimestamp() && to.Kind == value.TimestampNS:
+		return t.physical != format.Int96
+	case from.IsTimestamp():
+		return to.Kind == value.Timestamp || to.Kind == value.TimestampTZ
 	default:
 		return widens(from, to)
 	}
 }
 
-func isExact(t value.Type) bool { return t.IsInteger() || t.Kind == value.Decimal }
+func isWhole(t value.Type) bool { return t.IsInteger() || t.IsUnsigned() }
+
+func isExact(t value.Type) bool { return isWhole(t) || t.Kind == value.Decimal }
+
+func isBytes(t value.Type) bool { return t.Layout() == value.Strings && !t.IsNested() }
 
 // widens reports whether every value of one type is a value of another, leaving
-// aside conversions to decimals.
+// aside conversions to decimals and nested types.
 func widens(from, to value.Type) bool {
 	switch {
 	case from == to, from.Kind == value.Unknown:
 		return true
-	case to.IsInteger():
-		return from.IsInteger() && from.Kind < to.Kind
-	case to.Kind == value.Float:
-		return from.IsInteger() && from.Kind <= value.SmallInt
-	case to.Kind == value.Double:
-		return from.IsInteger() && from.Kind <= value.Integer || from.Kind == value.Float
+	case isWhole(to):
+		return isWhole(from) && from.Bits() < to.Bits() && (from.IsUnsigned() || to.IsInteger())
+	case to.IsFloat():
+		return (isWhole(from) || from.IsFloat()) && 2*from.Bits() <= to.Bits()
+	case to.Kind == value.Varchar:
+		return from.Kind == value.JSON
+	case to.Kind == value.TimestampTZ: // which is in UTC, as a plain one is taken to be
+		return from.Kind == value.Date || from.Kind == value.Timestamp
 	}
 	return from.Kind == value.Date && to.Kind == value.Timestamp
-}
-
-// commonType returns the narrowest type that holds the values of both a and b.
-func commonType(a, b value.Type) (value.Type, bool) {
-	for _, t := range [...]value.Type{a, b, {Kind: value.Double}} {
-		if widens(a, t) && widens(b, t) {
-			return t, true
-		}
-	}
-	if !isExact(a) || !isExact(b) {
-		return value.Type{}, false
-	}
-	scale := int(max(a.Scale, b.Scale))
-	precision := max(wholeDigits(a), wholeDigits(b)) + scale
-	return value.DecimalOf(precision, scale), precision <= value.MaxDigits
-}
-
-// wholeDigits returns how many digits an exact type has before the point.
-func wholeDigits(t value.Type) int {
-	if t.IsInteger() {
-		return [...]int{3, 5, 10, 19}[t.Kind-value.TinyInt]
-	}
-	return int(t.Precision - t.Scale)
 }

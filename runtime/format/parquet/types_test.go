@@ -23,20 +23,26 @@ func TestInferredTypes(t *testing.T) {
 		{pq.Leaf(pq.BooleanType), true, boolean, "true"},
 		{pq.Int(8), int32(-128), tinyint, "-128"},
 		{pq.Int(16), int32(32767), smallint, "32767"},
-		{pq.Uint(8), int32(255), smallint, "255"},
-		{pq.Uint(16), int32(65535), integer, "65535"},
-		{pq.Uint(32), int32(-1), bigint, "4294967295"},
-		{pq.Uint(64), int64(-1), decimal(20, 0), "18446744073709551615"},
+		{pq.Uint(8), int32(255), value.MustType("UTINYINT"), "255"},
+		{pq.Uint(16), int32(65535), value.MustType("USMALLINT"), "65535"},
+		{pq.Uint(32), int32(-1), value.MustType("UINTEGER"), "4294967295"},
+		{pq.Uint(64), int64(-1), value.MustType("UBIGINT"), "18446744073709551615"},
 		{pq.Decimal(2, 9, pq.Int32Type), int32(-5), decimal(9, 2), "-0.05"},
 		{pq.Decimal(2, 12, pq.ByteArrayType), []byte{0xff, 0}, decimal(12, 2), "-2.56"},
 		{pq.Decimal(0, 30, pq.ByteArrayType), []byte{0xff, 0, 0, 0, 0, 0, 0, 0, 0}, decimal(30, 0), "-18446744073709551616"},
 		{pq.Decimal(0, 30, pq.ByteArrayType), append(make([]byte, 19), 7), decimal(30, 0), "7"},
 		{pq.Enum(), "a", varchar, "a"},
-		{pq.JSON(), "{}", varchar, "{}"},
+		{pq.JSON(), "{}", value.MustType("JSON"), "{}"},
 		{pq.Date(), int32(-1), date, "1969-12-31"},
-		{pq.Timestamp(pq.Millisecond), int64(-1), timestamp, "1969-12-31 23:59:59.999"},
-		{pq.Timestamp(pq.Microsecond), int64(1), timestamp, "1970-01-01 00:00:00.000001"},
-		{pq.Timestamp(pq.Nanosecond), int64(-1), timestamp, "1969-12-31 23:59:59.999999"},
+		{pq.TimestampAdjusted(pq.Millisecond, false), int64(-1), timestamp, "1969-12-31 23:59:59.999"},
+		{pq.Timestamp(pq.Microsecond), int64(1), zoned, "1970-01-01 00:00:00.000001+00"},
+		{pq.Timestamp(pq.Nanosecond), int64(-1), zoned, "1969-12-31 23:59:59.999999+00"},
+		{pq.TimestampAdjusted(pq.Nanosecond, false), int64(-1), value.MustType("TIMESTAMP_NS"), "1969-12-31 23:59:59.999999999"},
+		{pq.Time(pq.Millisecond), int32(1), clock, "00:00:00.001"},
+		{pq.Time(pq.Nanosecond), int64(1000), clock, "00:00:00.000001"},
+		{pq.UUID(), [16]byte{0xf0, 15: 1}, value.MustType("UUID"), "f0000000-0000-0000-0000-000000000001"},
+		{pq.Leaf(pq.ByteArrayType), []byte{0xff}, blob, `\xFF`},
+		{pq.Leaf(pq.FixedLenByteArrayType(2)), [2]byte{'a', 0}, blob, `a\x00`},
 		{pq.Leaf(pq.Int96Type), deprecated.Int96{2000, 0, 2440589}, timestamp, "1970-01-02 00:00:00.000002"},
 		{pq.IntervalNode(), [12]byte{0: 1, 4: 2, 8: 3}, interval, "1 month 2 days 00:00:00.003"},
 	} {
@@ -77,6 +83,11 @@ func TestDeclaredTypes(t *testing.T) {
 		{node: money, stored: int64(-150), as: decimal(38, 22), want: "-1.5000000000000000000000"},
 		{node: pq.Date(), stored: int32(1), as: timestamp, want: "1970-01-02 00:00:00"},
 		{node: pq.Leaf(pq.ByteArrayType), stored: "žluť", as: varchar, want: "žluť"},
+		{node: pq.JSON(), stored: "{", as: varchar, want: "{"},
+		{node: pq.Uint(32), stored: int32(-1), as: bigint, want: "4294967295"},
+		{node: pq.Int(32), stored: int32(7), as: value.MustType("UBIGINT"), want: "7"},
+		{node: pq.Timestamp(pq.Nanosecond), stored: int64(-1), as: timestamp, want: "1969-12-31 23:59:59.999999"},
+		{node: pq.Timestamp(pq.Millisecond), stored: int64(1), as: value.MustType("TIMESTAMP_NS"), want: "1970-01-01 00:00:00.001"},
 
 		{node: pq.Int(64), stored: int64(128), as: tinyint, err: `row 3: column "x": 128 does not fit TINYINT`},
 		{node: pq.Int(8), stored: int32(-129), as: tinyint, err: "-129 does not fit TINYINT"},
@@ -91,6 +102,11 @@ func TestDeclaredTypes(t *testing.T) {
 		{node: pq.Date(), stored: int32(2e9), as: timestamp, err: "out of range for TIMESTAMP"},
 		{node: pq.Timestamp(pq.Millisecond), stored: int64(1e17), as: timestamp, err: "out of range for TIMESTAMP"},
 		{node: pq.Leaf(pq.ByteArrayType), stored: "a\xff", as: varchar, err: `row 3: column "x": "a\xff" is not valid UTF-8`},
+		{node: pq.JSON(), stored: "{", as: value.MustType("JSON"), err: `"{" is not valid JSON`},
+		{node: pq.Int(32), stored: int32(-1), as: value.MustType("UBIGINT"), err: "-1 does not fit UBIGINT"},
+		{node: pq.Uint(8), stored: int32(256), as: value.MustType("UTINYINT"), err: "256 does not fit UTINYINT"},
+		{node: pq.Time(pq.Nanosecond), stored: int64(1), as: clock, err: "1 nanoseconds do not fit TIME"},
+		{node: pq.Time(pq.Microsecond), stored: int64(-1), as: clock, err: "out of range for TIME"},
 
 		{node: pq.Int(64), stored: int64(1), as: double, err: `column "x" is BIGINT, which cannot be read as DOUBLE`},
 		{node: pq.Int(32), stored: int32(1), as: float, err: "is INTEGER, which cannot be read as FLOAT"},
@@ -126,30 +142,24 @@ func TestColumnsMatchByName(t *testing.T) {
 	_, err = open([]table.Field{{Name: "Ab", Type: bigint}}, file)
 	assert.ErrorContains(t, err, `more than one column "Ab"`)
 	_, err = open([]table.Field{{Name: "c", Type: bigint}}, file)
-	assert.EqualError(t, err, file.Path+`: no column "c", which the table has as BIGINT`)
+	assert.EqualError(t, err, file.Path+`: no column "c", which the table has as BIGINT; `+unionHint)
 }
 
 func TestUnsupportedColumnsDoNotBlockOthers(t *testing.T) {
 	type row struct {
-		List   []int32 `parquet:",list"`
-		Struct struct{ A, B int32 }
-		Map    map[string]int32
-		Blob   []byte
-		UUID   [16]byte `parquet:",uuid"`
-		Last   int64
+		Odd struct {
+			A int32 `parquet:"x"`
+			B int32 `parquet:"X"`
+		}
+		Last int64
 	}
-	path := t.TempDir() + "/f.parquet"
-	require.NoError(t, pq.WriteFile(path, []row{{List: []int32{1, 2}, Last: 7}}))
-	files, err := table.List(path)
+	file := saveRows(t, []row{{Last: 7}})
+	fields, err := infer(file)
 	require.NoError(t, err)
-	fields, err := infer(files...)
+	assert.NotEmpty(t, fields[0].Unsupported)
+	got, err := scan(t, fields, file)
 	require.NoError(t, err)
-	for i, want := range []string{"LIST", "STRUCT", "MAP", "BLOB", "UUID", ""} {
-		assert.Equal(t, want, fields[i].Unsupported)
-	}
-	got, err := scan(t, fields, files...)
-	require.NoError(t, err)
-	assert.Equal(t, []any{int64(7)}, got[5])
+	assert.Equal(t, []any{int64(7)}, got[1])
 }
 
 func TestInferAcrossFiles(t *testing.T) {
@@ -160,8 +170,11 @@ func TestInferAcrossFiles(t *testing.T) {
 		{pq.Int(32), pq.Int(64), table.Field{Type: bigint, NotNull: true}},
 		{pq.Int(32), pq.Optional(pq.Leaf(pq.FloatType)), table.Field{Type: double}},
 		{pq.Int(64), pq.Decimal(2, 9, pq.Int32Type), table.Field{Type: decimal(21, 2), NotNull: true}},
-		{pq.Optional(pq.Date()), pq.Timestamp(pq.Millisecond), table.Field{Type: timestamp}},
-		{pq.Optional(pq.String()), pq.UUID(), table.Field{Unsupported: "UUID"}},
+		{pq.Optional(pq.Date()), pq.Timestamp(pq.Millisecond), table.Field{Type: zoned}},
+		{pq.Uint(8), pq.Int(8), table.Field{Type: smallint, NotNull: true}},
+		{pq.Uint(64), pq.Int(8), table.Field{Type: decimal(20, 0), NotNull: true}},
+		{pq.List(pq.Int(32)), pq.List(pq.Int(64)), table.Field{Type: value.ListOf(bigint), NotNull: true}},
+		{pq.Optional(pq.String()), pq.Variant(), table.Field{Unsupported: "VARIANT"}},
 	} {
 		a, b := oneColumn(t, c.a, nil), oneColumn(t, c.b, nil)
 		c.want.Name = "x"
@@ -181,6 +194,6 @@ func TestInferAcrossFiles(t *testing.T) {
 	more := save(t, t.TempDir(), "f", encode(t, pq.Group{"x": pq.Int(64), "y": pq.Int(64)}, [][]any{nil, nil}))
 	for _, files := range [][]table.File{{a, more}, {more, a}} {
 		_, err = infer(files...)
-		assert.EqualError(t, err, a.Path+`: no column "y", which `+more.Path+" has; declare the columns to read")
+		assert.EqualError(t, err, a.Path+`: no column "y", which `+more.Path+" has; declare the columns to read, or "+unionHint)
 	}
 }

@@ -37,7 +37,7 @@ func Read[T any](c *rdd.Ctx, location string, options ...Option) rdd.Dataset[T] 
 //
 // An rdd.Decimal with no decimal(p,s) in its tag is written as a DECIMAL(38,18).
 func Save[T any](d rdd.Dataset[T], path string, options ...Option) error {
-	return files.SaveStructs(d, path, outputFormat{}, options, func(c *record.Column) error {
+	return files.SaveStructs(d, path, parquet.Output, options, func(c *record.Column) error {
 		if c.AnyScale {
 			c.Type = value.DecimalOf(value.MaxDigits, 18)
 		}
