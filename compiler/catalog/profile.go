@@ -30,7 +30,7 @@ func (formats) Format(name string) (table.Format, bool) {
 
 // OutputFormat returns the format that COPY calls by the name.
 func (formats) OutputFormat(name string) (table.OutputFormat, bool) {
-	for _, format := range []table.OutputFormat{csv.Output, jsonl.Output, text.Output} {
+	for _, format := range []table.OutputFormat{csv.Output, jsonl.Output, parquet.Output, text.Output} {
 		if format.Name() == name {
 			return format, true
 		}

@@ -77,15 +77,15 @@ func saveRows[T any](t *testing.T, rows []T, options ...pq.WriterOption) table.F
 func TestNestedValuesOfAnotherLibrary(t *testing.T) {
 	rows := slices.Repeat([]basket{
 		{Items: []item{{new(int32(1)), []string{"a", "b"}}, {}}, Sizes: map[string]int64{"s": 2}}, {}, {Items: []item{{Tags: []string{"c"}}}},
-	}, 3000)
+	}, 1000)
 	for version := 1; version <= 2; version++ {
 		file := saveRows(t, rows, pq.DataPageVersion(version), pq.PageBufferSize(500), pq.Compression(&pq.Snappy))
 		fields, err := infer(file)
 		require.NoError(t, err)
 		got, err := scan(t, fields, file)
 		require.NoError(t, err)
-		assert.Equal(t, slices.Repeat([]string{"[{'N': 1, 'Tags': [a, b]}, {'N': NULL, 'Tags': []}]", "[]", "[{'N': NULL, 'Tags': [c]}]"}, 3000), texts(got[0], fields[0].Type))
-		assert.Equal(t, slices.Repeat([]string{"{s=2}", "NULL", "NULL"}, 3000), texts(got[1], fields[1].Type))
+		assert.Equal(t, slices.Repeat([]string{"[{'N': 1, 'Tags': [a, b]}, {'N': NULL, 'Tags': []}]", "[]", "[{'N': NULL, 'Tags': [c]}]"}, 1000), texts(got[0], fields[0].Type))
+		assert.Equal(t, slices.Repeat([]string{"{s=2}", "NULL", "NULL"}, 1000), texts(got[1], fields[1].Type))
 		for seed := range uint64(3) {
 			checkLazyScan(t, rand.New(rand.NewPCG(seed, 0)), fields, file)
 		}

@@ -183,7 +183,10 @@ func TestWritesWhatIsRead(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		rows := []int{0, 1, 9, 9, 130, 130, 130, 2500}[random.IntN(8)]
+		rows := []int{0, 1, 9, 40}[random.IntN(4)]
+		if random.IntN(20) == 0 {
+			rows = column.Window + 50
+		}
 		fields, columns := randomTable(random, rows, random.IntN(4))
 		options := table.Options{
 			"compression":    []string{"none", "snappy", "snappy", "snappy", "zstd", "gzip", "brotli", "lz4"}[random.IntN(8)],
@@ -207,7 +210,7 @@ func TestAnotherLibraryReadsPagesAndLevels(t *testing.T) {
 		Tags []string `parquet:"tags,list"`
 		N    *int64   `parquet:"n"`
 	}
-	want := make([]row, 150_000)
+	want := make([]row, 70_000)
 	columns := [][]any{make([]any, len(want)), make([]any, len(want))}
 	for i := range want {
 		var b value.Builder

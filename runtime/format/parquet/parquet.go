@@ -27,13 +27,16 @@ const (
 )
 
 func (fileFormat) Check(option, given string) error {
-	if option != unionOption {
-		return fmt.Errorf("unknown option %q: parquet has only %s", option, unionOption)
+	switch option {
+	case unionOption:
+		if _, err := value.ParseBool(given); err != nil {
+			return fmt.Errorf("%s is %q; want true or false", option, given)
+		}
+		return nil
+	case "compression", "compression_level", "row_group_size": // an INSERT checks them
+		return nil
 	}
-	if _, err := value.ParseBool(given); err != nil {
-		return fmt.Errorf("%s is %q; want true or false", option, given)
-	}
-	return nil
+	return fmt.Errorf("unknown option %q; parquet has %s, and for writing compression, compression_level and row_group_size", option, unionOption)
 }
 
 func isUnion(options table.Options) bool {

@@ -13,7 +13,7 @@ const SnappySlack = 2048
 type Snappy struct {
 	dst, src []byte // src is from the next element on
 	written  int
-	runs     int // of one word, seen so far
+	runs     int //nolint:unused // of one word, which only the AVX2 version counts
 }
 
 // SnappyIsVectorised reports whether a [Snappy] is quicker here than a library's decoder.

@@ -4,27 +4,28 @@ package kernel
 
 import (
 	"simd/archsimd"
+	"sync"
 	"unsafe"
 )
 
 // repeating counts round and round, with each period from 1 to 64.
-var repeating = func() (all [64]byteTable) {
-	for back := range all {
-		all[back] = bytesOf(func(i int) int { return i % (back + 1) })
-	}
-	return all
-}()
+var repeating [64]byteTable
 
 // A pattern belongs to one offset. For the 64 bytes before an element and the 64 from its
 // start on, it says where each is found among the 64 before and the 64 at its source.
 // Offsets from 1 to 64 use only the former. All others, and literals, share the last pattern.
-var patterns = func() (all [65][2]byteTable) {
+var patterns [65][2]byteTable
+
+// Only a job that decodes Snappy with AVX-512 pays for the tables.
+var patternsMade sync.Once
+
+func makePatterns() {
 	for back := range repeating {
-		all[back] = [2]byteTable{inWindow, bytesOf(func(i int) int { return 63 - back + int(repeating[back][i]) })}
+		repeating[back] = bytesOf(func(i int) int { return i % (back + 1) })
+		patterns[back] = [2]byteTable{inWindow, bytesOf(func(i int) int { return 63 - back + int(repeating[back][i]) })}
 	}
-	all[64] = [2]byteTable{inWindow, pastWindow}
-	return all
-}()
+	patterns[64] = [2]byteTable{inWindow, pastWindow}
+}
 
 // move writes the elements in turn. Each may write past its end, which the next mends.
 func (r *round) move(out unsafe.Pointer) {

@@ -29,7 +29,10 @@ type round struct {
 	irregular [roundElements / 8]uint8 // bits of those that one short move cannot do
 }
 
-var rounds = sync.Pool{New: func() any { return new(round) }}
+var rounds = sync.Pool{New: func() any {
+	patternsMade.Do(makePatterns)
+	return new(round)
+}}
 
 // expandVector goes on to n bytes, or to near the end of the input.
 func (z *Snappy) expandVector(n int) bool {

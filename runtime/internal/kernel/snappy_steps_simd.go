@@ -31,7 +31,7 @@ type walk struct {
 var walks = sync.Pool{New: func() any {
 	w := new(walk)
 	for length := 1; length <= stepLiteral; length++ {
-		w.literalMasks[(length-1)<<2|snappyLiteral] = 1<<(8*length) - 1
+		w.literalMasks[(length-1)<<2] = 1<<(8*length) - 1
 	}
 	return w
 }}

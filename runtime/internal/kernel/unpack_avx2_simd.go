@@ -3,9 +3,9 @@
 package kernel
 
 import (
-	"encoding/binary"
 	"simd/archsimd"
 	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -16,7 +16,11 @@ type pairing struct{ even, odd, down, up, evenBits, oddBits [32]uint8 }
 // pairings returns those for values of one or two bytes. The former are moved by
 // multiplying, since AVX2 cannot shift lanes of 16 bits by different counts.
 func pairings(size int) (byWidth [17]pairing) {
-	put := func(to []uint8, n int) { copy(to[:2*size], binary.LittleEndian.AppendUint32(nil, uint32(n))) }
+	put := func(lane []uint8, n int) {
+		for i := range 2 * size {
+			lane[i] = uint8(n >> (8 * i))
+		}
+	}
 	for width := range 8*size + 1 {
 		p := &byWidth[width]
 		for at := 0; at < 32; at += 2 * size {
@@ -38,13 +42,19 @@ func pairings(size int) (byWidth [17]pairing) {
 	return byWidth
 }
 
-var bytePairings, shortPairings = pairings(1), pairings(2)
+var (
+	bytePairings, shortPairings [17]pairing
+	pairingsMade                sync.Once
+)
+
+func makePairings() { bytePairings, shortPairings = pairings(1), pairings(2) }
 
 func unpackAVX2[T uint8 | uint16](dst []T, src []byte, width int) bool {
 	lanes := 32 / int(unsafe.Sizeof(dst[0]))
 	if !hasAVX2 || len(dst) < lanes {
 		return false
 	}
+	pairingsMade.Do(makePairings)
 	p := &bytePairings[width]
 	if lanes == 16 {
 		p = &shortPairings[width]
@@ -68,11 +78,20 @@ func unpackAVX2[T uint8 | uint16](dst []T, src []byte, width int) bool {
 }
 
 func highestAVX2[T uint8 | uint16 | uint32](codes []T) (done int, highest T) {
+	var each [32]T
 	lanes := 32 / int(unsafe.Sizeof(highest))
 	if !hasAVX2 || len(codes) < lanes {
 		return 0, 0
 	}
-	var each [32]T
+	done = highestOfLanes(each[:lanes], codes)
+	return done, slices.Max(each[:lanes])
+}
+
+// highestOfLanes is apart from its caller, which clears memory with SSE.
+//
+//go:noinline
+func highestOfLanes[T uint8 | uint16 | uint32](each, codes []T) (done int) {
+	lanes := 32 / int(unsafe.Sizeof(codes[0]))
 	most := *vectorAt[archsimd.Uint8x32](codes, 0)
 	for ; done+lanes <= len(codes); done += lanes {
 		switch v := *vectorAt[archsimd.Uint8x32](codes, done); lanes {
@@ -84,17 +103,24 @@ func highestAVX2[T uint8 | uint16 | uint32](codes []T) (done int, highest T) {
 			most = most.AsUint32x8().Max(v.AsUint32x8()).AsUint8x32()
 		}
 	}
-	*vectorAt[archsimd.Uint8x32](each[:], 0) = most
+	*vectorAt[archsimd.Uint8x32](each, 0) = most
 	archsimd.ClearAVXUpperBits()
-	return done, slices.Max(each[:lanes])
+	return done
 }
 
-// extremesAVX2 orders each two vectors first, which saves a quarter of the comparisons.
 func extremesAVX2(values []int64) (done int, least, most int64) {
 	if !hasAVX2 || len(values) < 8 {
 		return 0, values[0], values[0]
 	}
 	var each [8]int64
+	done = extremesOfLanes(&each, values)
+	return done, slices.Min(each[:4]), slices.Max(each[4:])
+}
+
+// extremesOfLanes orders each two vectors first, which saves a quarter of the comparisons.
+//
+//go:noinline
+func extremesOfLanes(each *[8]int64, values []int64) (done int) {
 	lo, hi := *vectorAt[archsimd.Int64x4](values, 0), *vectorAt[archsimd.Int64x4](values, 0)
 	for ; done+8 <= len(values); done += 8 {
 		v := vectorAt[[2]archsimd.Int64x4](values, done)
@@ -104,7 +130,7 @@ func extremesAVX2(values []int64) (done int, least, most int64) {
 	}
 	*vectorAt[archsimd.Int64x4](each[:], 0), *vectorAt[archsimd.Int64x4](each[:], 4) = lo, hi
 	archsimd.ClearAVXUpperBits()
-	return done, slices.Min(each[:4]), slices.Max(each[4:])
+	return done
 }
 
 func widenSignedAVX2(out []int64, values []int32) (done int) {
