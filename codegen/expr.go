@@ -94,13 +94,19 @@ const maxChainedIn = 4
 func (g *evaluator) in(b *emit.Block, r row, e *ir.In) val {
 	x := g.expr(b, r, e.X)
 	subject := b.Once("x", x.canonical())
-	var items []*emit.Expr
+	var values []any
 	seen := map[any]bool{}
 	for _, item := range e.List {
 		if c := canonicalConst(item); !seen[c] {
-			seen[c], items = true, append(items, constant(c))
+			seen[c], values = true, append(values, c)
 		}
 	}
+	if len(values) > maxSwitchedIn && g.task != nil {
+		if list := sortedList(values); list != nil {
+			return strict(ir.Boolean, []val{x}, fnPkg.call("Among", g.prologue.Let("list", list), subject))
+		}
+	}
+	items := mapped(values, constant)
 	if len(items) <= maxChainedIn {
 		return strict(ir.Boolean, []val{x}, emit.Or(mapped(items, func(item *emit.Expr) *emit.Expr { return subject.Op("==", item) })...))
 	}

@@ -96,6 +96,10 @@ func (e *estimator) derive(p ir.Plan) float64 {
 		return e.joinEffect(p).rows(e.rows(p.Left))
 	case *ir.Aggregate:
 		return distinctAmong(inputs, e.combinations(p.Keys))
+	case *ir.Repeat:
+		if times, ok := p.Times.(*ir.Const); ok {
+			return inputs * number(times)
+		}
 	case *ir.Order:
 		if limit, ok := p.Limit.(*ir.Const); ok && p.Per == 0 && limit.Value != nil {
 			return min(inputs, number(limit))

@@ -51,6 +51,7 @@ type candidate struct {
 	set         relationSet
 	left, right *candidate  // nil for one relation
 	driver      relationSet // the relation whose scan streams through the joins
+	unrepeated  relationSet // those of which no row is likely to be in it twice
 	buildLeft   bool
 	rows, cost  float64
 	words       float64 // in the columns that are needed above the joins
@@ -65,7 +66,7 @@ func (c *candidate) better(other *candidate) bool {
 func (g *joinGraph) best() ir.Plan {
 	leaves := make([]*candidate, len(g.relations))
 	for i, r := range g.relations {
-		leaves[i] = &candidate{set: 1 << i, driver: 1 << i, rows: g.rows(r.plan), words: r.words}
+		leaves[i] = &candidate{set: 1 << i, driver: 1 << i, unrepeated: 1 << i, rows: g.rows(r.plan), words: r.words}
 	}
 	search := g.greedy
 	if len(leaves) <= maxExhaustive {
@@ -139,9 +140,20 @@ func (g *joinGraph) join(left, right *candidate) (c candidate, ok bool) {
 		}
 		c.rows, keyed, linked = attached.effect.rows(left.rows), attached.effect.keyed, true
 		c.buildLeft = keyed && attached.join.Kind != ir.Mark && left.rows < right.rows
+		if !attached.join.Kind.KeepsRight() || attached.effect.fanOut <= 1 {
+			c.unrepeated = left.unrepeated
+		}
 	} else {
 		var keys []keyStats
-		g.eachKey(left, right, func(l, r *ir.Column) { keys = append(keys, keyStats{g.columns[l], g.columns[r]}) })
+		g.eachKey(left, right, func(l, r member) {
+			keys = append(keys, keyStats{g.columns[l.column], g.columns[r.column]})
+			if g.tellsApart(r, right) {
+				c.unrepeated |= left.unrepeated
+			}
+			if g.tellsApart(l, left) {
+				c.unrepeated |= right.unrepeated
+			}
+		})
 		c.rows, keyed = left.rows*right.rows*keySelectivity(keys), len(keys) > 0
 	}
 	for _, term := range g.terms {
@@ -178,22 +190,29 @@ func (t joinTerm) isKey(left, right relationSet) bool {
 }
 
 // eachKey calls f with one pair of columns for each class that spans the two sides.
-func (g *joinGraph) eachKey(left, right *candidate, f func(left, right *ir.Column)) {
+func (g *joinGraph) eachKey(left, right *candidate, f func(left, right member)) {
 	for _, class := range g.classes {
-		if l, r := representative(class, left), representative(class, right); l != nil && r != nil {
+		if l, r := representative(class, left), representative(class, right); l.column != nil && r.column != nil {
 			f(l, r)
 		}
 	}
 }
 
 // representative prefers the driver's column, by which a whole batch can probe.
-func representative(class []member, c *candidate) (column *ir.Column) {
+func representative(class []member, c *candidate) (chosen member) {
 	for _, m := range class {
-		if m.relation == c.driver || column == nil && c.set.has(m.relation) {
-			column = m.column
+		if m.relation == c.driver || chosen.column == nil && c.set.has(m.relation) {
+			chosen = m
 		}
 	}
-	return column
+	return chosen
+}
+
+// tellsApart reports whether no two rows of c are likely to agree on a column.
+func (g *joinGraph) tellsApart(m member, c *candidate) bool {
+	stats := g.columns[m.column]
+	return c.unrepeated.has(m.relation) && stats.known &&
+		stats.Distinct >= 0.9*max(stats.originRows, g.rows(g.relations[bits.TrailingZeros64(uint64(m.relation))].plan))
 }
 
 func (g *joinGraph) build(c *candidate) ir.Plan {
@@ -218,10 +237,10 @@ func (g *joinGraph) build(c *candidate) ir.Plan {
 	}
 	var keys []ir.Expr
 	join := &ir.Join{Kind: ir.Inner, Left: g.build(c.left), Right: g.build(c.right)}
-	g.eachKey(c.left, c.right, func(l, r *ir.Column) {
-		keys = append(keys, &ir.Compare{Op: ir.Eq, Left: l, Right: r})
-		if stats := g.columns[r]; stats.known && stats.Distinct >= 0.9*max(stats.originRows, c.right.rows) {
-			join.Unique = r
+	g.eachKey(c.left, c.right, func(l, r member) {
+		keys = append(keys, &ir.Compare{Op: ir.Eq, Left: l.column, Right: r.column})
+		if g.tellsApart(r, c.right) {
+			join.Unique = r.column
 		}
 	})
 	join.On = ir.AllOf(append(keys, terms...)...)

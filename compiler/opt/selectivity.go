@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/rddc/rddc/ir"
@@ -70,14 +71,19 @@ func (e *estimator) equality(left, right ir.Expr) float64 {
 }
 
 // conjunction takes terms to be independent, except bounds on one column: what
-// each of those cuts off adds up.
+// each of those cuts off adds up. Of two lists of its values, one likely implies the other.
 func (e *estimator) conjunction(terms []ir.Expr) float64 {
 	selectivity := 1.0
-	kept := map[*ir.Column]float64{}
+	kept, listed := map[*ir.Column]float64{}, map[*ir.Column]float64{}
 	for _, term := range terms {
 		c, share, ok := e.bound(term)
 		if !ok {
-			selectivity *= e.selectivity(term)
+			share = e.selectivity(term)
+			if c := comparedColumn(term); c != nil && share < 0.5 {
+				before := cmp.Or(listed[c], 1)
+				listed[c], share = min(before, share), min(share/before, 1)
+			}
+			selectivity *= share
 			continue
 		}
 		if before, again := kept[c]; again {

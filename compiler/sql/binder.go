@@ -76,6 +76,9 @@ func (b *binder) result(query *syntax) (ir.Plan, []ir.Output) {
 
 // view binds a view against the declarations before it.
 func (b *binder) view(v *view, name lex.Token, n int) relation {
+	if v.listing != nil {
+		return b.listing(v.listing, name)
+	}
 	b.views = append(b.views, v.text)
 	return renamed(b.bind(v.query, n), name, v.columns)
 }

@@ -21,6 +21,9 @@ func (s *script) cacheTable(st *shell.CacheTable) {
 		s.cacheQuery(st)
 		return
 	}
+	if s.listed(st.Name) != nil {
+		return
+	}
 	d := s.cacheable(st.Name)
 	wanted := d.table.Table
 	arrange(&wanted, st)
@@ -36,7 +39,7 @@ func (s *script) cacheTable(st *shell.CacheTable) {
 }
 
 func (s *script) uncacheTable(st *shell.UncacheTable) {
-	if d := s.lookup(st.Name, s.declarations); st.IfExists && (d == nil || d.dropped != "") {
+	if d := s.lookup(st.Name, s.declarations); st.IfExists && !d.exists() || s.listed(st.Name) != nil {
 		return
 	}
 	d := s.cacheable(st.Name)

@@ -29,7 +29,8 @@ type declaration struct {
 type view struct {
 	query   *syntax
 	columns []lex.Token
-	text    string // of its statement
+	text    string   // of its statement
+	listing *listing // if set, in place of all those
 }
 
 // errFollowOn ends a statement that uses a failed declaration. It is not reported.

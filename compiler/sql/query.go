@@ -26,6 +26,8 @@ func (e *env) query(n ast.Node, near lex.Token) relation {
 		switch marker := e.queryMarker(n).(type) {
 		case rewrite.UnnestTable:
 			return e.unnestTable(n, marker)
+		case rewrite.Series:
+			return e.series(n, marker)
 		case rewrite.Pivot:
 			return e.pivot(n, marker, near)
 		case rewrite.Unpivot:

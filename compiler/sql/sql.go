@@ -113,6 +113,9 @@ func (s *script) statement(st lex.Statement) {
 		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.copyTo(parsed, b, r) })
 		return
 	case *shell.Insert:
+		if s.list(parsed, s.text(st.Cursor())) {
+			break
+		}
 		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.insert(parsed, b, r) })
 		return
 	case *shell.CreateTable:

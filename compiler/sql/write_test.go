@@ -23,7 +23,7 @@ func TestMistakesInWrites(t *testing.T) {
 		"COPY t TO 'a' (FORMAT csv, PARTITION_BY (a, b, s))":    "leaves none",
 		"COPY t (z) TO 'a.csv'":                                 `"z"`,
 		"-- name: X :many\nCOPY t TO 'a.csv'":                   "gives no rows",
-		"INSERT INTO t VALUES (1, 2, 'a')":                      "has no files to write to",
+		"INSERT INTO t SELECT 1, 2, 'a'":                        "has no files to write to",
 		"INSERT INTO p VALUES (1)":                              "takes 4: n, s, y, m",
 		"INSERT INTO p (s) VALUES ('a')":                        `"n" is NOT NULL`,
 		"INSERT INTO p PARTITION (s = 'a') VALUES (1, 2, 3)":    `not partitioned by "s"`,

@@ -8,8 +8,23 @@ import (
 // Files is a call such as read_csv('path', header = false): m, in place of a table's name.
 type Files struct{ *shell.CreateTable }
 
+// Series is a call of range or generate_series in FROM: (SELECT m(arguments) AS label).
+type Series struct{ Alias string } // which also names the column
+
+// aliasAhead returns the alias that comes next, if one does.
+func aliasAhead(c lex.Cursor) string {
+	if c.Accept("as") || atBareAlias(&c) {
+		return c.Peek(0).Text
+	}
+	return ""
+}
+
 // tableFunction rewrites a call in FROM, whose arguments come next in c.
 func tableFunction(name lex.Token, c *lex.Cursor) piece {
+	if name.Is("range") || name.Is("generate_series") {
+		args := list(c.Next().Enter(), expression)
+		return selecting(name, call(name, Series{aliasAhead(*c)}, args))
+	}
 	if declaration, ok := shell.Reader(name, c.Peek(0).Enter()); ok {
 		c.Next()
 		return term(name, Files{declaration})

@@ -40,9 +40,7 @@ func generator(name lex.Token, c *lex.Cursor) (marker Unnest, args piece) {
 func unnestTable(name lex.Token, c *lex.Cursor) piece {
 	unnest, args := generator(name, c.Next().Enter())
 	marker := UnnestTable{Unnest: unnest, Ordinality: c.Accept("with ordinality")}
-	if ahead := *c; ahead.Accept("as") || atBareAlias(&ahead) {
-		marker.Alias = ahead.Peek(0).Text
-	}
+	marker.Alias = aliasAhead(*c)
 	return selecting(name, call(name, marker, args))
 }
 

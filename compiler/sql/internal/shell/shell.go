@@ -103,7 +103,14 @@ func create(c *lex.Cursor) Statement {
 	c.Accept("temp", "temporary", "external")
 	kind := c.Peek(0)
 	switch {
-	case c.At("function", "macro", "index", "unique", "sequence", "type", "materialized", "recursive", "global"):
+	case c.Accept("index", "unique index"): // which changes no result
+		c.UpTo("on")
+		c.Expect("on")
+		TableName(c)
+		c.Take(lex.Group, "columns in parentheses")
+		c.Finish()
+		return Nothing{}
+	case c.At("function", "macro", "sequence", "type", "materialized", "recursive", "global"):
 		panic(kind.Unsupported("CREATE " + strings.ToUpper(kind.Text)))
 	case !c.Accept("table", "view", "schema", "database"):
 		panic(c.Expected("TABLE or VIEW"))
