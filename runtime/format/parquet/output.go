@@ -6,4 +6,7 @@ import (
 )
 
 // Output writes Parquet files.
-var Output table.OutputFormat = write.Format{}
+var Output table.OutputFormat = output{}
+
+// Generated code finds Output in the package of its type, which so cannot be an internal one.
+type output struct{ write.Format }
