@@ -126,3 +126,18 @@ func TestSeekFindsAnEdgeFromAnyGuess(t *testing.T) {
 		}
 	}
 }
+
+func TestBarsAdmitJustWhatMayBeAmongTheFirst(t *testing.T) {
+	r, b := rand.New(rand.NewPCG(1, 2)), NewBars(3)
+	groups, seen := []uint32{0, b.NewGroup(), b.NewGroup()}, map[uint32][]int64{}
+	for range 500 {
+		group, rank, lower := groups[r.IntN(3)], r.Int64N(40), 0
+		for _, earlier := range seen[group] {
+			if earlier < rank {
+				lower++
+			}
+		}
+		require.Equal(t, group == 0 || lower < 3, b.Admit(group, rank))
+		seen[group] = append(seen[group], rank)
+	}
+}
