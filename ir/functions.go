@@ -145,7 +145,7 @@ var interned sync.Map
 func intern(f Func) *Func {
 	type key struct {
 		name           string
-		impl           uintptr
+		impl, prepare  reflect.Value
 		total, catches bool
 	}
 	if row := functions[f.Name]; row != nil {
@@ -153,6 +153,6 @@ func intern(f Func) *Func {
 	}
 	impl := reflect.TypeOf(f.Impl)
 	f.Buffered, f.Partial = takesBuffer(impl), impl.NumOut() == 2 || f.Catches
-	one, _ := interned.LoadOrStore(key{f.Name, reflect.ValueOf(f.Impl).Pointer(), f.Total, f.Catches}, &f)
+	one, _ := interned.LoadOrStore(key{f.Name, reflect.ValueOf(f.Impl), reflect.ValueOf(f.Prepare), f.Total, f.Catches}, &f)
 	return one.(*Func)
 }

@@ -12,8 +12,9 @@ const aggregateIntro = "Each takes `DISTINCT`, `ORDER BY` and `FILTER`, as in `f
 	"Without `ORDER BY`, values come in the order of the table; after a join or a grouping, in one that is not promised."
 
 var aggregateFunctions = []*function{
-	aggregate("count", "The number of rows, as `count(*)`, or of values that are not NULL.",
-		rule(func(s site) (Expr, error) { return s.add(Count, nil, BigInt), nil }, BigInt), rule(count, BigInt, anyType)),
+	aggregate("count", "The number of rows, as `count(*)`, or of values that are not NULL. Several arguments count where none is, as in Spark.",
+		rule(func(s site) (Expr, error) { return s.add(Count, nil, BigInt), nil }, BigInt), rule(count, BigInt, anyType),
+		rule(countRows, BigInt, anyType, anyType).repeated()),
 	aggregate("count_if countif", "The number of values that are true.", rule(sumOfIntegers, BigInt, Boolean)),
 	aggregate("sum", "The sum. That of integers is an error if it does not fit a BIGINT; that of DECIMALs has 38 digits.",
 		rule(sumOfIntegers, BigInt, Boolean), rule(sumOfIntegers, BigInt, BigInt),
@@ -38,7 +39,7 @@ var aggregateFunctions = []*function{
 	aggregate("product", "The product.", rule(keep(product), Double, Double)),
 	aggregate("fsum kahan_sum sumkahan", "The sum, with what rounding loses made up for.", rule(keep(carefulSum), Double, Double)),
 	aggregate("favg", "The mean by `fsum`.", rule(carefulMean, Double, Double)),
-	aggregate("approx_count_distinct", "The number of distinct values: exact up to 512, and then with a standard error of 1.2%, in 8 KiB. "+
+	aggregate("approx_count_distinct", "The number of distinct values: exact up to 256, and then with a standard error of 1.6%, in 4 KiB. "+
 		"Spark's second argument is ignored.", rule(estimateDistinct, BigInt, anyType), rule(estimateDistinct, BigInt, anyType, Double)),
 }
 
@@ -92,6 +93,18 @@ func count(s site) (Expr, error) {
 		return nil, err
 	}
 	return s.add(Count, x, BigInt), nil
+}
+
+func countRows(s site) (Expr, error) {
+	keys := make([]Expr, len(s.args))
+	for i, arg := range s.args {
+		x, err := typed(arg)
+		if err != nil {
+			return nil, err
+		}
+		keys[i] = keyOf(x, false)
+	}
+	return s.add(Count, joinTexts(keys...), BigInt), nil
 }
 
 func keep(f *AggFunc) binder {

@@ -15,7 +15,7 @@ var dateFunctions = []*function{
 	define("quarter", "The quarter, from 1 to 4.", ofCalendar(fn.Quarter, ofInterval)...),
 	define("month", "The month, from 1 to 12.", ofCalendar(fn.Month, ofInterval)...),
 	define("day dayofmonth", "The day of the month.", ofCalendar(fn.Day, ofInterval)...),
-	define("dayofweek weekday", "0 for Sunday, up to 6 for Saturday.", ofCalendar(fn.DayOfWeek)...),
+	define("dayofweek weekday", "0 for Sunday, up to 6 for Saturday. Spark's `dayofweek` is 1 more, and its `weekday` is `isodow` less 1.", ofCalendar(fn.DayOfWeek)...),
 	define("isodow", "1 for Monday, up to 7 for Sunday.", ofCalendar(fn.ISODayOfWeek)...),
 	define("dayofyear", "The day of the year, from 1 to 366.", ofCalendar(fn.DayOfYear)...),
 	define("week weekofyear", "The ISO 8601 week, from 1 to 53.", ofCalendar(fn.Week)...),
@@ -143,7 +143,7 @@ func byPart(impl any) overload {
 		if _, _, err := partOf(s.args[0]); err != nil {
 			return nil, err
 		}
-		return o.bind(s.with(append(s.args[1:], s.args[0])...))
+		return o.bind(s.with(slices.Concat(s.args[1:], s.args[:1])...))
 	}
 	return rule(bind, o.result, append([]Type{Varchar}, o.params[:last]...)...)
 }

@@ -26,7 +26,7 @@ var numberFunctions = []*function{
 	define("pow power", "The first number to the power of the second.", total(fn.Pow)),
 	define("exp", "e to the power of the number.", total(fn.Exp)),
 	define("ln", "The natural logarithm.", total(fn.Ln)),
-	define("log", "The logarithm to base 10, or of the second number to the base of the first.", total(fn.Log10), total(fn.Log)),
+	define("log", "The logarithm to base 10, or of the second number to the base of the first. Spark's `log(x)` is `ln`.", total(fn.Log10), total(fn.Log)),
 	define("log10", "The logarithm to base 10.", total(fn.Log10)),
 	define("log2", "The logarithm to base 2.", total(fn.Log2)),
 	define("pi", "The number π.", total(fn.Pi)),

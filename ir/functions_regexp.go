@@ -8,7 +8,7 @@ import (
 	"github.com/rddc/rddc/runtime/fn/regex"
 )
 
-const regexpIntro = "Patterns have [RE2's syntax](https://github.com/google/re2/wiki/Syntax), and a search takes linear time. " +
+const regexpIntro = "Patterns have [RE2's syntax](https://github.com/google/re2/wiki/Syntax), and the search for each match takes linear time. " +
 	"A last argument may give options as a constant: `i` ignores case, `s` lets `.` match a line end, and `l` takes the pattern literally."
 
 var regexpFunctions = []*function{

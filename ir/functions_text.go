@@ -11,7 +11,7 @@ var textFunctions = []*function{
 	define("length len char_length character_length", "The number of characters (code points).", total(fn.Length)),
 	define("lower lcase", "The text in lower case.", total(fn.Lower)),
 	define("upper ucase", "The text in upper case.", total(fn.Upper)),
-	define("concat", "Joins its arguments as text, leaving out NULLs.", rule(concat, Varchar, anyType).repeated()),
+	define("concat", "Joins its arguments as text, leaving out NULLs. Spark's is `||`.", rule(concat, Varchar, anyType).repeated()),
 	define("concat_ws", "Joins the later arguments as text with the first between them, leaving out NULLs.",
 		rule(concatWithSeparator, Varchar, Varchar, anyType).repeated()),
 	define("substring substr", "The text from a position on, or so many characters of that. Positions count from 1, and negative ones from the end.",

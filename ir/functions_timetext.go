@@ -8,15 +8,15 @@ import (
 
 const timeTextIntro = "A format has `%Y %y %m %d %j` for the year, short year, month, day and day of the year; `%H %I %p %M %S %g %f` for the " +
 	"hour, hour of 12, AM or PM, minute, second, milliseconds and microseconds; `%B %b %A %a` for names; `%w %u` for the weekday; " +
-	"`%x %X %c` for the ISO date, time and both; and, only for writing, `%G %V %U %W` for weeks. `%-d` and its like leave out leading zeros."
+	"`%x %X %c` for the ISO date, time and both; `%z` for an offset from UTC; and, only for writing, `%G %V %U %W` for weeks. `%-d` and its like leave out leading zeros."
 
 var timeTextFunctions = []*function{
 	define("strftime", "Writes a time by a format. The two may come in either order.",
 		strftimeDate, strftimeTimestamp, strftimeDate.swapped(), strftimeTimestamp.swapped()),
-	define("strptime", "Reads a time by a format. What that leaves out is as in 1900-01-01 00:00:00.",
-		prepared(timetext.Parse, timetext.CompileStrptime)),
+	define("strptime", "Reads a time by a format. What that leaves out is as in 1900-01-01 00:00:00. With `%z` it gives a TIMESTAMPTZ.",
+		strptime(timetext.Parse)),
 	define("try_strptime", "Like `strptime`, but NULL for a text that does not fit the format.",
-		prepared(timetext.TryParse, timetext.CompileStrptime)),
+		strptime(timetext.TryParse)),
 	define("monthname", "The month's name, such as 'January'.", ofCalendar(timetext.MonthName)...),
 	define("dayname", "The name of the day of the week, such as 'Monday'.", ofCalendar(timetext.DayName)...),
 }
@@ -26,8 +26,23 @@ var (
 	strftimeTimestamp = prepared(timetext.Format, timetext.CompileStrftime)
 )
 
+func strptime(impl any) overload {
+	o := prepared(impl, timetext.CompileStrptime)
+	return rule(func(s site) (Expr, error) {
+		format, known := constantText(s.args[1])
+		if !known {
+			return prepared(impl, timetext.CompileLocalStrptime).bind(s)
+		}
+		e, err := o.bind(s)
+		if err == nil && timetext.CompileStrptime(format).HasOffset() {
+			e = retyped(e, TimestampTZ)
+		}
+		return e, err
+	}, Timestamp, Varchar, Varchar)
+}
+
 const sparkDateIntro = "These are as in Spark with ANSI mode on and UTC as its zone. Where one takes a DATE or a TIMESTAMP, the other or a VARCHAR " +
-	"will do. A pattern has the letters `y M d D E Q H h a m s S`, as in `yyyy-MM-dd HH:mm:ss`, which is the default. " +
+	"will do. A pattern has the letters `y M d D E Q H h a m s S` and, for reading an offset, `X` and `Z`, as in `yyyy-MM-dd HH:mm:ss`, which is the default. " +
 	"Spark's `datediff`, `date_add`, `date_sub` and `trunc` are with the functions of those names above."
 
 var sparkDateFunctions = []*function{
@@ -73,6 +88,9 @@ func tryCast(to Type) overload {
 }
 
 func addUnits(s site) (Expr, error) {
+	if part, known, _ := partOf(s.args[0]); !known || part > value.Microsecond {
+		return nil, typeErrorf("%s needs a unit, such as HOUR", s.name)
+	}
 	span, err := byPart(fn.ToInterval).bind(s.with(s.args[:2]...))
 	if err != nil {
 		return nil, err

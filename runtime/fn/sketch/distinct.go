@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	indexBits = 13
-	registers = 1 << indexBits // the standard error is 1.04 over its root: 1.15%
+	indexBits = 12
+	registers = 1 << indexBits // the standard error is 1.04 over its root: 1.6%
 	maxRank   = 64 - indexBits + 1
 	maxListed = registers / 16 // their table is then as large as the registers
 )
@@ -47,7 +47,11 @@ func (s *Distinct) Add(n int64) {
 	h := uint64(n) + 0x9E3779B97F4A7C15 // SplitMix64
 	h = (h ^ h>>30) * 0xBF58476D1CE4E5B9
 	h = (h ^ h>>27) * 0x94D049BB133111EB
-	s.insert(h ^ h>>31 | 1)
+	if h = h ^ h>>31 | 1; s.owns() && s.table.ranks != nil {
+		s.table.raise(h)
+	} else {
+		s.insert(h)
+	}
 }
 
 func (s *Distinct) insert(hash uint64) {
@@ -55,7 +59,7 @@ func (s *Distinct) insert(hash uint64) {
 		s.only = hash
 		return
 	}
-	if s.table == nil || s.table.owner != uintptr(unsafe.Pointer(s)) {
+	if !s.owns() {
 		s.own()
 	}
 	if t := s.table; t.ranks != nil {
@@ -64,6 +68,8 @@ func (s *Distinct) insert(hash uint64) {
 		t.list(hash)
 	}
 }
+
+func (s *Distinct) owns() bool { return s.table != nil && s.table.owner == uintptr(unsafe.Pointer(s)) }
 
 func (s *Distinct) own() {
 	t := &table{owner: uintptr(unsafe.Pointer(s))}
@@ -99,14 +105,14 @@ func (t *table) list(hash uint64) {
 		t.condense()
 	case 2*t.count > len(t.listed):
 		old := t.listed
-		t.listed, t.count = make([]uint64, min(16*len(old), 2*maxListed)), 0
+		t.listed, t.count = make([]uint64, min(8*len(old), 2*maxListed)), 0
 		eachHash(old, t.list)
 	}
 }
 
 func (t *table) condense() {
 	t.ranks = new([registers]uint8)
-	t.ranks[0], t.ranks[registers-1] = 0, 0 // a fresh page that is first read costs two faults
+	t.ranks[0] = 0 // a fresh page that is first read costs two faults
 	eachHash(t.listed, t.raise)
 	t.listed = nil
 }
@@ -128,7 +134,7 @@ func (s *Distinct) Merge(other *Distinct) {
 	case from.ranks == nil:
 		eachHash(from.listed, s.insert)
 	default:
-		if s.table == nil || s.table.owner != uintptr(unsafe.Pointer(s)) {
+		if !s.owns() {
 			s.own()
 		}
 		if s.table.ranks == nil {

@@ -12,7 +12,7 @@ func TestAccuracy(t *testing.T) {
 		if n <= maxListed {
 			require.Equal(t, n, s.Result())
 		} else if n&(n-1) == 0 || n == maxListed+1 {
-			require.InEpsilon(t, n, s.Result(), 0.035)
+			require.InEpsilon(t, n, s.Result(), 0.05)
 		}
 		s.Add(n * 1000)
 		s.Add(n / 2 * 1000)
@@ -20,7 +20,7 @@ func TestAccuracy(t *testing.T) {
 }
 
 func TestMergingACopyChangesNeitherPart(t *testing.T) {
-	sizes := []int64{0, 1, 2, 300, 5000}
+	sizes := []int64{0, 1, 2, 200, 5000}
 	for _, m := range sizes {
 		for _, n := range sizes {
 			var a, b, whole Distinct

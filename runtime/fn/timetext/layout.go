@@ -3,6 +3,7 @@
 package timetext
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rddc/rddc/runtime/fn"
@@ -42,6 +43,7 @@ const (
 	weekday
 	isoWeekday
 	halfDay
+	zoneOffset
 	monthAbbreviation
 	monthName
 	weekdayAbbreviation
@@ -51,7 +53,6 @@ const (
 	isoWeek
 	weekFromSunday
 	weekFromMonday
-	zoneOffset
 	zoneName
 	fields
 )
@@ -150,11 +151,25 @@ func specifier(letter string) item {
 // CompileStrptime compiles a format for reading, or fails.
 func CompileStrptime(format string) *Layout { return CompileStrftime(format).readable() }
 
+// CompileLocalStrptime is [CompileStrptime] for a format that is not known until the type of the result is.
+func CompileLocalStrptime(format string) *Layout {
+	l := CompileStrptime(format)
+	if l.HasOffset() {
+		fn.Failf("the format %s has %%z, so it must be a constant", fn.Quote(format))
+	}
+	return l
+}
+
+// HasOffset reports whether the layout has an offset from UTC.
+func (l *Layout) HasOffset() bool {
+	return slices.ContainsFunc(l.items, func(it item) bool { return it.field == zoneOffset })
+}
+
 func (l *Layout) readable() *Layout {
 	var has [fields]bool
 	for _, it := range l.items {
 		if has[it.field] = true; it.field > weekdayName {
-			fn.Failf("the format %s has a week, quarter or time zone, which cannot be read", fn.Quote(l.source))
+			fn.Failf("the format %s has a week, quarter or zone name, which cannot be read", fn.Quote(l.source))
 		}
 	}
 	if has[dayOfYear] && (has[day] || has[month] || has[monthName] || has[monthAbbreviation]) {

@@ -47,6 +47,7 @@ type reading struct {
 	year, month, day, laterDays  int
 	hour, minute, second, micros int
 	half                         int // of the day, or -1
+	ahead                        int // of UTC, in minutes
 }
 
 func (r *reading) finish() (value.Micros, bool) {
@@ -60,7 +61,7 @@ func (r *reading) finish() (value.Micros, bool) {
 		}
 		r.hour = r.hour%12 + 12*r.half
 	}
-	clock := int64((r.hour*60+r.minute)*60+r.second)*value.MicrosPerSecond + int64(r.micros)
+	clock := int64((r.hour*60+r.minute-r.ahead)*60+r.second)*value.MicrosPerSecond + int64(r.micros)
 	return fn.DateToTimestamp(d) + value.Micros(clock), true // a year of four digits always fits
 }
 
@@ -69,6 +70,8 @@ func (r *reading) takeField(it *item) (ok bool) {
 	switch it.field {
 	case nothing:
 		return true
+	case zoneOffset:
+		return r.takeOffset()
 	case halfDay:
 		r.half, ok = r.takeName(halfDays[:], false)
 	case monthName, monthAbbreviation:
@@ -125,6 +128,32 @@ func (r *reading) set(f field, n, digits int) bool {
 		return 1 <= n && n <= 7
 	}
 	return true
+}
+
+// takeOffset reads Z, or a sign and hours and perhaps minutes, with or without a colon.
+func (r *reading) takeOffset() bool {
+	if r.takeText("Z") {
+		return true
+	}
+	west := r.takeText("-")
+	if !west && !r.takeText("+") {
+		return false
+	}
+	hours, ok := r.takePair()
+	colon := r.takeText(":")
+	minutes, hasMinutes := r.takePair()
+	if r.ahead = 60*hours + minutes; west {
+		r.ahead = -r.ahead
+	}
+	return ok && (hasMinutes || !colon)
+}
+
+func (r *reading) takePair() (n int, ok bool) {
+	if len(r.rest) < 2 || r.rest[0]-'0' > 9 || r.rest[1]-'0' > 9 {
+		return 0, false
+	}
+	n, r.rest = int(r.rest[0]-'0')*10+int(r.rest[1]-'0'), r.rest[2:]
+	return n, true
 }
 
 func (r *reading) takeName(names []string, short bool) (index int, ok bool) {

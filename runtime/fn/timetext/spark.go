@@ -8,6 +8,14 @@ import (
 
 // CompilePattern compiles one of Spark's patterns for writing, or fails.
 func CompilePattern(pattern string) *Layout {
+	l := compilePattern(pattern)
+	if l.HasOffset() {
+		fn.Failf("the pattern %s has an offset, which can only be read; all times are in UTC, so write 'Z' in quotes", fn.Quote(pattern))
+	}
+	return l
+}
+
+func compilePattern(pattern string) *Layout {
 	l := &Layout{source: pattern, strict: true}
 	for quoted := false; pattern != ""; {
 		c, length := pattern[0], 1
@@ -36,7 +44,7 @@ func CompilePattern(pattern string) *Layout {
 }
 
 // CompileReadingPattern compiles one of Spark's patterns for reading, or fails.
-func CompileReadingPattern(pattern string) *Layout { return CompilePattern(pattern).readable() }
+func CompileReadingPattern(pattern string) *Layout { return compilePattern(pattern).readable() }
 
 var patternLetters = [...]struct {
 	runs  string
@@ -47,6 +55,7 @@ var patternLetters = [...]struct {
 	{"M MM L LL", month, 2}, {"MMM LLL", monthAbbreviation, 0}, {"MMMM LLLL", monthName, 0},
 	{"d dd", day, 2}, {"D DD DDD", dayOfYear, 3}, {"E EE EEE", weekdayAbbreviation, 0}, {"EEEE", weekdayName, 0},
 	{"H HH", hour, 2}, {"h hh", hour12, 2}, {"a", halfDay, 0}, {"m mm", minute, 2}, {"s ss", second, 2},
+	{"X XX XXX x xx xxx Z ZZ ZZZ", zoneOffset, 0},
 }
 
 const maxFractionDigits = 9
