@@ -57,7 +57,7 @@ const (
 var importable = []pkg{
 	columnPkg, execPkg, fnPkg, fusedPkg, hashPkg, jobPkg, keyPkg, rddPkg, tablePkg, typedPkg, valuePkg, windowPkg,
 	contextPkg, "embed", iterPkg, mathPkg, stringsPkg, timePkg,
-	fnPkg + "/digest", fnPkg + "/gather", fnPkg + "/jsonpath", fnPkg + "/nested", fnPkg + "/regex", fnPkg + "/sketch", fnPkg + "/timetext", fnPkg + "/unitext", fnPkg + "/zone",
+	fnPkg + "/coding", fnPkg + "/printf", fnPkg + "/digest", fnPkg + "/gather", fnPkg + "/jsonpath", fnPkg + "/nested", fnPkg + "/regex", fnPkg + "/sketch", fnPkg + "/timetext", fnPkg + "/unitext", fnPkg + "/zone",
 }
 
 // A file is the generated code of one script.

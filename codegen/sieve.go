@@ -41,7 +41,7 @@ func (g *generator) exprSieve(b *emit.Block, w *window, predicate ir.Expr) {
 	body := b.Detached() // shares its names with the prologue, which it may add to
 	w.fetch(body, ir.Uses(predicate).Select(w.source.Cols))
 	keep := body.Let("keep", w.cursor.Method("Flags").To(w.n))
-	body.Range(w.n, func(b *emit.Block, i *emit.Expr) { b.Set(keep.Index(i), g.holds(b, w.row(i), predicate)) })
+	w.each(body, func(b *emit.Block, r row) { b.Set(keep.Index(w.i), g.holds(b, r, predicate)) })
 	body.Do(w.cursor.Method("Keep", keep))
 	narrow := b.Closure(emit.Takes(), func(b *emit.Block, _ []*emit.Expr) { b.Include(body) })
 	b.Do(w.cursor.Method(map[bool]string{true: "Where", false: "Then"}[ir.Total(predicate)], narrow))

@@ -14,6 +14,8 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 	switch marker := e.marker(n).(type) {
 	case rewrite.Cast:
 		return typed(ir.NewCast(e.expr(n.Args[0]), marker.To)).at(at)
+	case rewrite.TryCast:
+		return typed(ir.NewTryCast(e.expr(n.Args[0]), marker.To)).at(at)
 	case rewrite.Interval:
 		return interval(e.expr(n.Args[0]), marker.Unit, at)
 	case rewrite.Grouping:
@@ -39,6 +41,8 @@ func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.
 	switch {
 	case own == nil && !ir.IsFunction(call.Name) && ir.IsWindowFunction(call.Name):
 		panic(at.Errorf("%s is a window function, so it needs OVER", call.Name))
+	case own == nil && ir.InsteadOf(call.Name) != "":
+		panic(at.Unsupported(call.Name).WithHint(ir.InsteadOf(call.Name)))
 	case own == nil && !ir.IsFunction(call.Name):
 		panic(at.Errorf("there is no function %q", call.Name).WithHint(diag.DidYouMean(call.Name, ir.FunctionNames())))
 	case call.Star && call.Name != "count":

@@ -140,7 +140,7 @@ func (e *env) aggregate(call rewrite.Call, nodes []ast.ExprNode, at lex.Token) i
 // splitOrder parts an aggregate's own arguments from the keys of its ORDER BY.
 func splitOrder(call rewrite.Call, all []ir.Expr, at lex.Token) (args []ir.Expr, order []ir.Ordering) {
 	args = slices.Clip(all[:len(all)-len(call.Order)])
-	if call.Distinct && len(args) > 1 && !ir.Uses(args[1:]...).Empty() {
+	if call.Distinct && call.Name != "count" && len(args) > 1 && !ir.Uses(args[1:]...).Empty() {
 		panic(at.Unsupported("DISTINCT over several arguments").WithHint("aggregate over a subquery with SELECT DISTINCT"))
 	}
 	for i, key := range all[len(args):] {

@@ -130,9 +130,9 @@ func (r *reading) set(f field, n, digits int) bool {
 	return true
 }
 
-// takeOffset reads Z, or a sign and hours and perhaps minutes, with or without a colon.
+// takeOffset reads Spark's Z, or a sign and hours and perhaps minutes, with or without a colon.
 func (r *reading) takeOffset() bool {
-	if r.takeText("Z") {
+	if r.strict && r.takeText("Z") {
 		return true
 	}
 	west := r.takeText("-")

@@ -23,13 +23,15 @@ func init() {
 		"substr":    substringForm,
 		"trim":      trimForm,
 
-		"try_cast":    refuseForm("TRY_CAST", "guard a CAST with CASE"),
-		"overlay":     refuseForm("OVERLAY", "use substring and ||"),
-		"columns":     refuseForm("COLUMNS", "list the columns"),
-		"grouping":    groupingForm,
-		"grouping_id": groupingForm,
-		"rollup":      refuseForm("ROLLUP outside GROUP BY", ""),
-		"cube":        refuseForm("CUBE outside GROUP BY", ""),
+		"try_cast":      castForm,
+		"overlay":       overlayForm,
+		"timestampadd":  unitForm,
+		"timestampdiff": unitForm,
+		"columns":       refuseForm("COLUMNS", "list the columns"),
+		"grouping":      groupingForm,
+		"grouping_id":   groupingForm,
+		"rollup":        refuseForm("ROLLUP outside GROUP BY", ""),
+		"cube":          refuseForm("CUBE outside GROUP BY", ""),
 	}
 	maps.Copy(forms, nestedForms())
 }
@@ -105,10 +107,13 @@ func holds(c lex.Cursor, phrases ...string) bool {
 	return !c.Done()
 }
 
-// CAST(x AS type)
+// CAST(x AS type), or TRY_CAST
 func castForm(name lex.Token, args *lex.Cursor) (piece, bool) {
 	x := expression(args.UpTo("as", ","))
 	args.Expect("as")
+	if name.Is("try_cast") {
+		return call(name, TryCast{typename.Parse(args)}, x), true
+	}
 	return call(name, Cast{typename.Parse(args)}, x), true
 }
 
@@ -120,6 +125,33 @@ func extractForm(name lex.Token, args *lex.Cursor) (piece, bool) {
 	part := args.Next()
 	args.Expect("from")
 	return plainCall(name, "date_part", literal(part, lex.String, strings.ToLower(part.Text)), args.UpTo(","))
+}
+
+// OVERLAY(text PLACING other FROM start [FOR length]) is overlay(text, other, start[, length]).
+func overlayForm(name lex.Token, args *lex.Cursor) (piece, bool) {
+	if !holds(*args, "placing") || holds(*args, ",") {
+		return piece{}, false
+	}
+	text := args.UpTo("placing")
+	args.Expect("placing")
+	other := args.UpTo("from")
+	args.Expect("from")
+	start := args.UpTo("for")
+	if args.Accept("for") {
+		return plainCall(name, "overlay", text, other, start, args)
+	}
+	return plainCall(name, "overlay", text, other, start)
+}
+
+// TIMESTAMPADD(unit, ...) is timestampadd('unit', ...).
+func unitForm(name lex.Token, args *lex.Cursor) (piece, bool) {
+	unit, ok := unitOf(args.Peek(0))
+	if !ok || !args.Peek(1).Is(",") {
+		panic(args.Expected("a unit, such as HOUR"))
+	}
+	at := args.Next()
+	args.Next()
+	return plainCall(name, name.Key(), append([]*lex.Cursor{literal(at, lex.String, unit)}, args.List()...)...)
 }
 
 // POSITION(part IN text) is strpos(text, part).
@@ -163,4 +195,13 @@ func trimForm(name lex.Token, args *lex.Cursor) (piece, bool) {
 		return plainCall(name, function, args)
 	}
 	return plainCall(name, function, args, characters)
+}
+
+// bareCall is where a word stands for a call, being neither an alias nor followed by its parentheses.
+func bareCall(p *pass, after *lex.Cursor) bool {
+	return !p.afterOperand() && !after.At("(", ".") && (len(p.out) == 0 || p.out[len(p.out)-1].keyword != "AS")
+}
+
+func callWithoutArguments(p *pass, name lex.Token) {
+	p.emit(call(name, Call{Name: name.Key()}, piece{}))
 }

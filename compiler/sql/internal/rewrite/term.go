@@ -36,6 +36,9 @@ type Direction struct{ Desc, NullsFirst bool }
 // Cast is CAST, :: or a typed literal: m(x).
 type Cast struct{ To value.Type }
 
+// TryCast is TRY_CAST: m(x).
+type TryCast struct{ To value.Type }
+
 // Interval is INTERVAL x unit: m(x).
 type Interval struct{ Unit string } // in the plural: "days"
 
