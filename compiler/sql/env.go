@@ -75,8 +75,8 @@ func (e *env) name(name lex.Token) ir.Expr {
 	if tables := e.scope.tablesNamed(name); len(tables) == 1 {
 		return e.rowOf(tables[0], name)
 	}
-	if slices.Contains([]string{"current_date", "current_time", "current_timestamp", "localtimestamp"}, name.Key()) {
-		panic(name.Unsupported(strings.ToUpper(name.Text)).WithHint("pass the time as a parameter"))
+	if name.Is("current_time") || name.Is("localtime") {
+		panic(name.Unsupported(strings.ToUpper(name.Text)).WithHint("write now()::TIME"))
 	}
 	panic(e.noSuchColumn(name))
 }
