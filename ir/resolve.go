@@ -136,6 +136,8 @@ func (o overload) cost(args []Expr, chargeParams bool) (sum int, ok bool) {
 		}
 		if chargeParams || !isUndecided(arg) {
 			sum += cost
+		} else if isPattern(o.param(i)) { // which could not give it a type
+			sum++
 		}
 	}
 	return sum, true
