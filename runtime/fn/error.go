@@ -50,7 +50,6 @@ var (
 	integer   = value.Type{Kind: value.Integer}
 	bigInt    = value.Type{Kind: value.BigInt}
 	float     = value.Type{Kind: value.Float}
-	double    = value.Type{Kind: value.Double}
 	date      = value.Type{Kind: value.Date}
 	timestamp = value.Type{Kind: value.Timestamp}
 	interval  = value.Type{Kind: value.Interval}
