@@ -1,18 +1,16 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"log"
-	"math"
-	"math/rand/v2"
 	"os"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/rddc/rddc/bench/internal/corpus"
 	"github.com/rddc/rddc/bench/internal/oracle"
 	"github.com/rddc/rddc/bench/internal/race"
 )
@@ -105,49 +103,13 @@ func generateText(path string) (string, error) {
 		return string(answer), nil
 	}
 	log.Printf("generating %s", path)
-	file, err := os.Create(path)
-	if err != nil {
-		return "", err
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	words := vocabulary(random, scaled(fullVocabulary))
-	ranks, counts := rand.NewZipf(random, 1.01, 2.7, uint64(len(words)-1)), make([]int64, len(words))
-	w := bufio.NewWriter(file)
-	var line []byte
-	for left := scaled(fullTextBytes); left > 0; left -= int64(len(line)) {
-		line = line[:0]
-		for width := 40 + random.IntN(60); len(line) < width; {
-			rank := ranks.Uint64()
-			line = append(append(line, words[rank]...), ' ')
-			counts[rank]++
-		}
-		line[len(line)-1] = '\n'
-		_, _ = w.Write(line) // Flush returns its error
-	}
-	if err := errors.Join(w.Flush(), file.Close()); err != nil {
+	text := corpus.New(scaled(fullVocabulary))
+	if err := text.Write(path, scaled(fullTextBytes)); err != nil {
 		return "", err
 	}
 	var t tally
-	for rank, count := range counts {
-		if count > 0 {
-			t.add(words[rank], count)
-		}
+	for word, count := range text.Counts() {
+		t.add(word, count)
 	}
 	return t.String(), os.WriteFile(path+".answer", []byte(t.String()), 0o666)
-}
-
-// vocabulary returns distinct words, the commonest first. As in English, those have two
-// or three letters, and the rarest about nine, with a tail past sixteen.
-func vocabulary(random *rand.Rand, size int64) (words []string) {
-	const letters = "eeeeeeeeeeeetttttttttaaaaaaaaoooooooiiiiiiinnnnnnnsssssshhhhhhrrrrrrddddllllcccuuummwwffggyyppbvkjxqz"
-	seen := make(map[string]bool, size)
-	for rank := range size {
-		length := (1.5 + 0.55*math.Log(float64(rank+2))) * math.Exp(0.28*random.NormFloat64())
-		var word []byte
-		for len(word) < max(1, int(math.Round(length))) || seen[string(word)] {
-			word = append(word, letters[random.IntN(len(letters))])
-		}
-		seen[string(word)], words = true, append(words, string(word))
-	}
-	return words
 }
