@@ -33,7 +33,8 @@ type grouper struct {
 
 func (g *generator) groupSink(b *emit.Block, x *exchange) sink {
 	s := &grouper{generator: g, exchange: x}
-	s.aggregator, s.pending = b.LetPair("groups", "pending", x.handle.Method("Open", g.task))
+	s.aggregator = b.Let("groups", x.handle.Method("Open", g.task))
+	s.pending = b.Let("pending", execPkg.name("Pending").Index(x.goType()).Call(s.aggregator))
 	s.last, s.previous = b.Var("last", uint32Type), b.Var("previous", int64Type)
 	find := s.continueOrStart
 	if x.leadIsAll() {

@@ -149,7 +149,7 @@ func (p *prober) each(b *emit.Block, more func(found *emit.Expr) *emit.Expr, bod
 		func(at *emit.Expr) *emit.Expr { return more(at.Op("!=", emit.Int(0))) },
 		func(at *emit.Expr) *emit.Expr { return p.next.Method("Next", at) },
 		func(b *emit.Block, at *emit.Expr) {
-			body(b, at, p.exchanges[p.Table].load(b.Let("match", address(p.table.Dot("Rows").Index(at)))))
+			body(b, at, p.exchanges[p.Table].load(b.Let("match", address(p.indexed[p.Table].Index(at)))))
 		})
 }
 
@@ -243,7 +243,7 @@ func (p *prober) mark(b *emit.Block) val {
 	}
 	// x IN (…) is NULL if nothing matched but some comparison had a NULL in it.
 	mark := p.any(b, ir.True).once(b, p.Mark.Name)
-	hasRows := length(p.table.Dot("Rows")).Op(">", emit.Int(1))
+	hasRows := length(p.indexed[p.Table]).Op(">", emit.Int(1))
 	unknown := emit.And(emit.Not(mark.code), emit.Or(p.table.Dot("HasNull"), emit.And(p.keys[0].isNull(), hasRows)))
 	mark.nulls = []*emit.Expr{b.Let(p.Mark.Name+" null", unknown)}
 	return mark

@@ -88,7 +88,7 @@ func (q *query) newEvaluator(b *emit.Block) *evaluator {
 func (q *query) declare() {
 	fields := mapped(q.given, func(p *ir.Param) emit.Param { return param(q.params[p], goType(p.T)) })
 	for _, x := range q.program.Exchanges {
-		fields = append(fields, param(x.Name(), execPkg.name(exchangeType(x)).Index(q.exchanges[x].goType())))
+		fields = append(fields, param(x.Name(), q.exchanges[x].handleType()))
 	}
 	fields = appendIf(fields, q.result().element != nil, param("args", fusedPkg.name("Args")))
 	q.Struct(fmt.Sprintf("%s is one run of the query at %s.", q.name, q.program.Query.Origin), q.name, fields)
@@ -133,6 +133,15 @@ func exchangeType(x *ir.Exchange) string {
 		}
 	}
 	return "Rows"
+}
+
+// handleType is generic only where it must be, since Go compiles each method for each type.
+func (x *exchange) handleType() *emit.Expr {
+	name := exchangeType(x.Exchange)
+	if name == "Side" || name == "Join" || name == "Groups" {
+		return pointerTo(execPkg.name(name))
+	}
+	return execPkg.name(name).Index(x.goType())
 }
 
 // completedBy returns the exchange of which the i-th stage is the last writer, if any.

@@ -12,9 +12,10 @@ import (
 type generator struct {
 	*query
 	*evaluator
-	stage  *ir.Stage
-	tables map[*ir.Exchange]*emit.Expr // the join tables that it uses
-	window *window                     // nil unless the source is a table
+	stage   *ir.Stage
+	tables  map[*ir.Exchange]*emit.Expr // the join tables that it uses
+	indexed map[*ir.Exchange]*emit.Expr // and their rows
+	window  *window                     // nil unless the source is a table
 }
 
 // A sink is the code that writes to an exchange.
@@ -28,10 +29,11 @@ func nothing(*emit.Block) {}
 
 func (q *query) stage(doc string, s *ir.Stage) {
 	q.method(doc, s.Name(), emit.Takes(param("t", pointerTo(execPkg.name("Task")))), func(b *emit.Block, args []*emit.Expr) {
-		g := &generator{query: q, evaluator: q.newEvaluator(b), stage: s, tables: map[*ir.Exchange]*emit.Expr{}}
+		g := &generator{query: q, evaluator: q.newEvaluator(b), stage: s, tables: map[*ir.Exchange]*emit.Expr{}, indexed: map[*ir.Exchange]*emit.Expr{}}
 		g.task = args[0]
 		for _, x := range s.JoinTables() {
 			g.tables[x] = b.Let(x.Name(), q.exchanges[x].handle.Method("Table", g.task))
+			g.indexed[x] = b.Let(x.Name()+" rows", execPkg.name("Indexed").Index(q.exchanges[x].goType()).Call(g.tables[x]))
 		}
 		out := g.sink(b, s.Sink)
 		g.source(b, g.fuse(s.Steps, out.write), out.flush)

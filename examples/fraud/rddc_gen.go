@@ -74,8 +74,8 @@ func ScoredOrders(c *rdd.Ctx) rdd.Dataset[ScoredOrdersRow] {
 
 // scoredOrdersQuery is one run of the query at queries.sql:11.
 type scoredOrdersQuery struct {
-	side1 exec.Side[scoredOrdersSide1]
-	side2 exec.Side[scoredOrdersSide2]
+	side1 *exec.Side
+	side2 *exec.Side
 	rows3 exec.Rows[ScoredOrdersRow]
 	args  fused.Args
 }
@@ -216,8 +216,8 @@ func Report(c *rdd.Ctx, alerts rdd.Dataset[AlertsRecord], params ReportParams) r
 // reportQuery is one run of the query at queries.sql:16.
 type reportQuery struct {
 	thresholdParam float64
-	side1          exec.Side[reportSide1]
-	side2          exec.Side[reportSide2]
+	side1          *exec.Side
+	side2          *exec.Side
 	sorted3        exec.Sorted[reportSorted3]
 	rows4          exec.Rows[ReportRow]
 	args           fused.Args
@@ -482,8 +482,8 @@ func suspectsStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, ScoredOrdersRow
 
 // suspectsStage1Query is one run of the query at queries.sql:11.
 type suspectsStage1Query struct {
-	side1 exec.Side[suspectsStage1Side1]
-	side2 exec.Side[suspectsStage1Side2]
+	side1 *exec.Side
+	side2 *exec.Side
 	rows3 exec.Rows[rdd.Pair[int64, ScoredOrdersRow]]
 	args  fused.Args
 }
@@ -615,8 +615,8 @@ func suspectsStage2(args fused.Args) rdd.Dataset[ReportRow] {
 // suspectsStage2Query is one run of the query at queries.sql:16.
 type suspectsStage2Query struct {
 	thresholdParam float64
-	side1          exec.Side[suspectsStage2Side1]
-	side2          exec.Side[suspectsStage2Side2]
+	side1          *exec.Side
+	side2          *exec.Side
 	sorted3        exec.Sorted[suspectsStage2Sorted3]
 	rows4          exec.Rows[ReportRow]
 	args           fused.Args

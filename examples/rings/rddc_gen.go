@@ -80,7 +80,7 @@ func Flows(c *rdd.Ctx) rdd.Dataset[FlowsRow] {
 
 // flowsQuery is one run of the query at queries.sql:11.
 type flowsQuery struct {
-	groups1 exec.Groups[flowsGroups1]
+	groups1 *exec.Groups
 	rows2   exec.Rows[FlowsRow]
 	args    fused.Args
 }
@@ -104,7 +104,8 @@ func (q *flowsQuery) plan(run *exec.Run) exec.Rows[FlowsRow] {
 //	scan transfers [payer, payee, amount]
 //	into groups1: aggregate by payer, payee: sum := sum(amount)
 func (q *flowsQuery) stage1(t *exec.Task) {
-	groups, pending := q.groups1.Open(t)
+	groups := q.groups1.Open(t)
+	pending := exec.Pending[flowsGroups1](groups)
 	var last uint32
 	scan := t.Scan()
 	for scan.Next() {
@@ -221,9 +222,9 @@ func Features(c *rdd.Ctx, positions rdd.Dataset[PositionsRecord]) rdd.Dataset[Fe
 // featuresQuery is one run of the query at queries.sql:14.
 type featuresQuery struct {
 	groups1 exec.Rows[featuresGroups1]
-	join2   exec.Join[featuresJoin2]
-	side3   exec.Side[featuresSide3]
-	side4   exec.Side[featuresSide4]
+	join2   *exec.Join
+	side3   *exec.Side
+	side4   *exec.Side
 	rows5   exec.Rows[FeaturesRow]
 	args    fused.Args
 }
@@ -366,6 +367,7 @@ func (q *featuresQuery) stage4(t *exec.Task) {
 //	into rows5: [row]
 func (q *featuresQuery) stage5(t *exec.Task) {
 	join2 := q.join2.Table(t)
+	join2Rows := exec.Indexed[featuresJoin2](join2)
 	out := exec.NewWriter[FeaturesRow](t)
 	pairs := exec.ReadPairs[featuresSide4, featuresSide3](t)
 	for pairs.Next() {
@@ -373,7 +375,7 @@ func (q *featuresQuery) stage5(t *exec.Task) {
 			left := &pairs.Left[pair.Left]
 			right := &pairs.Right[pair.Right]
 			for at := join2.All(t); at != 0; at = join2.Next(at) {
-				match := &join2.Rows[at]
+				match := &join2Rows[at]
 				age := fn.Ln(fn.Int64ToFloat64(fn.Int32ToInt64(fn.AddInt32(1, left.ageDays))))
 				rank := float64(right.rank * fn.Int64ToFloat64(match.count))
 				row := FeaturesRow{
@@ -421,8 +423,8 @@ func Suspects(c *rdd.Ctx, scores rdd.Dataset[ScoresRecord], params SuspectsParam
 // suspectsQuery is one run of the query at queries.sql:18.
 type suspectsQuery struct {
 	thresholdParam float64
-	side1          exec.Side[suspectsSide1]
-	side2          exec.Side[suspectsSide2]
+	side1          *exec.Side
+	side2          *exec.Side
 	sorted3        exec.Sorted[suspectsSorted3]
 	rows4          exec.Rows[SuspectsRow]
 	args           fused.Args
@@ -717,7 +719,7 @@ func ringsJob(c *rdd.Ctx, threshold float64) ([]SuspectsRow, error) {
 	}
 	scores := fused.Then(ml.Predict(features, model))
 	/*line main.go:37*/ return ringsStage4(fused.Then(c, scores, SuspectsParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:720*/
+} /*line rddc_gen.go:722*/
 
 // ringsStage1 is the call at main.go:22:
 //
@@ -734,7 +736,7 @@ func ringsStage1(args fused.Args) rdd.Dataset[graph.Edge[struct{}]] {
 
 // ringsStage1Query is one run of the query at queries.sql:11.
 type ringsStage1Query struct {
-	groups1 exec.Groups[ringsStage1Groups1]
+	groups1 *exec.Groups
 	rows2   exec.Rows[graph.Edge[struct{}]]
 	args    fused.Args
 }
@@ -758,7 +760,8 @@ func (q *ringsStage1Query) plan(run *exec.Run) exec.Rows[graph.Edge[struct{}]] {
 //	scan transfers [payer, payee, amount]
 //	into groups1: aggregate by payer, payee: sum := sum(amount)
 func (q *ringsStage1Query) stage1(t *exec.Task) {
-	groups, pending := q.groups1.Open(t)
+	groups := q.groups1.Open(t)
+	pending := exec.Pending[ringsStage1Groups1](groups)
 	var last uint32
 	scan := t.Scan()
 	for scan.Next() {
@@ -845,7 +848,7 @@ func (q *ringsStage1Query) stage2(t *exec.Task) {
 				}
 				f := func(f FlowsRow) graph.Edge[struct{}] { /*line main.go:21*/
 					return graph.Edge[struct{}]{Source: f.Payer, Target: f.Payee}
-				} /*line rddc_gen.go:848*/
+				} /*line rddc_gen.go:851*/
 				mapped := f(row)
 				out.Rows = append(out.Rows, mapped)
 			}
@@ -870,9 +873,9 @@ func ringsStage2(args fused.Args) rdd.Dataset[FeaturesRow] {
 // ringsStage2Query is one run of the query at queries.sql:14.
 type ringsStage2Query struct {
 	groups1 exec.Rows[ringsStage2Groups1]
-	join2   exec.Join[ringsStage2Join2]
-	side3   exec.Side[ringsStage2Side3]
-	side4   exec.Side[ringsStage2Side4]
+	join2   *exec.Join
+	side3   *exec.Side
+	side4   *exec.Side
 	rows5   exec.Rows[FeaturesRow]
 	args    fused.Args
 }
@@ -933,7 +936,7 @@ func (q *ringsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:936*/
+			} /*line rddc_gen.go:939*/
 			f(row)
 			total.count++
 		}
@@ -976,7 +979,7 @@ func (q *ringsStage2Query) stage3(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:979*/
+			} /*line rddc_gen.go:982*/
 			mapped := f(row)
 			out.Rows = append(out.Rows, ringsStage2Side3{
 				id:         mapped.ID,
@@ -1025,6 +1028,7 @@ func (q *ringsStage2Query) stage4(t *exec.Task) {
 //	into rows5: [row#2]
 func (q *ringsStage2Query) stage5(t *exec.Task) {
 	join2 := q.join2.Table(t)
+	join2Rows := exec.Indexed[ringsStage2Join2](join2)
 	out := exec.NewWriter[FeaturesRow](t)
 	pairs := exec.ReadPairs[ringsStage2Side4, ringsStage2Side3](t)
 	for pairs.Next() {
@@ -1032,7 +1036,7 @@ func (q *ringsStage2Query) stage5(t *exec.Task) {
 			left := &pairs.Left[pair.Left]
 			right := &pairs.Right[pair.Right]
 			for at := join2.All(t); at != 0; at = join2.Next(at) {
-				match := &join2.Rows[at]
+				match := &join2Rows[at]
 				age := fn.Ln(fn.Int64ToFloat64(fn.Int32ToInt64(fn.AddInt32(1, left.ageDays))))
 				rank := float64(right.rank * fn.Int64ToFloat64(match.count))
 				row := FeaturesRow{
@@ -1058,7 +1062,7 @@ func ringsStage3(args fused.Args) rdd.Dataset[FeaturesRow] {
 	return rdd.MapBatches(fused.Arg[rdd.Dataset[FeaturesRow]](args, 0), "stage@main.go:29", true, func(_ *rdd.Task) func([]FeaturesRow, []FeaturesRow) []FeaturesRow {
 		return func(in []FeaturesRow, out []FeaturesRow) []FeaturesRow {
 			for _, row := range in {
-				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1061*/
+				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1065*/
 				if f(row) {
 					out = append(out, row)
 				}
@@ -1086,8 +1090,8 @@ func ringsStage4(args fused.Args) rdd.Dataset[SuspectsRow] {
 // ringsStage4Query is one run of the query at queries.sql:18.
 type ringsStage4Query struct {
 	thresholdParam float64
-	side1          exec.Side[ringsStage4Side1]
-	side2          exec.Side[ringsStage4Side2]
+	side1          *exec.Side
+	side2          *exec.Side
 	sorted3        exec.Sorted[ringsStage4Sorted3]
 	rows4          exec.Rows[SuspectsRow]
 	args           fused.Args
@@ -1174,7 +1178,7 @@ func (q *ringsStage4Query) stage2(t *exec.Task) {
 		for _, row := range batch {
 			f := func(p rdd.Pair[FeaturesRow, float64]) ScoresRecord {
 				/*line main.go:35*/ return ScoresRecord{ID: p.Key.ID, Risk: p.Value}
-			} /*line rddc_gen.go:1177*/
+			} /*line rddc_gen.go:1181*/
 			mapped := f(row)
 			if key.Float(mapped.Risk) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, ringsStage4Side2{id: mapped.ID, risk: mapped.Risk})

@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"unsafe"
-
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
@@ -35,30 +33,50 @@ type array interface {
 	read(b *spill.Block, start, end int) array
 }
 
-type arrayOf[R any] []R
+// A flat array is one in memory.
+type flat struct {
+	rows     wire.Rows
+	capacity int
+	mover    func(to, from wire.Rows, moves []hash.Move) // all that is compiled for its type
+}
 
-func (a arrayOf[R]) len() int                 { return len(a) }
-func (a arrayOf[R]) room() int                { return cap(a) }
-func (a arrayOf[R]) bytes() int               { return wire.Size(a.memory()) }
-func (a arrayOf[R]) load() array              { return a }
-func (a arrayOf[R]) rowSize() int             { return int(unsafe.Sizeof(a[0])) }
-func (a arrayOf[R]) memory() wire.Rows        { return wire.RowsOf(a) }
-func (a arrayOf[R]) cut(start, end int) array { return a[start:end:end] }
-func (a arrayOf[R]) clear()                   { clear(a) }
-func (a arrayOf[R]) make(n int) array         { return a.makeIn(nil, n) }
-func (a arrayOf[R]) put(at int, rows array)   { copy(a[at:], rows.load().(arrayOf[R])) }
+func arrayOf[R any](rows []R) array { return &flat{wire.RowsOf(rows), cap(rows), moveRows[R]} }
 
-func (arrayOf[R]) makeIn(memory *mem.Arena, n int) array { return arrayOf[R](mem.MakeIn[R](memory, n)) }
-
-func (a arrayOf[R]) move(moves []hash.Move, rows array) {
-	from := rows.load().(arrayOf[R])
+func moveRows[R any](into, rows wire.Rows, moves []hash.Move) {
+	to, from := wire.Slice[R](into), wire.Slice[R](rows)
 	for _, m := range moves {
-		a[m.To] = from[m.From]
+		to[m.To] = from[m.From]
 	}
 }
 
-func (a arrayOf[R]) read(b *spill.Block, start, end int) array {
-	return arrayOf[R](spill.Read(b, start, end, a))
+// rowsOf undoes arrayOf.
+func rowsOf[R any](a array) []R { return wire.Slice[R](a.(*flat).rows) }
+
+func (a *flat) like(rows wire.Rows) array { return &flat{rows, rows.Len, a.mover} }
+
+func (a *flat) len() int                 { return a.rows.Len }
+func (a *flat) room() int                { return a.capacity }
+func (a *flat) rowSize() int             { return int(a.rows.Shape.Size) }
+func (a *flat) bytes() int               { return wire.Size(a.rows) }
+func (a *flat) memory() wire.Rows        { return a.rows }
+func (a *flat) load() array              { return a }
+func (a *flat) clear()                   { a.rows.Clear() }
+func (a *flat) make(n int) array         { return a.makeIn(nil, n) }
+func (a *flat) cut(start, end int) array { return a.like(a.rows.Cut(start, end)) }
+
+func (a *flat) makeIn(memory *mem.Arena, n int) array { return a.like(a.rows.Make(memory, n)) }
+
+func (a *flat) move(moves []hash.Move, rows array) { a.mover(a.rows, rows.load().memory(), moves) }
+
+func (a *flat) read(b *spill.Block, start, end int) array { return a.like(b.Rows(start, end, a.rows)) }
+
+func (a *flat) put(at int, rows array) {
+	to := a.rows.Cut(at, at+rows.len())
+	if k, ok := rows.(kept); ok && k.block.Filed() {
+		k.block.Rows(k.start, k.end, to)
+	} else {
+		to.Shape.Copy(to.At, rows.load().memory().At, to.Len)
+	}
 }
 
 func clone(rows array) array { return cloneIn(nil, rows) }

@@ -22,7 +22,7 @@ var firstToFirst = []hash.Move{{}}
 
 // planArray returns nil unless the sample speaks for arrays. It need not be right: a
 // key outside the range is hashed.
-func (g *groups) planArray(p *dag.Planner, input *dag.RDD, sample []any) *dag.RDD {
+func (g *Groups) planArray(p *dag.Planner, input *dag.RDD, sample []any) *dag.RDD {
 	keys, ok := commonRange(sample, maxArrayBytes/g.empty.rowSize())
 	if !ok {
 		return nil
@@ -84,8 +84,8 @@ func commonRange(sample []any, longest int) (keys keyRange, ok bool) {
 }
 
 // fillArray returns one pile, whose buckets are ranges of keys, and outliers as loose rows.
-func (g *groups) fillArray(t *dag.Task, input *dag.RDD, start, end int, keys keyRange, width int) *partials {
-	a := &Aggregator{table: groupTable{groups: g, rows: g.empty}, way: mergingAll, out: new(partials)}
+func (g *Groups) fillArray(t *dag.Task, input *dag.RDD, start, end int, keys keyRange, width int) *partials {
+	a := &Aggregator{table: groupTable{Groups: g, rows: g.empty}, way: mergingAll, out: new(partials)}
 	a.table.reset(keys)
 	g.carry(t, a, input, start, end)
 	within, outliers := a.table.drain()
@@ -99,7 +99,7 @@ func (g *groups) fillArray(t *dag.Task, input *dag.RDD, start, end int, keys key
 	return &partials{piles: []*pile{ranged}, loose: []array{outliers}, nulls: a.out.nulls}
 }
 
-func (g *groups) mergeOutliers(t *dag.Task, outputs []any) any {
+func (g *Groups) mergeOutliers(t *dag.Task, outputs []any) any {
 	table := g.newTable(t, keyRange{})
 	for _, output := range outputs {
 		table.add(output.(*partials).loose...)

@@ -41,7 +41,7 @@ func partitionOf(rows []row, i int) []row {
 func sourceOf(rows []row) Source {
 	return Source{rdd: &dag.RDD{
 		Partitions: func(*dag.Job) (int, error) { return partitions, nil },
-		Compute:    func(_ *dag.Task, i int) (any, error) { return chunkList{arrayOf[row](partitionOf(rows, i))}, nil },
+		Compute:    func(_ *dag.Task, i int) (any, error) { return chunkList{arrayOf(partitionOf(rows, i))}, nil },
 	}}
 }
 

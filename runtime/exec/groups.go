@@ -31,9 +31,7 @@ type Grouping[R any] struct {
 // groups, of one row or of a run of them. What happens to those is decided from what
 // they turn out to be like: by an [Aggregator] in each task, and then by plan.
 // Partial groups are always merged in the order of their rows.
-type Groups[R any] struct{ *groups }
-
-type groups struct {
+type Groups struct {
 	source  Source
 	empty   array
 	lead    keyFunc // nil if no key is an integer
@@ -53,22 +51,22 @@ type groups struct {
 }
 
 // NewGroups returns the groups that the stages write, each through Open.
-func NewGroups[R any](g Grouping[R], stages ...Stage) Groups[R] {
+func NewGroups[R any](g Grouping[R], stages ...Stage) *Groups {
 	keyFuncOf := func(f func([]R, []int64)) keyFunc {
 		if f == nil {
 			return nil
 		}
-		return func(rows array, keys []int64) { f(rows.(arrayOf[R]), keys) }
+		return func(rows array, keys []int64) { f(rowsOf[R](rows), keys) }
 	}
-	x := &groups{empty: arrayOf[R]{}, lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact, gathers: g.Gathers}
+	x := &Groups{empty: arrayOf[R](nil), lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact, gathers: g.Gathers}
 	x.merge = func(groups, partials array, moves []hash.Move) []hash.Move {
-		return g.Merge(groups.(arrayOf[R]), partials.(arrayOf[R]), moves)
+		return g.Merge(rowsOf[R](groups), rowsOf[R](partials), moves)
 	}
 	x.init(stages)
-	return Groups[R]{x}
+	return x
 }
 
-func (g *groups) init(stages []Stage) {
+func (g *Groups) init(stages []Stage) {
 	if g.exact = g.key == nil; g.exact {
 		g.key = g.lead
 	}
@@ -80,19 +78,17 @@ func (g *groups) init(stages []Stage) {
 
 // Within says that the one stage which writes the groups reads a table in those
 // buckets, and that the keys include all by which the table is distributed.
-func (g *groups) Within(stage Stage) { g.whole, g.source.bucketed = stage.bucketed, stage.bucketed }
+func (g *Groups) Within(stage Stage) { g.whole, g.source.bucketed = stage.bucketed, stage.bucketed }
 
 // Read is the source of the merged groups.
-func (g *groups) Read() Source { return g.source }
+func (g *Groups) Read() Source { return g.source }
 
-// Open returns the aggregator of a task, and the zero rows in which the stage makes
-// partial groups for it, from row 1 on. Row 0 is for an only key that is NULL.
-func (g Groups[R]) Open(t *Task) (*Aggregator, *[pendingRows]R) {
-	a := g.open(t)
-	return a, (*[pendingRows]R)(a.pending.(arrayOf[R]))
-}
+// Pending returns the zero rows in which a stage makes partial groups for its aggregator,
+// from row 1 on. Row 0 is for an only key that is NULL.
+func Pending[R any](a *Aggregator) *[pendingRows]R { return (*[pendingRows]R)(rowsOf[R](a.pending)) }
 
-func (g *groups) open(t *Task) *Aggregator {
+// Open returns the aggregator of a task.
+func (g *Groups) Open(t *Task) *Aggregator {
 	g.mu.Lock()
 	a := g.carried[t.attempt]
 	g.mu.Unlock()
@@ -109,14 +105,14 @@ func (g *groups) open(t *Task) *Aggregator {
 
 // borrow lends an aggregator, for its memory, until the attempt ends. So nothing that
 // is kept may point into it: a stage copies what it writes.
-func (g *groups) borrow(t *dag.Task) *Aggregator {
+func (g *Groups) borrow(t *dag.Task) *Aggregator {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	var a *Aggregator
 	if last := len(g.spare) - 1; last >= 0 {
 		a, g.spare = g.spare[last], g.spare[:last]
 	} else {
-		a = &Aggregator{table: groupTable{groups: g, rows: g.empty}}
+		a = &Aggregator{table: groupTable{Groups: g, rows: g.empty}}
 	}
 	t.Defer(func() {
 		g.mu.Lock()
@@ -129,7 +125,7 @@ func (g *groups) borrow(t *dag.Task) *Aggregator {
 }
 
 // carry has one aggregator take a run of the input's partitions.
-func (g *groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end int) {
+func (g *Groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end int) {
 	g.mu.Lock()
 	g.carried[t] = a
 	g.mu.Unlock()

@@ -47,9 +47,10 @@ var (
 )
 
 func summed(from exec.Source, input func(*exec.Task) iter.Seq[[]pair], grouping exec.Grouping[pair]) exec.Source {
-	var groups exec.Groups[pair]
+	var groups *exec.Groups
 	groups = exec.NewGroups(grouping, exec.NewStage("sum", from, func(t *exec.Task) {
-		aggregator, pending := groups.Open(t)
+		aggregator := groups.Open(t)
+		pending := exec.Pending[pair](aggregator)
 		var last uint32
 		for batch := range input(t) {
 			for _, p := range batch {

@@ -9,7 +9,7 @@ import (
 
 // A groupTable merges partial groups into one row for each key.
 type groupTable struct {
-	*groups
+	*Groups
 	numbers hash.Numbering
 	rows    array // by number
 

@@ -12,11 +12,9 @@ import (
 
 // A Join is the exchange of a join table: one for all tasks that probe it or, if both
 // sides lie in the same buckets, one for each bucket.
-type Join[R any] struct{ *join }
-
-type join struct {
+type Join struct {
 	*side
-	tables  *dag.RDD    // of *index
+	tables  *dag.RDD    // of *JoinTable
 	aligned func() bool // whether it has a partition for each bucket
 	kept    bool        // they are read by other tasks than those that build them
 
@@ -27,24 +25,21 @@ type join struct {
 	open  sync.Map // the table of each bucket of an attempt, which several of its stages may want
 }
 
-// A JoinTable holds one side of a join.
-type JoinTable[R any] struct {
-	*index
-	Rows []R // from 1; row 0 is what an outer join reads for no match
-}
+// Indexed returns the rows of a join table, from 1. Row 0 is what an outer join reads for no match.
+func Indexed[R any](x *JoinTable) []R { return rowsOf[R](x.rows) }
 
 // NewJoin returns the join table of what the stages write, each with a Writer.
-func NewJoin[R any](keys JoinKeys[R], stages ...Stage) Join[R] {
-	return Join[R]{newJoin(newSide(keys, stages))}
+func NewJoin[R any](keys JoinKeys[R], stages ...Stage) *Join {
+	return newJoin(newSide(keys, stages))
 }
 
-func newJoin(s *side) *join {
-	j := &join{side: s, aligned: never}
-	j.tables = dag.Stored(s.indexing(s.input, func(x *index) { j.attachFlags(x, 0) }))
+func newJoin(s *side) *Join {
+	j := &Join{side: s, aligned: never}
+	j.tables = dag.Stored(s.indexing(s.input, func(x *JoinTable) { j.attachFlags(x, 0) }))
 	return j
 }
 
-func (j *join) attachFlags(x *index, partition int) *index {
+func (j *Join) attachFlags(x *JoinTable, partition int) *JoinTable {
 	flags, _ := j.flags.LoadOrStore(partition, make([]atomic.Uint32, x.rows.len()/32+1))
 	x.flags = flags.([]atomic.Uint32)
 	return x
@@ -52,7 +47,7 @@ func (j *join) attachFlags(x *index, partition int) *index {
 
 // Within says that the stage which writes the table, and all that use it, read tables in
 // these buckets, and that rows can match only within one. Each task then indexes its own.
-func (j *join) Within(b Alignment) {
+func (j *Join) Within(b Alignment) {
 	broadcast := j.tables
 	j.aligned = b.aligned
 	j.tables = dag.Choose(broadcast.Name, []*dag.RDD{j.input}, func(p *dag.Planner) *dag.RDD {
@@ -74,17 +69,14 @@ func (j *join) Within(b Alignment) {
 	})
 }
 
-func (j *join) precede(stage *dag.RDD) { stage.Narrow = append(stage.Narrow, j.tables) }
+func (j *Join) precede(stage *dag.RDD) { stage.Narrow = append(stage.Narrow, j.tables) }
 
 // Table returns the join table, to a task whose stage depends on it.
-func (j Join[R]) Table(t *Task) *JoinTable[R] {
-	x := j.table(t.attempt, t.partition)
-	return &JoinTable[R]{x, x.rows.(arrayOf[R])}
-}
+func (j *Join) Table(t *Task) *JoinTable { return j.table(t.attempt, t.partition) }
 
-func (j *join) table(t *dag.Task, bucket int) *index {
+func (j *Join) table(t *dag.Task, bucket int) *JoinTable {
 	if !j.aligned() {
-		return get(t, j.tables, 0).(*index)
+		return get(t, j.tables, 0).(*JoinTable)
 	}
 	type use struct {
 		attempt *dag.Task
@@ -96,20 +88,20 @@ func (j *join) table(t *dag.Task, bucket int) *index {
 		j.open.Store(use{t, bucket}, table)
 		t.Defer(func() { j.open.Delete(use{t, bucket}) })
 	}
-	return table.(*index)
+	return table.(*JoinTable)
 }
 
 // How many rows of a broadcast table one task reads back.
 const readBackRows = 1 << 16
 
 // Unmatched is ReadBack of the rows without a flag, after stages that also write rows.
-func (j *join) Unmatched(flagging ...Stage) Source {
+func (j *Join) Unmatched(flagging ...Stage) Source {
 	j.kept = true
 	return j.ReadBack(false, flagging...)
 }
 
 // ReadBack is the source of the rows that the stages have flagged, or of the others.
-func (j *join) ReadBack(flagged bool, flagging ...Stage) Source {
+func (j *Join) ReadBack(flagged bool, flagging ...Stage) Source {
 	name, probes := "read "+j.tables.Name, written(flagging)
 	return Source{bucketed: j.aligned, rdd: dag.Choose(name, []*dag.RDD{probes}, func(p *dag.Planner) *dag.RDD {
 		if p.Plan(j.tables); j.aligned() && !j.kept {
@@ -123,21 +115,21 @@ func (j *join) ReadBack(flagged bool, flagging ...Stage) Source {
 		}
 		if j.aligned() {
 			return mapPartitions(name, j.tables, func(t *dag.Task, _ int, table any) any {
-				return table.(*index).readBack(1, table.(*index).rows.len(), flagged, t.Memory())
+				return table.(*JoinTable).readBack(1, table.(*JoinTable).rows.len(), flagged, t.Memory())
 			})
 		}
-		rows := p.Run(mapPartitions(name, j.tables, func(_ *dag.Task, _ int, table any) any { return table.(*index).rows.len() }))[0].(int)
+		rows := p.Run(mapPartitions(name, j.tables, func(_ *dag.Task, _ int, table any) any { return table.(*JoinTable).rows.len() }))[0].(int)
 		return &dag.RDD{
 			Name: name, Narrow: []*dag.RDD{j.tables},
 			Partitions: func(*dag.Job) (int, error) { return rows/readBackRows + 1, nil },
 			Compute: func(t *dag.Task, part int) (any, error) {
-				return get(t, j.tables, 0).(*index).readBack(max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged, t.Memory()), nil
+				return get(t, j.tables, 0).(*JoinTable).readBack(max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged, t.Memory()), nil
 			},
 		}
 	})}
 }
 
-func (x *index) readBack(start, end int, flagged bool, memory *mem.Arena) (partition any) {
+func (x *JoinTable) readBack(start, end int, flagged bool, memory *mem.Arena) (partition any) {
 	moves := mem.MakeIn[hash.Move](memory, max(0, end-start))[:0]
 	for w := start / 32; w*32 < end; w++ {
 		word := x.flags[w].Load()

@@ -22,24 +22,22 @@ const (
 )
 
 // A Side is the exchange of one input of a meeting.
-type Side[R any] struct{ *meetingSide }
-
-type meetingSide struct {
+type Side struct {
 	*side
 	sieves atomic.Pointer[Sieves] // once all its rows are known
 	given  sync.Map               // the Sieves that each task of the other side got
 }
 
 // NewSide returns what the stages write, each with a Writer.
-func NewSide[R any](keys JoinKeys[R], stages ...Stage) Side[R] {
-	s := &meetingSide{side: newSide(keys, stages)}
+func NewSide[R any](keys JoinKeys[R], stages ...Stage) *Side {
+	s := &Side{side: newSide(keys, stages)}
 	s.sieves.Store(&Sieves{Parts: make([]*hash.KeySet, len(keys.Parts))})
-	return Side[R]{s}
+	return s
 }
 
 // Table returns the side's keys, if they were known when the task first ran. So a task
 // that runs again writes what it did before.
-func (s *meetingSide) Table(t *Task) *Sieves {
+func (s *Side) Table(t *Task) *Sieves {
 	type task struct {
 		stage     *dag.RDD
 		partition int
@@ -72,7 +70,7 @@ var sideNames = [...]string{left: "left", right: "right"}
 
 type meeting struct {
 	kind    JoinKind
-	sides   [2]*meetingSide
+	sides   [2]*Side
 	matches func(left, right array, pair Pair) bool
 	first   int
 	atLeast int
@@ -80,14 +78,14 @@ type meeting struct {
 }
 
 // Meet is the source of the pairs of a join. See [ReadPairs].
-func Meet[L, R any](run *Run, how Meeting[L, R], l Side[L], r Side[R]) Source {
-	m := &meeting{kind: how.Kind, sides: [...]*meetingSide{l.meetingSide, r.meetingSide}, first: right, atLeast: how.AtLeast, static: run.Static}
+func Meet[L, R any](run *Run, how Meeting[L, R], l, r *Side) Source {
+	m := &meeting{kind: how.Kind, sides: [...]*Side{l, r}, first: right, atLeast: how.AtLeast, static: run.Static}
 	if how.LeftFirst {
 		m.first = left
 	}
 	if how.Matches != nil {
 		m.matches = func(l, r array, pair Pair) bool {
-			return how.Matches(&l.(arrayOf[L])[pair.Left], &r.(arrayOf[R])[pair.Right])
+			return how.Matches(&rowsOf[L](l)[pair.Left], &rowsOf[R](r)[pair.Right])
 		}
 	}
 	return Source{rdd: dag.Choose("meet "+l.input.Name+" "+r.input.Name, []*dag.RDD{l.input, r.input}, m.plan)}
@@ -162,10 +160,10 @@ func (s *side) sieving(input *dag.RDD) *dag.RDD {
 // broadcast indexes one side. Each task of the other goes straight on to probe it.
 func (m *meeting) broadcast(p *dag.Planner, inputs [2]*dag.RDD, indexed int) *dag.RDD {
 	stored, streamed := m.sides[indexed], m.sides[1-indexed]
-	indexing := stored.indexing(inputs[indexed], func(x *index) { stored.sieves.Store(&Sieves{x.Keys, x.Parts}) })
-	table := p.Run(indexing)[0].(*index)
+	indexing := stored.indexing(inputs[indexed], func(x *JoinTable) { stored.sieves.Store(&Sieves{x.Keys, x.Parts}) })
+	table := p.Run(indexing)[0].(*JoinTable)
 	p.Note("broadcast the %d rows of the %s side", table.rows.len()-1, sideNames[indexed])
 	return mapPartitions(streamed.input.Name, inputs[1-indexed], func(t *dag.Task, _ int, rows any) any {
-		return &matcher{meeting: m, indexed: indexed, table: get(t, indexing, 0).(*index), chunks: chunksOf(rows)}
+		return &matcher{meeting: m, indexed: indexed, table: get(t, indexing, 0).(*JoinTable), chunks: chunksOf(rows)}
 	})
 }

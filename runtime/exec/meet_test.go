@@ -26,10 +26,10 @@ func residual(l, r *pair) bool { return int(l.x+r.x)%3 != 0 }
 func meeting(kind exec.JoinKind, l, r side, leftFirst bool) plan {
 	return func(run *exec.Run) exec.Rows[pair] {
 		keys := exec.JoinKeys[pair]{Key: func(p *pair) (int64, bool) { return p.key, p.key != null }}
-		var left, right exec.Side[pair]
-		sieved := func(by *exec.Side[pair], may bool) func(*exec.Task) {
+		var left, right *exec.Side
+		sieved := func(by **exec.Side, may bool) func(*exec.Task) {
 			return func(t *exec.Task) {
-				w, set := exec.NewWriter[pair](t), by.Table(t).Keys
+				w, set := exec.NewWriter[pair](t), (*by).Table(t).Keys
 				for batch := range batches(t) {
 					for _, p := range batch {
 						if set == nil || !may || set.Min <= p.key && p.key <= set.Max {

@@ -12,7 +12,7 @@ import (
 const mergeRows = 1 << 14
 
 // plan runs the stages that write the groups, and chooses how to merge their outputs.
-func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
+func (g *Groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 	if p.Plan(input); g.whole() {
 		p.Note("no shuffle, since each bucket has whole groups")
 		makeTransient(g.stages)
@@ -62,7 +62,7 @@ func (g *groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 const aggregatedRows = 1 << 17
 
 // coalesce has each task take a run of partitions, if they are known to be small.
-func (g *groups) coalesce(p *dag.Planner, input *dag.RDD) *dag.RDD {
+func (g *Groups) coalesce(p *dag.Planner, input *dag.RDD) *dag.RDD {
 	count := g.stages[0].rows
 	if len(g.stages) > 1 || count == nil || count() == 0 {
 		return input
@@ -82,7 +82,7 @@ func (g *groups) coalesce(p *dag.Planner, input *dag.RDD) *dag.RDD {
 }
 
 // merging returns the RDD of n partitions that merge makes from the input.
-func (g *groups) merging(input *dag.RDD, n int, merge func(t *dag.Task, input *dag.RDD, partition int) any) *dag.RDD {
+func (g *Groups) merging(input *dag.RDD, n int, merge func(t *dag.Task, input *dag.RDD, partition int) any) *dag.RDD {
 	return &dag.RDD{
 		Name: "merge " + input.Name, Narrow: []*dag.RDD{input},
 		Partitions: func(*dag.Job) (int, error) { return n, nil },
@@ -93,7 +93,7 @@ func (g *groups) merging(input *dag.RDD, n int, merge func(t *dag.Task, input *d
 	}
 }
 
-func (g *groups) newTable(t *dag.Task, r keyRange) *groupTable {
+func (g *Groups) newTable(t *dag.Task, r keyRange) *groupTable {
 	table := &g.borrow(t).table
 	table.reset(r)
 	return table
@@ -106,13 +106,13 @@ func allPartials(outputs []any) (chunks []array) {
 	return chunks
 }
 
-func (g *groups) pileLoose(t *dag.Task, output any) (any, error) {
+func (g *Groups) pileLoose(t *dag.Task, output any) (any, error) {
 	out := output.(*partials)
 	return &partials{piles: append(newPiles(spaceOf(t), g.key, out.loose), out.piles...), nulls: out.nulls}, nil
 }
 
 // nullGroup returns the group whose only key is NULL, if there is one.
-func (g *groups) nullGroup(outputs ...any) array {
+func (g *Groups) nullGroup(outputs ...any) array {
 	group := g.empty
 	for _, output := range outputs {
 		for _, partial := range output.(*partials).nulls {
@@ -126,7 +126,7 @@ func (g *groups) nullGroup(outputs ...any) array {
 	return group
 }
 
-func (g *groups) mergeBucket(t *dag.Task, input *dag.RDD, bucket int) any {
+func (g *Groups) mergeBucket(t *dag.Task, input *dag.RDD, bucket int) any {
 	output := get(t, input, bucket)
 	return chunkList(append(output.(*partials).all(), g.nullGroup(output)))
 }
@@ -151,7 +151,7 @@ func inOrder(outputs []any) bool {
 
 // mergeEdges passes on the groups of one task as they are, but for its edges. Of the
 // rows that share a lead key, the earliest task takes all.
-func (g *groups) mergeEdges(t *dag.Task, input *dag.RDD, task int) any {
+func (g *Groups) mergeEdges(t *dag.Task, input *dag.RDD, task int) any {
 	outputs := t.Outputs(input)
 	if task == len(outputs) {
 		return chunkList{g.nullGroup(outputs...)}

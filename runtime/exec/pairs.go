@@ -26,7 +26,7 @@ func (p *Pairs[L, R]) Next() bool {
 	if p.task.Poll(); !m.next() {
 		return false
 	}
-	p.Left, p.Right, p.Pairs = m.rows[left].(arrayOf[L]), m.rows[right].(arrayOf[R]), m.pairs
+	p.Left, p.Right, p.Pairs = rowsOf[L](m.rows[left]), rowsOf[R](m.rows[right]), m.pairs
 	return true
 }
 
@@ -34,7 +34,7 @@ func (p *Pairs[L, R]) Next() bool {
 type matcher struct {
 	*meeting
 	indexed int
-	table   *index
+	table   *JoinTable
 	chunks  []array // still to look up
 
 	rows    [2]array // the table's, and the window

@@ -29,7 +29,7 @@ func chunksOf(partitions ...any) (chunks []array) {
 // loaded returns all rows of some partitions.
 func loaded[R any](partitions ...any) (chunks [][]R) {
 	for _, chunk := range chunksOf(partitions...) {
-		chunks = slices.AppendSeq(chunks, slices.Chunk([]R(chunk.load().(arrayOf[R])), column.Window))
+		chunks = slices.AppendSeq(chunks, slices.Chunk(rowsOf[R](chunk.load()), column.Window))
 	}
 	return chunks
 }
@@ -62,7 +62,7 @@ func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yi
 // A Reader steps through the input of a stage whose source is an exchange.
 type Reader[R any] struct {
 	Rows []R // at most a window of them
-	reader
+	in   reader
 }
 
 type reader struct {
@@ -75,13 +75,16 @@ type reader struct {
 func NewReader[R any](t *Task) *Reader[R] { return readerOf[R](t.input) }
 
 func readerOf[R any](partition any) *Reader[R] {
-	return &Reader[R]{reader: reader{chunks: partition.(chunkList)}}
+	return &Reader[R]{in: reader{chunks: partition.(chunkList)}}
 }
 
 // Next moves to the next rows.
-func (r *Reader[R]) Next() (more bool) {
-	r.Rows, more = r.next().(arrayOf[R])
-	return more
+func (r *Reader[R]) Next() bool {
+	rows := r.in.next()
+	if rows != nil {
+		r.Rows = rowsOf[R](rows)
+	}
+	return rows != nil
 }
 
 func (r *reader) next() array {
@@ -106,7 +109,7 @@ func (r *reader) next() array {
 // calls Flush after each batch of its input.
 type Writer[R any] struct {
 	Rows []R
-	writer
+	out  writer
 }
 
 type writer struct {
@@ -115,31 +118,38 @@ type writer struct {
 	chunks  chunkList
 	counted int // chunks that are known to the memory limit
 	bytes   int // in the others
+	heavy   bool
 }
 
 // NewWriter returns the task's writer.
 func NewWriter[R any](t *Task) *Writer[R] {
-	w := &Writer[R]{writer: writer{task: t, memory: t.memory}}
+	w := &Writer[R]{out: writer{task: t, memory: t.memory}}
 	if t.memory != nil {
-		w.Rows = mem.MakeIn[R](t.memory, 2*column.Window)[:0]
+		w.Rows = rowsOf[R](arrayOf(w.Rows).makeIn(t.memory, 2*column.Window))[:0]
 	}
-	t.output = func() any { return append(w.chunks, arrayOf[R](w.Rows)) }
+	t.output = func() any { return append(w.out.chunks, arrayOf(w.Rows)) }
 	return w
 }
 
 // Flush starts a new chunk if another batch might not fit this one.
 func (w *Writer[R]) Flush() {
-	w.task.Poll()
-	if n, heavy := len(w.Rows), w.task.heavy(); heavy || n >= column.Window/2 && cap(w.Rows)-n < column.Window {
-		w.add(arrayOf[R](w.Rows), heavy)
-		w.Rows = mem.MakeIn[R](w.memory, min(4*n, chunkRows))[:0]
+	if w.out.full(len(w.Rows), cap(w.Rows)) {
+		w.Rows = rowsOf[R](w.out.add(arrayOf(w.Rows)))[:0]
 	}
 }
 
-func (w *writer) add(chunk array, heavy bool) {
+func (w *writer) full(rows, room int) bool {
+	w.task.Poll()
+	w.heavy = w.task.heavy()
+	return w.heavy || rows >= column.Window/2 && room-rows < column.Window
+}
+
+// add returns the next chunk.
+func (w *writer) add(chunk array) array {
 	w.chunks = append(w.chunks, chunk)
-	if w.bytes += chunk.len() * chunk.rowSize(); heavy || w.bytes > uncountedBytes {
+	if w.bytes += chunk.len() * chunk.rowSize(); w.heavy || w.bytes > uncountedBytes {
 		copy(w.chunks[w.counted:], keepAll(spaceOf(w.task.attempt), w.chunks[w.counted:]))
 		w.memory, w.counted, w.bytes = nil, len(w.chunks), 0
 	}
+	return chunk.makeIn(w.memory, min(4*chunk.len(), chunkRows))
 }

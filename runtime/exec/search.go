@@ -15,7 +15,7 @@ import (
 //
 // It proposes all rows of the key until that has turned out to be slow.
 type Search struct {
-	table *index
+	table *JoinTable
 	task  *Task
 	build func() *ranked
 	debt  int // rows proposed, beyond a few for each probe
@@ -42,22 +42,22 @@ const (
 
 // NewSearch returns a task's search of a table. Each function gives a rank, and whether it
 // is NULL. The second may be nil. All searches of one table must have the same.
-func NewSearch[R any](j Join[R], t *Task, first, second func(*R) (int64, bool)) *Search {
+func NewSearch[R any](j *Join, t *Task, first, second func(*R) (int64, bool)) *Search {
 	table, keys := j.Table(t), []SortKey[R]{{Word: first}}
 	if second != nil {
 		keys = append(keys, SortKey[R]{Word: second})
 	}
-	return newSearch(table.index, t, readersOf(keys))
+	return newSearch(table, t, readersOf(keys))
 }
 
-func newSearch(x *index, t *Task, keys keyReaders) *Search {
+func newSearch(x *JoinTable, t *Task, keys keyReaders) *Search {
 	return &Search{table: x, task: t, build: func() *ranked {
 		x.ranking.Do(func() { x.ranked = x.rank(keys) })
 		return x.ranked
 	}}
 }
 
-func (x *index) rank(keys keyReaders) *ranked {
+func (x *JoinTable) rank(keys keyReaders) *ranked {
 	n := x.rows.len()
 	columns, heads := keys.read(x.rows, nil), mem.Make[int64](n)
 	for row := 1; row < n; row++ {

@@ -36,9 +36,9 @@ type side struct {
 }
 
 func newSide[R any](k JoinKeys[R], stages []Stage) *side {
-	s := &side{stages: stages, input: written(stages), empty: arrayOf[R]{}}
+	s := &side{stages: stages, input: written(stages), empty: arrayOf[R](nil)}
 	s.keys = func(chunk array, keys []int64) (nulls []int) {
-		rows := chunk.(arrayOf[R])
+		rows := rowsOf[R](chunk)
 		for i := range rows {
 			var present bool
 			if keys[i], present = k.Key(&rows[i]); !present {
@@ -49,7 +49,7 @@ func newSide[R any](k JoinKeys[R], stages []Stage) *side {
 	}
 	if k.Text != nil {
 		s.touch = func(rows array, at []uint32) (sum byte) {
-			table := rows.(arrayOf[R])
+			table := rowsOf[R](rows)
 			for _, row := range at {
 				if text := k.Text(&table[row]); text != "" {
 					sum += text[0] + text[len(text)-1]
@@ -60,7 +60,7 @@ func newSide[R any](k JoinKeys[R], stages []Stage) *side {
 	}
 	for _, part := range k.Parts {
 		s.parts = append(s.parts, func(chunk array, keys []int64) {
-			rows := chunk.(arrayOf[R])
+			rows := rowsOf[R](chunk)
 			for i := range rows {
 				keys[i] = part(&rows[i])
 			}
@@ -76,8 +76,8 @@ type Sieves struct {
 	Parts []*hash.KeySet
 }
 
-// An index is what a join table has for every type of row.
-type index struct {
+// A JoinTable holds one side of a join.
+type JoinTable struct {
 	*hash.Index
 	Parts   []*hash.KeySet
 	HasNull bool // some key is NULL
@@ -95,7 +95,7 @@ type index struct {
 const cachedBytes = 1 << 20
 
 // FirstOfEach also loads the rows that it finds. In loops of their own, the cache misses overlap.
-func (x *index) FirstOfEach(keys []int64, first []uint32) []uint32 {
+func (x *JoinTable) FirstOfEach(keys []int64, first []uint32) []uint32 {
 	first = x.Index.FirstOfEach(keys, first)
 	if rows := x.rows.memory().Bytes(); len(rows) > cachedBytes && len(first) > 0 && !x.near(first) {
 		if touchRows(rows, x.rows.rowSize(), first); x.side.touch != nil {
@@ -106,7 +106,7 @@ func (x *index) FirstOfEach(keys []int64, first []uint32) []uint32 {
 }
 
 // near guesses whether the rows lie together, where the processor fetches them by itself.
-func (x *index) near(rows []uint32) bool {
+func (x *JoinTable) near(rows []uint32) bool {
 	first, middle, last := rows[0], rows[len(rows)/2], rows[len(rows)-1]
 	return 0 < first && first <= middle && middle <= last && last-first <= 8*column.Window
 }
@@ -137,20 +137,20 @@ func eachChunk(fork hash.Fork, chunks []array, f func(start int, chunk array)) {
 }
 
 // indexFor returns an index for one task's own use.
-func (s *side) indexFor(t *dag.Task, chunks []array) *index {
+func (s *side) indexFor(t *dag.Task, chunks []array) *JoinTable {
 	if !spaceOf(t).Fits(needs(chunks, bytesPerKey)) {
 		return s.index(t, chunks)
 	}
 	return s.indexIn(hall{memory: t.Memory()}, chunks, func(_ int, f func(part, parts int)) { f(0, 1) })
 }
 
-func (s *side) index(t *dag.Task, chunks []array) *index {
+func (s *side) index(t *dag.Task, chunks []array) *JoinTable {
 	return s.indexIn(hallFor(t, s.empty, chunks, bytesPerKey), chunks, t.Fork)
 }
 
-func (s *side) indexIn(in hall, chunks []array, fork hash.Fork) *index {
+func (s *side) indexIn(in hall, chunks []array, fork hash.Fork) *JoinTable {
 	n := countRows(chunks)
-	x, keys := &index{side: s, hall: in, rows: s.empty.makeIn(in.memory, n+1)}, mem.MakeIn[int64](in.memory, n)
+	x, keys := &JoinTable{side: s, hall: in, rows: s.empty.makeIn(in.memory, n+1)}, mem.MakeIn[int64](in.memory, n)
 	var hasNull atomic.Bool
 	eachChunk(fork, chunks, func(start int, chunk array) {
 		if s.keys(in.put(x.rows, 1+start, chunk), keys[start:]) != nil {
@@ -208,7 +208,7 @@ func (s *side) anyKeys(rows array, keys []int64) { s.keys(rows, keys) }
 
 // indexing returns the RDD whose one partition is the index of all rows of the input.
 // Each that it makes goes through finish.
-func (s *side) indexing(input *dag.RDD, finish func(*index)) *dag.RDD {
+func (s *side) indexing(input *dag.RDD, finish func(*JoinTable)) *dag.RDD {
 	return &dag.RDD{
 		Name: "index " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
@@ -222,7 +222,7 @@ func (s *side) indexing(input *dag.RDD, finish func(*index)) *dag.RDD {
 
 // All returns the first row of a table without keys. A loop over a long one is slow
 // enough that the task should first see whether it is still wanted.
-func (x *index) All(task *Task) uint32 {
+func (x *JoinTable) All(task *Task) uint32 {
 	n := x.rows.len()
 	if n > column.Window {
 		task.Poll()
@@ -231,7 +231,7 @@ func (x *index) All(task *Task) uint32 {
 }
 
 // Flag records that a row has found a partner, and reports whether it is the first.
-func (x *index) Flag(row uint32) bool {
+func (x *JoinTable) Flag(row uint32) bool {
 	word, bit := &x.flags[row/32], uint32(1)<<(row%32)
 	return word.Load()&bit == 0 && word.Or(bit)&bit == 0
 }

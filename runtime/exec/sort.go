@@ -43,7 +43,7 @@ func (o Order[R]) erase() *ordering {
 		fn.Fail("LIMIT and OFFSET must not be negative")
 	}
 	wanted := o.Offset + min(o.Limit, NoLimit-o.Offset)
-	return &ordering{keys: readersOf(o.Keys), per: o.Per, offset: o.Offset, wanted: wanted, withTies: o.WithTies, empty: arrayOf[R]{}}
+	return &ordering{keys: readersOf(o.Keys), per: o.Per, offset: o.Offset, wanted: wanted, withTies: o.WithTies, empty: arrayOf[R](nil)}
 }
 
 func checkSortable(rows int) {

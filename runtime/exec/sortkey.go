@@ -24,7 +24,7 @@ const columnsPerKey = 2
 type keyReader func(rows array, nulls, values *ranksort.Column)
 
 func (k SortKey[R]) read(chunk array, nulls, values *ranksort.Column) {
-	rows := chunk.(arrayOf[R])
+	rows := rowsOf[R](chunk)
 	words := resetKey(len(rows), k.Text != nil, k.Desc, nulls, values)
 	if k.Text != nil {
 		for i := range rows {

@@ -28,7 +28,7 @@ func (s Sorted[R]) Top(t *Task) *Top[R] {
 		if len(s.order.keys) > 0 && int64(len(top.Rows))/2 > s.order.wanted {
 			top.trim()
 		}
-		return chunkList{arrayOf[R](top.Rows)}
+		return chunkList{arrayOf(top.Rows)}
 	}
 	return top
 }
@@ -51,7 +51,7 @@ func (top *Top[R]) trim() {
 	o := top.sorted.order
 	w := o.take()
 	defer o.release(w)
-	top.Rows = append(top.Rows[:0], o.limited(w, []array{arrayOf[R](top.Rows)}, 0, o.wanted).(arrayOf[R])...)
+	top.Rows = append(top.Rows[:0], rowsOf[R](o.limited(w, []array{arrayOf(top.Rows)}, 0, o.wanted))...)
 	if top.trimmed = len(top.Rows); top.trimmed > 0 {
 		top.Cutoff = top.sorted.rank(&top.Rows[top.trimmed-1])
 	}

@@ -12,7 +12,7 @@ func NewTotal[R any](merge func(into, partial *R), stages ...Stage) Rows[R] {
 		Partitions: onePartition,
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
 			defer catch(&err)
-			total := make(arrayOf[R], 1)
+			total := make([]R, 1)
 			for _, output := range t.Outputs(input) {
 				for partials := readerOf[R](output); partials.Next(); {
 					for i := range partials.Rows {
@@ -20,7 +20,7 @@ func NewTotal[R any](merge func(into, partial *R), stages ...Stage) Rows[R] {
 					}
 				}
 			}
-			return chunkList{total}, nil
+			return chunkList{arrayOf(total)}, nil
 		},
 	}}
 }

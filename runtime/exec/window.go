@@ -10,7 +10,7 @@ import (
 // Rows, and calls Flush after each batch of its input.
 type Piler[R any] struct {
 	Rows []R
-	piler
+	out  piler
 }
 
 type piler struct {
@@ -25,20 +25,20 @@ func (s Sorted[R]) Piler(t *Task) *Piler[R] { return newPiler[R](t, s.order) }
 func newPiler[R any](t *Task, o *ordering) *Piler[R] {
 	w := o.take()
 	t.attempt.Defer(func() { o.release(w) })
-	p := &Piler[R]{piler: piler{sifter: sifter{ordering: o, w: w, useless: o.wanted == NoLimit}, task: t}}
+	p := &Piler[R]{out: piler{sifter: sifter{ordering: o, w: w, useless: o.wanted == NoLimit}, task: t}}
 	if w.arrays[1] != nil {
-		p.Rows = w.arrays[1].(arrayOf[R])[:0]
+		p.Rows = rowsOf[R](w.arrays[1])[:0]
 	}
 	t.output = func() any {
-		p.pileUp(arrayOf[R](p.Rows))
-		w.arrays[1] = arrayOf[R](p.Rows[:cap(p.Rows)])
-		return p.piles
+		p.out.pileUp(arrayOf(p.Rows))
+		w.arrays[1] = arrayOf(p.Rows[:cap(p.Rows)])
+		return p.out.piles
 	}
 	return p
 }
 
 // Flush piles up the rows if there are enough.
-func (p *Piler[R]) Flush() { p.Rows = p.Rows[:p.flush(arrayOf[R](p.Rows))] }
+func (p *Piler[R]) Flush() { p.Rows = p.Rows[:p.out.flush(arrayOf(p.Rows))] }
 
 func (p *piler) flush(rows array) (left int) {
 	switch p.task.Poll(); {
@@ -60,7 +60,7 @@ func (p *piler) pileUp(rows array) {
 
 // Windows is the exchange of window functions. A task of its reader gets whole partitions
 // in their order or, of a huge one, a slice with a view of the rest.
-type Windows[R any] struct{ *windowing }
+type Windows[R any] struct{ of *windowing }
 
 type windowing struct {
 	*ordering
@@ -74,7 +74,7 @@ func NewWindows[R any](order Order[R], stages ...Stage) Windows[R] {
 }
 
 // Piler returns the task's writer.
-func (x Windows[R]) Piler(t *Task) *Piler[R] { return newPiler[R](t, x.ordering) }
+func (x Windows[R]) Piler(t *Task) *Piler[R] { return newPiler[R](t, x.of.ordering) }
 
 // A sheet is sorted rows, and the part of them that one task takes.
 type sheet struct {
@@ -88,7 +88,9 @@ const sliceRows = 1 << 17
 
 // Read is the source for the one stage that reads the rows. Unless its functions are
 // such that a task can start in the middle of a partition, none is sliced.
-func (x *windowing) Read(sliceable bool) Source {
+func (x Windows[R]) Read(sliceable bool) Source { return x.of.read(sliceable) }
+
+func (x *windowing) read(sliceable bool) Source {
 	name := "window " + x.input.Name
 	return Source{rdd: dag.Choose(name, []*dag.RDD{x.input}, func(p *dag.Planner) *dag.RDD {
 		piles := p.Run(x.input)
@@ -144,12 +146,12 @@ func (x *windowing) huge(name string, s lot, sliceable bool) *dag.RDD {
 // Cursor returns the input of the stage that reads the rows.
 func (Windows[R]) Cursor(t *Task) ([]R, *window.Cursor) {
 	s := t.input.(sheet)
-	return s.rows.(arrayOf[R]), s.Slice(s.start, s.end)
+	return rowsOf[R](s.rows), s.Slice(s.start, s.end)
 }
 
 // Repeats returns, for each row, the last before it that has the same keys, or -1.
 func Repeats[R any](rows []R, keys []SortKey[R]) []int32 {
-	return repeats(arrayOf[R](rows), readersOf(keys))
+	return repeats(arrayOf(rows), readersOf(keys))
 }
 
 func repeats(rows array, keys keyReaders) []int32 {

@@ -74,7 +74,7 @@ type blockReader[T any] struct{ spare []T }
 
 func (r *blockReader[T]) read(b *spill.Block, start, end int) []T {
 	rows := spill.Read(b, start, end, r.spare)
-	if b.Filed() {
+	if b.Filed() && len(rows) > len(r.spare) {
 		r.spare = rows
 	}
 	return rows

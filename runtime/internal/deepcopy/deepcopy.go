@@ -137,11 +137,7 @@ func (w *walk) array(from unsafe.Pointer, n int, r *shape.Reference) unsafe.Poin
 		}
 	}
 	to := w.allocate(n, r)
-	if size := uintptr(n) * r.Elem.Size; r.Elem.Plain() {
-		copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
-	} else {
-		reflect.Copy(reflect.SliceAt(r.Type.Elem(), to, n), reflect.SliceAt(r.Type.Elem(), from, n))
-	}
+	r.Elem.Copy(to, from, n)
 	if remember {
 		w.remember(origin{from, n, r.Type}, to)
 	}

@@ -32,7 +32,18 @@ const (
 // slabs holds the unused end of each element type's slab, until the next collection.
 var slabs struct {
 	sync.Mutex
-	free map[reflect.Type]weak.Pointer[any]
+	free map[*shape.Shape]weak.Pointer[stock]
+}
+
+// A stock is an array from which smaller ones are cut.
+type stock struct {
+	at        unsafe.Pointer
+	used, len int
+}
+
+func (s *stock) cut(elem *shape.Shape, n int) unsafe.Pointer {
+	s.used += n
+	return unsafe.Add(s.at, uintptr(s.used-n)*elem.Size)
 }
 
 // One array keeps its whole slab alive, so they may take only so many bytes in all.
@@ -44,22 +55,33 @@ func init() { maxSlabBytes.Store(2 << 30) }
 func LimitSlabs(bytes int64) { maxSlabBytes.Store(bytes) }
 
 // Make is make([]T, n) for an array that may be large.
-func Make[T any](n int) []T {
-	switch size := n * sizeOf[T](); {
-	case size > hugePage:
-		s := make([]T, n)
-		onHugePages(s)
-		return s
-	case size >= smallestPlain && shape.Of(reflect.TypeFor[T]()).Plain():
-		if s := cut[byte]((size + cacheLine - 1) &^ (cacheLine - 1)); s != nil {
-			return View[T](s)[:n:n]
-		}
-	case size >= smallestTyped && sizeOf[T]() < smallestTyped:
-		if s := cut[T](n); s != nil {
-			return s
-		}
+func Make[T any](n int) []T { return MakeIn[T](nil, n) }
+
+// MakeIn is Make in an arena, unless that is nil.
+func MakeIn[T any](a *Arena, n int) []T {
+	if a == nil && n*sizeOf[T]() < smallestPlain {
+		return make([]T, n)
 	}
-	return make([]T, n)
+	return unsafe.Slice((*T)(Array(a, shape.Of(reflect.TypeFor[T]()), n)), n)
+}
+
+// Array is MakeIn for a type that is known only by its shape.
+func Array(a *Arena, elem *shape.Shape, n int) (at unsafe.Pointer) {
+	switch size := n * int(elem.Size); {
+	case a != nil && size > 0:
+		return a.array(elem, n)
+	case size > hugePage:
+		at = elem.Make(n)
+		onHugePages(at, size)
+	case size >= smallestPlain && elem.Plain():
+		at = cut(shape.Of(reflect.TypeFor[[cacheLine]byte]()), (size+cacheLine-1)/cacheLine)
+	case size >= smallestTyped && elem.Size < smallestTyped:
+		at = cut(elem, n)
+	}
+	if at == nil {
+		return elem.Make(n)
+	}
+	return at
 }
 
 func sizeOf[T any]() int { return int(unsafe.Sizeof(*new(T))) }
@@ -86,33 +108,30 @@ func View[T any](b []byte) []T {
 }
 
 // cut returns nil if there may be no more slabs.
-func cut[T any](n int) []T {
+func cut(elem *shape.Shape, n int) unsafe.Pointer {
 	slabs.Lock()
 	defer slabs.Unlock()
-	slab := slabs.free[reflect.TypeFor[T]()].Value()
-	if slab == nil || len((*slab).([]T)) < n {
+	slab, size := slabs.free[elem].Value(), int(elem.Size)
+	if slab == nil || slab.used+n > slab.len {
 		if slabBytes.Load()+slabSize > maxSlabBytes.Load() {
 			return nil
 		}
-		all := make([]T, slabSize/sizeOf[T]())
+		at := elem.Make(slabSize / size)
 		slabBytes.Add(slabSize)
-		runtime.AddCleanup(&all[0], func(size int64) { slabBytes.Add(-size) }, slabSize)
-		slab = new(any(onHugePages(all)))
-		if slabs.free == nil {
-			slabs.free = map[reflect.Type]weak.Pointer[any]{}
+		runtime.AddCleanup((*byte)(at), func(size int64) { slabBytes.Add(-size) }, slabSize)
+		start, end := onHugePages(at, slabSize/size*size)
+		if slab = (&stock{at, start / size, end / size}); slabs.free == nil {
+			slabs.free = map[*shape.Shape]weak.Pointer[stock]{}
 		}
-		slabs.free[reflect.TypeFor[T]()] = weak.Make(slab)
+		slabs.free[elem] = weak.Make(slab)
 	}
-	free := (*slab).([]T)
-	*slab = free[n:]
-	return free[:n:n]
+	return slab.cut(elem, n)
 }
 
-// onHugePages asks for huge pages under s, and returns the part that can have them.
-func onHugePages[T any](s []T) []T {
-	b := Bytes(s)
-	start := min(int(-uintptr(unsafe.Pointer(&b[0]))%hugePage), len(b))
-	end := start + (len(b)-start)&^(hugePage-1)
-	AdviseHuge(b[start:end])
-	return s[start/sizeOf[T]() : end/sizeOf[T]()]
+// onHugePages asks for huge pages under some bytes, and returns those that can have them.
+func onHugePages(at unsafe.Pointer, size int) (start, end int) {
+	start = min(int(-uintptr(at)%hugePage), size)
+	end = start + (size-start)&^(hugePage-1)
+	AdviseHuge(unsafe.Slice((*byte)(at), size)[start:end])
+	return start, end
 }

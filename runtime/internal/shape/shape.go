@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/key"
 )
@@ -21,6 +22,33 @@ type Shape struct {
 
 // Plain reports whether the type has no reference at all.
 func (s *Shape) Plain() bool { return len(s.References) == 0 }
+
+// Make returns a new array of n values.
+func (s *Shape) Make(n int) unsafe.Pointer {
+	return reflect.MakeSlice(reflect.SliceOf(s.Type), n, n).UnsafePointer()
+}
+
+// Clear sets n values to zero.
+func (s *Shape) Clear(at unsafe.Pointer, n int) {
+	if s.Plain() || n == 0 {
+		clear(s.bytes(at, n))
+	} else {
+		reflect.SliceAt(s.Type, at, n).Clear()
+	}
+}
+
+// Copy copies n values. The two places may overlap.
+func (s *Shape) Copy(to, from unsafe.Pointer, n int) {
+	if s.Plain() || n == 0 {
+		copy(s.bytes(to, n), s.bytes(from, n))
+	} else {
+		reflect.Copy(reflect.SliceAt(s.Type, to, n), reflect.SliceAt(s.Type, from, n))
+	}
+}
+
+func (s *Shape) bytes(at unsafe.Pointer, n int) []byte {
+	return unsafe.Slice((*byte)(at), uintptr(n)*s.Size)
+}
 
 // A Kind is a kind of reference. The first word of each is nil if it refers to nothing.
 type Kind uint8
@@ -51,9 +79,8 @@ func Of(t reflect.Type) *Shape {
 	if s, ok := shapes.Load(t); ok {
 		return s.(*Shape)
 	}
-	s := survey{}.shape(t)
-	shapes.Store(t, s)
-	return s
+	s, _ := shapes.LoadOrStore(t, survey{}.shape(t))
+	return s.(*Shape)
 }
 
 // A survey holds the shapes under way, to which a recursive type refers.

@@ -9,7 +9,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
@@ -54,7 +53,7 @@ func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
 		}
 		block.filed, block.rows.At = s.store(rows, starts), nil
 	case s.spilled.Load() > 0 && !rows.Shape.Plain() && len(rows.Shape.Mutable) == 0:
-		block.rows = rows.Make(rows.Len)
+		block.rows = rows.Make(nil, rows.Len)
 		detach(block.rows, rows)
 	}
 	return block
@@ -114,17 +113,23 @@ func (b *Block) Bytes(rows int) int { return b.bytes * rows / max(b.rows.Len, 1)
 // Filed reports whether the rows are in a file, so that their array is free for others.
 func (b *Block) Filed() bool { return b.filed != nil }
 
-// Read returns the rows from start to before end. If they are in a file they
-// are put in spare, unless that is too short. The caller must not change them.
-func Read[T any](b *Block, start, end int, spare []T) []T {
+// Rows returns the rows from start to before end. If they are in a file they are put
+// in spare, unless that is too short. The caller must not change them.
+func (b *Block) Rows(start, end int, spare wire.Rows) wire.Rows {
 	if !b.Filed() {
-		return wire.Slice[T](b.rows)[start:end:end]
+		return b.rows.Cut(start, end)
 	}
-	if end-start > cap(spare) {
-		spare = mem.Make[T](end - start)
+	if end-start > spare.Len {
+		spare = b.rows.Make(nil, end-start)
 	}
-	b.load(wire.RowsOf(spare[:end-start]), start)
-	return spare[:end-start]
+	spare = spare.Cut(0, end-start)
+	b.load(spare, start)
+	return spare
+}
+
+// Read is [Block.Rows] for a known type.
+func Read[T any](b *Block, start, end int, spare []T) []T {
+	return wire.Slice[T](b.Rows(start, end, wire.RowsOf(spare[:cap(spare)])))
 }
 
 func (f *filed) load(rows wire.Rows, start int) {
@@ -135,7 +140,7 @@ func (f *filed) load(rows wire.Rows, start int) {
 	end, _ := slices.BinarySearch(f.starts, uint32(start+rows.Len))
 	first := after - 1
 	if from, to := int(f.starts[first]), int(f.starts[end]); to-from > rows.Len {
-		whole := rows.Make(to - from)
+		whole := rows.Make(nil, to-from)
 		f.load(whole, from)
 		detach(rows, whole.Cut(start-from, start-from+rows.Len))
 		return

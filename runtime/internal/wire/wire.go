@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/shape"
 	"github.com/rddc/rddc/runtime/key"
 )
@@ -27,15 +28,13 @@ func RowsOf[T any](rows []T) Rows {
 // Slice undoes RowsOf.
 func Slice[T any](rows Rows) []T { return unsafe.Slice((*T)(rows.At), rows.Len) }
 
-// Make returns n new rows of the same type.
-func (r Rows) Make(n int) Rows { return rowsIn(makeSlice(r.Shape.Type, n)) }
+// Make returns n new rows of the same type, in an arena unless that is nil.
+func (r Rows) Make(memory *mem.Arena, n int) Rows {
+	return Rows{r.Shape, mem.Array(memory, r.Shape, n), n}
+}
 
 // Clear sets the rows to zero.
-func (r Rows) Clear() {
-	if r.Len > 0 {
-		reflect.SliceAt(r.Shape.Type, r.At, r.Len).Clear()
-	}
-}
+func (r Rows) Clear() { r.Shape.Clear(r.At, r.Len) }
 
 func rowsIn(slice reflect.Value) Rows {
 	return Rows{shape.Of(slice.Type().Elem()), slice.UnsafePointer(), slice.Len()}
@@ -43,6 +42,9 @@ func rowsIn(slice reflect.Value) Rows {
 
 // Cut returns the rows from start to before end.
 func (r Rows) Cut(start, end int) Rows {
+	if start < 0 || start > end || end > r.Len {
+		panic("wire: rows out of range")
+	}
 	if r.Len = end - start; r.Len > 0 { // a pointer past the end would be another object's
 		r.At = r.row(start)
 	}
