@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,10 +23,28 @@ import (
 var (
 	seed  = flag.Uint64("seed", 1, "of the tables and queries")
 	count = flag.Int("queries", 200, "how many random queries to run")
+	quick = flag.Bool("quick", false, "neither vet nor optimise the generated Go")
 	keep  = flag.String("keep", "", "leave the tables, scripts and DuckDB's database in this new `folder`")
 )
 
 const queriesPerJob = 50
+
+// compiler is the rddc command of this checkout.
+var compiler string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "rddc")
+	if err == nil {
+		compiler = filepath.Join(dir, "rddc")
+		err = oracle.BuildCompiler(compiler)
+	}
+	if err == nil {
+		m.Run()
+	}
+	if err = errors.Join(err, os.RemoveAll(dir)); err != nil {
+		log.Fatal(err)
+	}
+}
 
 // setUp returns an empty DuckDB, and a workshop that has no tables yet.
 func setUp(t *testing.T) (*sql.DB, *oracle.Workshop) {
@@ -34,9 +53,7 @@ func setUp(t *testing.T) (*sql.DB, *oracle.Workshop) {
 	db, err := oracle.Open(filepath.Join(dir, "oracle.duckdb"))
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, db.Close()) })
-	w := &oracle.Workshop{Compiler: filepath.Join(dir, "rddc"), Dir: dir, Vet: true}
-	require.NoError(t, oracle.BuildCompiler(w.Compiler))
-	return db, w
+	return db, &oracle.Workshop{Compiler: compiler, Dir: dir, Vet: !*quick, Quick: *quick}
 }
 
 type question struct {

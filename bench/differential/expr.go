@@ -62,6 +62,8 @@ func (g *Generator) expr(s scope, k kind, size int) string {
 		return g.leaf(s, k)
 	case g.chance(35):
 		return g.fill(s, pick(g, commonForms...), k, size)
+	case libraryForms[k] != nil && g.chance(30):
+		return "(" + g.fill(s, pick(g, libraryForms[k]...), k, size) + ")"
 	}
 	return g.fill(s, pick(g, forms[k]...), k, size)
 }
@@ -136,6 +138,8 @@ func (g *Generator) predicate(s scope, size int) string {
 		return fmt.Sprintf("(%s %s (%s))", g.expr(s, k, size-1), pick(g, "IN", "NOT IN"), items)
 	case n < 68:
 		return g.fill(s, pick(g, commonForms...), boolean, size)
+	case n < 75:
+		return g.fill(s, pick(g, libraryForms[boolean]...), boolean, size)
 	}
 	return g.fill(s, pick(g, forms[boolean]...), boolean, size+g.r.IntN(2))
 }
@@ -179,33 +183,42 @@ func (g *Generator) scalar(s scope, k kind) string {
 }
 
 // aggregate returns a call whose result is of the given kind.
-func (g *Generator) aggregate(s scope, k kind) string {
+func (g *Generator) aggregate(s scope, k kind) string { return g.aggregateOver(s, k, "") }
+
+// aggregateOver is aggregate with a window, unless that is empty.
+func (g *Generator) aggregateOver(s scope, k kind, window string) string {
 	call := func(name string, k kind) string {
 		// An aggregate of none of its own query's columns would belong to the outer one.
 		arg, anchor := g.expr(scope{own: s.own, depth: s.depth}, k, 1), pick(g, s.own...).sql
 		if len(s.outer) > 0 && (strings.Contains(arg, "SELECT") || g.chance(20)) {
 			arg = fmt.Sprintf("CASE WHEN %s IS NULL THEN %s ELSE %s END", anchor, g.leaf(s, k), arg)
 		}
-		if arg = pick(g, "", "", "DISTINCT ") + arg; name == "count" && g.chance(40) {
+		if !strings.Contains(window, "EXCLUDE") && name != "arg_max" && g.chance(33) {
+			arg = "DISTINCT " + arg
+		}
+		switch {
+		case name == "count" && g.chance(40):
 			arg = "*"
+		case name == "arg_max":
+			arg += ", " + arg
 		}
 		if g.chance(20) {
-			return fmt.Sprintf("%s(%s) FILTER (WHERE %s)", name, arg, g.predicate(scope{own: s.own}, 1))
+			return fmt.Sprintf("%s(%s) FILTER (WHERE %s)", name, arg, g.predicate(scope{own: s.own}, 1)) + window
 		}
-		return name + "(" + arg + ")"
+		return name + "(" + arg + ")" + window
 	}
 	switch {
 	case g.chance(30):
 	case k == small:
 		return pick(g, "("+call("count", g.kind())+" % 100)", "("+call("sum", small)+" % 100)::INTEGER")
 	case k == huge:
-		return pick(g, call("count", g.kind()), call("sum", small)+"::BIGINT")
+		return pick(g, call("count", g.kind()), call("sum", small)+"::BIGINT", call(pick(g, "bit_or", "bit_xor"), huge))
 	case k == wide:
 		return call("sum", pick(g, money, wide)) + "::DECIMAL(38,4)"
 	case k == float:
-		return call("sum", float)
+		return pick(g, call("sum", float), call("sum", float), call("median", small))
 	case k == boolean:
 		return call(pick(g, "bool_and", "bool_or"), boolean)
 	}
-	return call(pick(g, "min", "max"), k)
+	return call(pick(g, "min", "max", "min", "max", "arg_max"), k)
 }

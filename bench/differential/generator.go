@@ -73,7 +73,11 @@ func (g *Generator) Next() *Query {
 		r = g.chain()
 	case n < 10:
 		r = g.summary()
-	case n < 19:
+	case n < 12:
+		r = g.star()
+	case n < 14:
+		r = g.windowed(scope{large: true}, g.someKinds())
+	case n < 22:
 		r = g.selection(scope{depth: g.r.IntN(2), large: true}, g.someKinds())
 	default:
 		r = g.compound(scope{depth: pick(g, 0, 1, 1, 2, 2, 2, 3)}, g.someKinds())

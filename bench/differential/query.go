@@ -40,6 +40,10 @@ func (g *Generator) compound(s scope, ks []kind) relation {
 			r.rows += next.rows
 		}
 		return r
+	case n < 36:
+		return g.windowed(s, ks)
+	case n < 42:
+		return g.reshaped(s, ks)
 	}
 	return g.selection(s, ks)
 }
@@ -104,8 +108,12 @@ func (g *Generator) grouping(s scope, ks []kind) (clauses string, after scope) {
 	if key := pick(g, s.own...); g.chance(20) {
 		after.own = append(after.own, column{fmt.Sprintf("nullif(%s, %s)", key.sql, pick(g, key.sql, "NULL", typed(pick(g, samples[key.kind]...), key.kind))), key.kind})
 	}
-	if len(after.own) > 0 {
-		clauses = " GROUP BY " + join(after.own, func(c column) string { return c.sql })
+	switch {
+	case len(after.own) > 0 && g.chance(25):
+		clauses = " GROUP BY " + g.groupingSets(after.own)
+		after.own = append(after.own, column{"grouping(" + join(after.own, column.text) + ")", small})
+	case len(after.own) > 0:
+		clauses = " GROUP BY " + join(after.own, column.text)
 	}
 	for _, k := range ks {
 		after.own = append(after.own, column{g.aggregate(s, k), k})
@@ -122,7 +130,7 @@ func (g *Generator) grouping(s scope, ks []kind) (clauses string, after scope) {
 // orderBy returns a total order of so many columns.
 func (g *Generator) orderBy(columns int) string {
 	return " ORDER BY " + join(g.r.Perm(columns), func(i int) string {
-		return fmt.Sprint(i+1, pick(g, "", " DESC"), pick(g, "", "", " NULLS FIRST", " NULLS LAST"))
+		return fmt.Sprint(i+1, g.direction())
 	})
 }
 
@@ -200,7 +208,7 @@ func (g *Generator) item(s scope) relation {
 			return "(" + join(r.columns, func(c column) string { return g.leaf(s, c.kind) }) + ")"
 		})
 		r.sql = "(VALUES " + rows + ")"
-		names := join(r.columns, func(c column) string { return c.sql })
+		names := join(r.columns, column.text)
 		r = g.aliased(r)
 		r.sql += "(" + names + ")"
 		return r
@@ -213,9 +221,7 @@ func (g *Generator) item(s scope) relation {
 }
 
 func (g *Generator) derived(s scope) relation {
-	r := g.compound(s, g.someKinds())
-	r.sql = "(" + r.sql + ")"
-	return g.aliased(r)
+	return g.aliased(parenthesised(g.compound(s, g.someKinds())))
 }
 
 func (g *Generator) table(t table) relation {

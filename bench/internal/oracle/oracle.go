@@ -50,10 +50,34 @@ func Ask(db *sql.DB, query string) (*Answer, error) {
 	answer := &Answer{}
 	var casts []string
 	for i, column := range described {
-		answer.Types, casts = append(answer.Types, column[1]), append(casts, fmt.Sprintf("#%d::VARCHAR", i+1))
+		cast := "#%d::VARCHAR"
+		if isNested(column[1]) {
+			cast = "to_json(#%d)::VARCHAR"
+		}
+		answer.Types, casts = append(answer.Types, column[1]), append(casts, fmt.Sprintf(cast, i+1))
 	}
 	answer.Rows, err = Texts(db, "SELECT "+strings.Join(casts, ", ")+" FROM ("+query+"\n)")
+	for _, row := range answer.Rows {
+		for i, text := range row {
+			if isNested(answer.Types[i]) && text != Null {
+				row[i] = normalJSON([]byte(text))
+			}
+		}
+	}
 	return answer, err
+}
+
+func isNested(sqlType string) bool {
+	return strings.HasSuffix(sqlType, "]") || strings.HasPrefix(sqlType, "STRUCT") || strings.HasPrefix(sqlType, "MAP")
+}
+
+// normalJSON spells equal JSON values alike.
+func normalJSON(text []byte) string {
+	var v any
+	if json.Unmarshal(text, &v) == nil {
+		text, _ = json.Marshal(v)
+	}
+	return string(text)
 }
 
 // Texts returns the rows of a query whose values are strings or plain numbers.
@@ -97,23 +121,33 @@ func Each(db *sql.DB, query string, visit func([]any)) error {
 func ParseJSONL(output []byte) (rows [][]string, err error) {
 	for line := range bytes.Lines(output) {
 		decoder := json.NewDecoder(bytes.NewReader(line))
-		decoder.UseNumber()
+		_, err := decoder.Token() // the brace
 		var row []string
-		for token := 0; token == 0 || decoder.More(); token++ {
-			v, err := decoder.Token()
-			switch {
-			case err != nil:
-				return nil, fmt.Errorf("%q: %w", line, err)
-			case token == 0 || token%2 == 1: // the brace, and keys
-			case v == nil:
-				row = append(row, Null)
-			default:
-				row = append(row, fmt.Sprint(v))
+		for err == nil && decoder.More() {
+			var v json.RawMessage
+			if _, err = decoder.Token(); err == nil { // the key
+				err = decoder.Decode(&v)
 			}
+			row = append(row, valueText(v))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%q: %w", line, err)
 		}
 		rows = append(rows, row)
 	}
 	return rows, nil
+}
+
+func valueText(v json.RawMessage) (text string) {
+	switch {
+	case string(v) == "null":
+		return Null
+	case json.Unmarshal(v, &text) == nil:
+		return text
+	case bytes.ContainsAny(v, "[{"):
+		return normalJSON(v)
+	}
+	return string(v)
 }
 
 // Check compares rows with the answer, in any order.
