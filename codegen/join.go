@@ -136,6 +136,8 @@ func (p *prober) lookUpWindow() *emit.Expr {
 	} else {
 		keys = w.block.Let(p.Table.Name()+" keys", p.scratch("key buffer", int64Type))
 		w.block.Range(w.n, func(b *emit.Block, i *emit.Expr) {
+			defer func(fused *emit.Expr) { w.i = fused }(w.i)
+			w.i = i
 			key, _ := indexKey(b, p.layout, p.exprs(b, w.row(i), p.Keys[:len(indexed(p.layout))]...))
 			b.Set(keys.Index(i), key)
 		})

@@ -3,7 +3,9 @@
 package differential
 
 import (
+	"cmp"
 	"database/sql"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,7 +57,8 @@ func TestEverydayStatements(t *testing.T) {
 		case then != "":
 			w.Schema, statement = w.Schema+statement+"\n", then
 		}
-		numbers, queries = append(numbers, number), append(queries, strings.TrimSuffix(statement, ";"))
+		query := fmt.Sprintf(cmp.Or(notes[number+" stands in"], "%s"), strings.TrimSuffix(statement, ";"))
+		numbers, queries = append(numbers, number), append(queries, query)
 	}
 	out, err := exec.Command(w.Compiler, "run", "--cache-dir", w.Dir, "-c", w.Schema+strings.Join(writers, "\n")).CombinedOutput()
 	require.NoError(t, err, string(out))

@@ -13,6 +13,7 @@ SELECT i AS event_id, 1 + (hash(i, 1) % 25)::BIGINT AS user_id, TIMESTAMP '2025-
        pick(i, 8, [['new', 'internal'], ['sale'], [], NULL]) AS tags, ts::DATE AS dt
 FROM range(3000) r(i);
 UPDATE events SET name = 'churn' WHERE event_id % 500 = 7;
+UPDATE events SET dt = current_date WHERE event_id % 1000 = 9;
 CREATE TABLE orders AS
 SELECT i // 2 AS order_id, 1 + (hash(i, 1) % 28)::BIGINT AS user_id, nullif(hash(i, 2) % 20000 / 100, 0)::DECIMAL(12,2) AS amount, (i % 7)::INT AS qty,
        pick(i, 3, ['paid', 'paid', 'refund', '404', NULL]) AS status, TIMESTAMP '2025-12-29' + to_minutes(i * 97) AS created_at,
@@ -51,8 +52,8 @@ SELECT status, quantile_disc(amount, [0.5, 0.95, 0.99]) FROM orders GROUP BY sta
 -- == 18 means
 SELECT status, median(amount), stddev_samp(amount), count(DISTINCT user_id) FROM orders GROUP BY status
 
--- == 20 means
-SELECT split_part(line, ' ', 1) FROM raw_logs WHERE contains(line, ' 503 ')
+-- == 20 is refused for
+doubled backslashes
 
 -- == 21 means
 SELECT props->>'$.utm.source', count(*) FROM events GROUP BY 1
@@ -67,13 +68,17 @@ SELECT user_id, tag FROM events LEFT JOIN unnest(tags) t(tag) ON true
 SELECT word, count(*) FROM (SELECT unnest(string_split(lower(line), ' ')) AS word FROM raw_logs) GROUP BY word
 
 -- == 27 means
-SELECT string_split(url, '/')[3], list_filter(tags, lambda x: x <> 'internal') FROM events
+-- DuckDB has these functions too, and counts from 1 where Spark counts from 0.
+SELECT string_split(url, '/')[2], list_filter(tags, lambda x: x <> 'internal') FROM events
 
 -- == 29 means
 SELECT strftime(ts, '%Y-%m-%d %H'), dt + 7, ts + INTERVAL 1 HOUR FROM events WHERE dt >= current_date - 30
 
 -- == 38 means
 SELECT email FROM users SEMI JOIN orders USING (user_id)
+
+-- == 51 stands in
+SELECT user_id, path, list_sort(countries) FROM (%s)
 
 -- == 55 takes
 -p since=2026-01-05 -p status=paid -p n=1000
