@@ -84,6 +84,11 @@ func (e *env) between(n *ast.BetweenExpr, at lex.Token) ir.Expr {
 		panic(at.Errorf("BETWEEN, LIKE and IN cannot be chained").WithHint("add parentheses"))
 	}
 	if op, ok := e.marker(n.Left).(rewrite.Operator); ok {
+		if term, ok := e.leaf(n.Right); ok && op == "regexp_matches" && strings.Contains(term.Text, `\\`) {
+			// RLIKE is Spark's word, whose strings need two backslashes for one. Here they would match nothing.
+			panic(term.Unsupported("a pattern with Spark's doubled backslashes").
+				WithHint(`write \d for \\d; to match a backslash itself, use regexp_matches`))
+		}
 		if op != "like" && op != "ilike" {
 			return resolve(at, string(op), e.expr(n.Expr), e.expr(n.Right))
 		}
@@ -94,14 +99,7 @@ func (e *env) between(n *ast.BetweenExpr, at lex.Token) ir.Expr {
 	return ir.AllOf(&ir.Compare{Op: ir.Ge, Left: x, Right: low}, &ir.Compare{Op: ir.Le, Left: x, Right: high})
 }
 
-// RLIKE is Spark's word, whose strings need two backslashes for one. Here those would match nothing, in silence.
-const sparkEscape = `\\`
-
 func (e *env) like(function string, text, pattern ast.ExprNode, at lex.Token) ir.Expr {
-	if term, ok := e.leaf(pattern); ok && function == "regexp_matches" && term.Kind == lex.String && strings.Contains(term.Text, sparkEscape) {
-		panic(term.Unsupported("a pattern with Spark's doubled backslashes").
-			WithHint(`write \d for \\d; to match a backslash itself, use regexp_matches`))
-	}
 	escape := ""
 	if n, ok := pattern.(*ast.BinaryOperationExpr); ok && n.Op == opcode.Or {
 		if left, op := e.carried(n); op.Marker == rewrite.Operator("escape") {
