@@ -10,13 +10,13 @@ object Streams extends Serializable {
   def folder(scratch: String, batch: Long) = f"$scratch/out/batch=$batch%010d"
 
   // Spark's own file stream cannot limit a batch.
-  class FileByFile(context: StreamingContext, input: String, n: Int) extends dstream.InputDStream[String](context) {
+  class FileByFile(owner: StreamingContext, input: String, n: Int) extends dstream.InputDStream[String](owner) {
     var next = 0
     def start(): Unit = {}
     def stop(): Unit = {}
-    def compute(time: Time) = {
+    def compute(time: Time): Option[org.apache.spark.rdd.RDD[String]] = {
       next += 1
-      Some(if (next <= n) this.context.sparkContext.textFile(file(input, next - 1)) else this.context.sparkContext.emptyRDD[String])
+      Some(if (next <= n) context.sparkContext.textFile(file(input, next - 1)) else context.sparkContext.emptyRDD[String])
     }
   }
 
@@ -24,7 +24,7 @@ object Streams extends Serializable {
 
   // The interval is shorter than a batch takes, so Spark never waits.
   def mapWithState(spark: SparkSession, input: String, scratch: String, n: Int): () => String = {
-    val context = new StreamingContext(spark.sparkContext, Milliseconds(250))
+    val context = new StreamingContext(spark.sparkContext, Milliseconds(500))
     context.checkpoint(s"$scratch/checkpoint")
     saved = 0
     val add = (word: String, count: Option[Long], total: State[Long]) => {
