@@ -61,8 +61,8 @@ func WithCountry(c *rdd.Ctx, payments rdd.Dataset[PaymentsRecord]) rdd.Dataset[W
 
 // withCountryQuery is one run of the query at queries.sql:8.
 type withCountryQuery struct {
-	side1 exec.Side[withCountrySide1]
-	side2 exec.Side[withCountrySide2]
+	side1 *exec.Side
+	side2 *exec.Side
 	rows3 exec.Rows[WithCountryRow]
 	args  fused.Args
 }
@@ -276,8 +276,8 @@ func hourlyStage1(args fused.Args) rdd.Dataset[stream.Event[string, int64]] {
 
 // hourlyStage1Query is one run of the query at queries.sql:8.
 type hourlyStage1Query struct {
-	side1 exec.Side[hourlyStage1Side1]
-	side2 exec.Side[hourlyStage1Side2]
+	side1 *exec.Side
+	side2 *exec.Side
 	rows3 exec.Rows[stream.Event[string, int64]]
 	args  fused.Args
 }
