@@ -43,6 +43,9 @@ func pushBelow(p *ir.Aggregate, join *ir.Join, input ir.Plan, columns *ir.Column
 	if len(below.Keys) == 0 || slices.ContainsFunc(p.Aggs, func(agg ir.Agg) bool { return !movable(agg, ir.Gives(input), padded) }) {
 		return nil
 	}
+	if tellsTwinsApart(below.Keys, join.On) {
+		return nil
+	}
 	// A join that drops most rows does so in the scan, which is cheaper still.
 	if rows := e.rows(input); rows < negligibleRows || e.rows(below) > rows*eagerShare || e.rows(join) < rows/2 {
 		return nil
@@ -61,6 +64,21 @@ func pushBelow(p *ir.Aggregate, join *ir.Join, input ir.Plan, columns *ir.Column
 		rejoined.Left, rejoined.Right = rejoined.Right, rejoined.Left
 	}
 	return &ir.Aggregate{Input: &rejoined, Keys: p.Keys, Aggs: final}
+}
+
+// tellsTwinsApart reports whether a condition may differ for values that are one group, as
+// are 0.0 and -0.0, or a month and 30 days. A comparison never does.
+func tellsTwinsApart(keys []*ir.Column, condition ir.Expr) (tells bool) {
+	hasTwins := func(e ir.Expr) bool {
+		c, ok := e.(*ir.Column)
+		return ok && slices.Contains(keys, c) && (c.T.IsFloat() || c.T == ir.Interval || c.T.HasTwins())
+	}
+	ir.Walk(condition, func(e ir.Expr) {
+		if _, compares := e.(*ir.Compare); !compares && slices.ContainsFunc(ir.Operands(e), hasTwins) {
+			tells = true
+		}
+	})
+	return tells
 }
 
 // inTwoSteps splits movable aggregates into those below a join and those above it.

@@ -137,6 +137,9 @@ func deduplicateProbed(plan ir.Plan, _ *ir.Columns) ir.Plan {
 		if words(values.Keys) < 2 || e.rows(join.Right) < negligibleRows || e.rows(values) > e.rows(join.Right)*eagerShare*eagerShare {
 			return p
 		}
+		if tellsTwinsApart(values.Keys, join.On) || join.Test != nil && tellsTwinsApart(values.Keys, join.Test) {
+			return p
+		}
 		join.Right = values
 		return &join
 	})
