@@ -63,6 +63,9 @@ func names(location string) []string {
 // within reports whether the files of one location may be among those of another.
 func within(inner, outer string) bool {
 	in, out := names(inner), names(outer)
+	if i := slices.Index(out, "**"); i >= 0 {
+		out = out[:i]
+	}
 	return inner != "" && outer != "" && len(in) >= len(out) && slices.EqualFunc(in[:len(out)], out, func(name, pattern string) bool {
 		matched, _ := path.Match(pattern, name)
 		return matched || name == pattern

@@ -39,6 +39,10 @@ type Engine struct {
 	// ObserveScan, unless nil, is told what each task read of a table, from many goroutines.
 	ObserveScan func(table string, counts column.Counts)
 
+	// ObserveSkipped is told, as a run closes, of the rows that readers passed over. If it
+	// is nil, they are reported on standard error.
+	ObserveSkipped func(table.Skipped)
+
 	// These take the place of a table's declared location.
 	Locations map[string]string // by the table's name in lower case
 	Bound     map[*table.Table]table.Source
@@ -55,8 +59,9 @@ func (e *Engine) Location(t *table.Table) string {
 // A Run is some queries that see the same tables: each is opened once, at first use.
 type Run struct {
 	*Engine
-	ctx   context.Context
-	space *spill.Space
+	ctx     context.Context
+	space   *spill.Space
+	skipped *table.SkipLog
 
 	listed map[*table.Table][]table.File // the files of the tables that are not to be listed again
 
@@ -71,8 +76,9 @@ func (e *Engine) NewRun(ctx context.Context) *Run {
 		dir, err := e.Cache.Resolved()
 		return dir.Path, err
 	}}
+	skipped := new(table.SkipLog)
 	return &Run{
-		Engine: e, ctx: space.Into(ctx), space: space,
+		Engine: e, ctx: table.WithSkipLog(space.Into(ctx), skipped), space: space, skipped: skipped,
 		tables: map[*table.Table]func() (table.Source, error){}, closers: []io.Closer{space},
 	}
 }
@@ -84,7 +90,7 @@ func (r *Run) Context() context.Context { return r.ctx }
 
 // Close releases the run's tables. No string that a stage saw may be used after it.
 func (r *Run) Close() error {
-	var errs []error
+	errs := []error{r.reportSkipped()}
 	for _, closer := range r.closers {
 		errs = append(errs, closer.Close())
 	}

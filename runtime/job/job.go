@@ -94,7 +94,7 @@ func (f *Flags) process(run func(context.Context) error) {
 func (f *Flags) measure(run func(*exec.Engine, *metrics) error) error {
 	engine := f.Engine()
 	report := &metrics{Workers: engine.Scheduler.Workers()}
-	engine.ObserveScan = report.observeScan
+	engine.ObserveScan, engine.ObserveSkipped = report.observeScan, report.observeSkipped
 	engine.Scheduler.Decided = report.decided
 	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
 		report.observe(attempt)

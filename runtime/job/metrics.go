@@ -9,6 +9,8 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 // metrics is the file that --metrics writes.
@@ -16,6 +18,7 @@ type metrics struct {
 	Workers int             `json:"workers"`
 	Memory  uint64          `json:"memory_bytes"` // the most that Go had mapped; cached tables are apart
 	Open    phase           `json:"open"`         // checking and caching the tables
+	Skipped int64           `json:"skipped_rows,omitempty"`
 	Queries []*queryMetrics `json:"queries"`
 
 	mu      sync.Mutex
@@ -92,6 +95,13 @@ func (m *metrics) observeScan(table string, counts column.Counts) {
 		i, p.Scans = len(p.Scans), append(p.Scans, &scanMetrics{Table: table})
 	}
 	p.Scans[i].Add(counts)
+}
+
+func (m *metrics) observeSkipped(s table.Skipped) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.Skipped += s.Bad + s.Empty
+	exec.PrintSkipped(s)
 }
 
 func (m *metrics) decided(rdd, decision string) {

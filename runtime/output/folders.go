@@ -5,56 +5,58 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 )
 
 const (
-	driverBytes = 32 << 20 // of packed rows that the driver gathers before it spools them
-	extentBytes = 1 << 20  // of one folder that are worth spooling by themselves
-	runBytes    = 16 << 20 // of packed rows that one task encodes
+	mostHeld     = 1 << 20  // of one folder, by a task
+	leastSpilled = 64 << 10 // fewer go to the driver, to be spilled with those of other tasks
+	runBytes     = 16 << 20 // of packed rows that one task encodes
 )
 
 // folders holds packed rows by their folder, each folder's in order.
 type folders struct {
-	spool  *spool
-	byName map[string]*folder
-	held   int
+	space  *spill.Space
+	byName map[string]*held
+	bytes  int // in memory
 }
 
-// A folder's rows are those of its extents, and then those that it holds.
-type folder struct {
-	extents []extent
+// held is the rows of one folder: those of its extents, and then those in memory.
+type held struct {
+	extents []spill.Extent
 	rows    []byte
 }
 
-func (fs *folders) named(name string) *folder {
+func (fs *folders) named(name string) *held {
 	f := fs.byName[name]
 	if f == nil {
-		f = new(folder)
+		f = new(held)
 		fs.byName[name] = f
 	}
 	return f
 }
 
-func (fs *folders) spill(f *folder) error {
+func (fs *folders) store(f *held) error {
 	if len(f.rows) == 0 {
 		return nil
 	}
-	stored, err := fs.spool.store(f.rows)
-	f.extents, fs.held, f.rows = append(f.extents, stored), fs.held-len(f.rows), f.rows[:0]
+	stored, err := fs.space.Store(f.rows)
+	f.extents, fs.bytes, f.rows = append(f.extents, stored), fs.bytes-len(f.rows), f.rows[:0]
 	return err
 }
 
 func (fs *folders) keepWithin(bytes int) error {
-	if fs.held <= bytes {
+	if fs.bytes <= bytes {
 		return nil
 	}
 	for _, f := range fs.byName {
-		if err := fs.spill(f); err != nil {
+		if err := fs.store(f); err != nil {
 			return err
 		}
 		f.rows = nil
@@ -67,13 +69,13 @@ func (fs *folders) merge(later *folders) error {
 	for name, from := range later.byName {
 		f := fs.named(name)
 		if len(from.extents) > 0 {
-			if err := fs.spill(f); err != nil {
+			if err := fs.store(f); err != nil {
 				return err
 			}
 		}
-		f.extents, f.rows, fs.held = append(f.extents, from.extents...), append(f.rows, from.rows...), fs.held+len(from.rows)
+		f.extents, f.rows, fs.bytes = append(f.extents, from.extents...), append(f.rows, from.rows...), fs.bytes+len(from.rows)
 	}
-	return fs.keepWithin(driverBytes)
+	return nil
 }
 
 func isKey(f table.Field) bool    { return f.Level > 0 }
@@ -81,12 +83,13 @@ func isStored(f table.Field) bool { return f.Level == 0 }
 
 // gather is the task that packs the rows of a partition by folder.
 func (w *writer) gather(_ *dag.Task, partition any) (any, error) {
-	fs := &folders{spool: w.spool, byName: map[string]*folder{}}
+	fs := &folders{space: w.space, byName: map[string]*held{}}
 	keyPacking, rowPacking := packingOf(w.Fields, isKey), packingOf(w.Fields, isStored)
 	keys, static := w.Keys(), w.staticLevels()
-	byKey := map[string]*folder{}
+	byKey := map[string]*held{}
 	var key []byte
-	return fs, partition.(batches)(func(batch *column.Batch) error {
+	spare := allSpares.Get().(*spares)
+	err := partition.(batches)(func(batch *column.Batch) error {
 		for row := range batch.Rows {
 			key = keyPacking.pack(key[:0], batch.Columns, row)
 			f := byKey[string(key)]
@@ -96,24 +99,60 @@ func (w *writer) gather(_ *dag.Task, partition any) (any, error) {
 					levels = append(levels, levelAt(w.Fields[i], &batch.Columns[i], row))
 				}
 				f = fs.named(hive.Folder(levels))
-				byKey[string(key)] = f
+				if byKey[string(key)] = f; f.rows == nil {
+					f.rows = spare.take()
+				}
 			}
 			before := len(f.rows)
 			f.rows = rowPacking.pack(f.rows, batch.Columns, row)
-			if fs.held += len(f.rows) - before; len(f.rows) >= extentBytes {
-				if err := fs.spill(f); err != nil {
+			if fs.bytes += len(f.rows) - before; len(f.rows) >= mostHeld {
+				if err := fs.store(f); err != nil {
 					return w.blame(err)
 				}
 			}
 		}
-		return w.blame(fs.keepWithin(taskBytes))
+		return w.blame(fs.keepWithin(w.taskBytes))
 	})
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range fs.byName {
+		if len(f.rows) >= leastSpilled {
+			err = cmp.Or(err, fs.store(f))
+		}
+		spare.give(f.rows, w.taskBytes)
+		f.rows = append([]byte(nil), f.rows...)
+	}
+	allSpares.Put(spare)
+	return fs, w.blame(err)
+}
+
+// spares are the buffers that one task leaves to the next, which so need not grow its own.
+type spares struct {
+	buffers [][]byte
+	bytes   int
+}
+
+var allSpares = sync.Pool{New: func() any { return new(spares) }}
+
+func (s *spares) take() (buffer []byte) {
+	if n := len(s.buffers); n > 0 {
+		buffer, s.buffers = s.buffers[n-1], s.buffers[:n-1]
+	}
+	s.bytes -= cap(buffer)
+	return buffer
+}
+
+func (s *spares) give(buffer []byte, most int) {
+	if s.bytes+cap(buffer) <= most {
+		s.buffers, s.bytes = append(s.buffers, buffer[:0]), s.bytes+cap(buffer)
+	}
 }
 
 // A run is some consecutive rows of one folder.
 type run struct {
 	name string
-	folder
+	held
 }
 
 // runs divides the rows among tasks. It cuts a folder only if that is large.
@@ -130,34 +169,39 @@ func (fs *folders) runs() (tasks [][]run) {
 		from, size := 0, 0
 		for i, e := range f.extents {
 			if size >= runBytes {
-				add(run{name, folder{extents: f.extents[from:i]}}, size)
+				add(run{name, held{extents: f.extents[from:i]}}, size)
 				from, size = i, 0
 			}
-			size += e.size
+			size += e.Size
 		}
-		add(run{name, folder{f.extents[from:], f.rows}}, size+len(f.rows))
+		add(run{name, held{f.extents[from:], f.rows}}, size+len(f.rows))
 	}
 	return tasks
 }
 
 func (w *writer) writeByFolder(rdd *dag.RDD) error {
-	all := &folders{spool: w.spool, byName: map[string]*folder{}}
-	merge := func(partition any) error { return all.merge(partition.(*folders)) }
+	all := &folders{space: w.space, byName: map[string]*held{}}
+	merge := func(partition any) error {
+		return cmp.Or(all.merge(partition.(*folders)), all.keepWithin(2*w.taskBytes))
+	}
 	if err := w.stream(dag.Map("partition "+w.Location, rdd, w.gather), merge, func() error { return nil }); err != nil {
 		return err
 	}
 	tasks := all.runs()
-	return w.store(&dag.RDD{
+	return w.stream(&dag.RDD{
 		Name:       "write " + w.Location,
 		Partitions: func(*dag.Job) (int, error) { return len(tasks), nil },
 		Compute: func(attempt *dag.Task, i int) (any, error) {
 			t := w.newTask()
 			return t.finish(t.writeRuns(attempt.Context(), tasks[i]))
 		},
-	})
+	}, w.addAll, w.files.end)
 }
 
 func (t *task) writeRuns(ctx context.Context, runs []run) error {
+	if len(runs) == 1 && len(runs[0].extents)+len(runs[0].rows) == 0 {
+		return nil
+	}
 	fields := t.stored()
 	p, scratch, buffer := packingOf(fields, isStored), newScratch(fields), newBuffer()
 	defer func() { scratch.release(); freeBuffer(buffer) }()
@@ -175,7 +219,7 @@ func (t *task) writeRuns(ctx context.Context, runs []run) error {
 	for _, r := range runs {
 		for _, e := range r.extents {
 			var err error
-			if buffer, err = t.spool.appendTo(buffer[:0], e); err != nil {
+			if buffer, err = e.AppendTo(buffer[:0]); err != nil {
 				return t.blame(err)
 			}
 			if err := write(r.name, buffer); err != nil {

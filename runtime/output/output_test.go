@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/dag/faults"
@@ -65,7 +66,9 @@ func writeOn(t *testing.T, s *dag.Scheduler, target Target, partitions ...[]row)
 		Partitions: func(*dag.Job) (int, error) { return len(partitions), nil },
 		Compute:    func(_ *dag.Task, i int) (any, error) { return iter.Seq[[]row](slices.Values(partitions[i : i+1])), nil },
 	}
-	rows, err := Write(t.Context(), &exec.Engine{Scheduler: s}, target, rdd, fill)
+	run := (&exec.Engine{Scheduler: s, Cache: cachedir.Dir{Path: t.TempDir()}}).NewRun(t.Context())
+	defer func() { assert.NoError(t, run.Close()) }()
+	rows, err := Write(run, target, rdd, fill)
 	if err == nil {
 		assert.Len(t, slices.Concat(partitions...), rows)
 	}
@@ -185,7 +188,7 @@ func TestAStaticPartitionIsFoundHoweverItIsSpelled(t *testing.T) {
 	assert.NoDirExists(t, "t/Month=01")
 }
 
-// The rows outgrow the memory of a task and of the driver, so some go through the spool.
+// The rows outgrow the memory of a task and of the driver, so some are spilled.
 func TestLargeOutputsKeepTheirOrderUnderFaults(t *testing.T) {
 	filler, partitions := strings.Repeat("x", 2000), make([][]row, 4)
 	for n := range 21000 {
@@ -208,6 +211,17 @@ func TestLargeOutputsKeepTheirOrderUnderFaults(t *testing.T) {
 		}
 		assert.True(t, slices.Equal(want, read(t, out, nil)), options)
 	}
+}
+
+func TestSmallPartitionsShareSegments(t *testing.T) {
+	var partitions [][]row
+	for _, size := range []int{3, 0, 5, 5000, 1, 1, 4000, 2} {
+		partitions = append(partitions, slices.Repeat([]row{{"k", int64(len(partitions)), "x"}}, size))
+	}
+	path := filepath.Join(t.TempDir(), "a.csv.gz")
+	require.NoError(t, writeOn(t, dag.NewScheduler(2), target(t, path), partitions...))
+	assert.Equal(t, slices.Concat(partitions...), read(t, path, nil))
+	assert.Equal(t, 1+3, strings.Count(filesIn(t, filepath.Dir(path))["a.csv.gz"], "\x1f\x8b\x08\x00"), "members, with the header's")
 }
 
 func TestCheck(t *testing.T) {

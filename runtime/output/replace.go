@@ -24,6 +24,9 @@ func (t *Target) replaced(existing []string, written map[string]bool) (replaced 
 	within := hive.Folder(t.staticLevels())
 	for _, name := range existing {
 		levels, alike := respell(hive.Levels(name), keys)
+		if t.Table == nil && len(levels) < strings.Count(name, "/") {
+			return nil, fmt.Errorf("the folder holds %q, which is in a folder that is no partition; choose another path", name)
+		}
 		if alike && hive.Folder(levels[:len(t.Static)]) != within {
 			continue
 		}

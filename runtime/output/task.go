@@ -6,17 +6,18 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 )
 
-// taskBytes is how much of its output a task keeps in memory. The rest goes to the spool.
-const taskBytes = 16 << 20
+// A task keeps at most so much of its output in memory, and spills the rest.
+const mostTaskBytes = 16 << 20
 
 // A piece is a segment on its way to a file.
 type piece struct {
 	table.Segment
 	folder  string
-	spooled *extent // in the place of Data
+	spilled *spill.Extent // in the place of Data
 }
 
 // A task encodes the rows of one partition.
@@ -66,11 +67,11 @@ func (t *task) flush() error {
 	}
 	segment, err := t.encoder.Flush(newBuffer())
 	p := piece{Segment: segment, folder: t.folder}
-	if t.open = false; err == nil && t.held >= taskBytes {
-		var stored extent
-		stored, err = t.spool.store(p.Data)
+	if t.open = false; err == nil && t.held >= t.taskBytes {
+		var stored spill.Extent
+		stored, err = t.space.Store(p.Data)
 		freeBuffer(p.Data)
-		p.Data, p.spooled = nil, &stored
+		p.Data, p.spilled = nil, &stored
 	} else if cap(p.Data) > 2*len(p.Data) { // many small ones must not each hold a large buffer
 		p.Data = slices.Clone(segment.Data)
 		freeBuffer(segment.Data)

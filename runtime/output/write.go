@@ -11,8 +11,8 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
-	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/internal/publish"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/storage"
 )
 
@@ -40,7 +40,7 @@ func (s Statement[R]) Run(run *exec.Run) (rows int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return Write(run.Context(), run.Engine, t, lineage, func(vectors []column.Vector, rows []R) error {
+	return Write(run, t, lineage, func(vectors []column.Vector, rows []R) error {
 		for field := range vectors {
 			s.Fill(&vectors[field], field, rows)
 		}
@@ -50,8 +50,8 @@ func (s Statement[R]) Run(run *exec.Run) (rows int, err error) {
 
 // Write writes an RDD whose partitions are iter.Seq[[]R], and returns the number of rows.
 // Fill, which tasks call at once, appends some rows to a plain vector for each field.
-func Write[R any](ctx context.Context, engine *exec.Engine, t Target, rdd *dag.RDD, fill func([]column.Vector, []R) error) (rows int, err error) {
-	return t.write(ctx, engine, dag.Map(rdd.Name, rdd, func(task *dag.Task, partition any) (any, error) {
+func Write[R any](run *exec.Run, t Target, rdd *dag.RDD, fill func([]column.Vector, []R) error) (rows int, err error) {
+	return t.write(run.Context(), run.Engine, dag.Map(rdd.Name, rdd, func(task *dag.Task, partition any) (any, error) {
 		return batches(func(yield func(*column.Batch) error) error {
 			scratch := newScratch(t.Fields)
 			defer scratch.release()
@@ -83,7 +83,8 @@ type writer struct {
 	ctx       context.Context
 	scheduler *dag.Scheduler
 	encoders  *encoders
-	spool     *spool
+	space     *spill.Space
+	taskBytes int
 	files     *files
 }
 
@@ -97,8 +98,8 @@ func (f failure) Error() string { return "writing " + f.location + ": " + f.erro
 func (f failure) Unwrap() error { return f.error }
 
 func (t *Target) blame(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.As(err, new(failure)) {
+		return err
 	}
 	return failure{t.Location, err}
 }
@@ -108,8 +109,10 @@ func (t *Target) write(ctx context.Context, engine *exec.Engine, rdd *dag.RDD) (
 	if err != nil {
 		return 0, t.blame(err)
 	}
-	w := &writer{Target: t, ctx: ctx, scheduler: engine.Scheduler, encoders: &encoders{encoding: f.encoding}, spool: new(spool), files: f}
-	defer func() { err = errors.Join(err, t.blame(errors.Join(f.out.Close(), w.spool.close()))) }()
+	w := &writer{Target: t, ctx: ctx, scheduler: engine.Scheduler, encoders: &encoders{encoding: f.encoding}, space: spill.In(ctx), files: f}
+	defer func() { err = errors.Join(err, t.blame(f.out.Close())) }()
+	// For each worker, the outputs of two tasks wait in buffers of up to twice their size.
+	w.taskBytes = mostTaskBytes / w.space.Parts(4*mostTaskBytes)
 	if len(t.Keys()) > 0 {
 		err = w.writeByFolder(rdd)
 	} else {
@@ -152,37 +155,19 @@ func (t *Target) begin(ctx context.Context, systems storage.Systems) (*files, er
 	return &files{out: out, encoding: encoding, single: single, limit: cmp.Or(t.FileSize, defaultFileSize), written: map[string]bool{}}, nil
 }
 
-func (w *writer) writeInOrder(rdd *dag.RDD) error {
-	folder := hive.Folder(w.staticLevels())
-	err := w.store(dag.Map("write "+w.Location, rdd, func(_ *dag.Task, partition any) (any, error) {
-		e := w.newTask()
-		return e.finish(partition.(batches)(func(batch *column.Batch) error { return e.write(folder, batch) }))
-	}))
-	// A file with no rows still has the columns.
-	if err == nil && len(w.files.written) == 0 && (w.Mode != Append || w.files.single) {
-		err = w.blame(cmp.Or(w.files.begin(folder), w.files.end()))
+// addAll appends the output of a task to the files.
+func (w *writer) addAll(pieces any) error {
+	for _, p := range pieces.([]piece) {
+		if err := w.add(p); err != nil {
+			return err
+		}
 	}
-	return err
-}
-
-// store appends to files the pieces that are an RDD's partitions.
-func (w *writer) store(rdd *dag.RDD) error {
-	return w.stream(rdd, func(partition any) error {
-		for _, p := range partition.([]piece) {
-			if err := w.add(p); err != nil {
-				return err
-			}
-		}
-		if w.FilePerTask && !w.files.single && len(w.Keys()) == 0 {
-			return w.files.end()
-		}
-		return nil
-	}, w.files.end)
+	return nil
 }
 
 func (w *writer) add(p piece) (err error) {
-	if p.spooled != nil {
-		if p.Data, err = w.spool.appendTo(newBuffer(), *p.spooled); err != nil {
+	if p.spilled != nil {
+		if p.Data, err = p.spilled.AppendTo(newBuffer()); err != nil {
 			return err
 		}
 	}

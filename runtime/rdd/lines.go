@@ -121,6 +121,7 @@ func (s split) read(consume func(lines []byte) (bool, *stream.Fault)) error {
 		return err
 	}
 	defer buffer.Close()
+	buffer.StopNear(s.to)
 	for first := true; s.to == stream.ToEnd || buffer.Offset() < s.to; first = false {
 		lines, err := nextLines(buffer)
 		if len(lines) == 0 {

@@ -72,6 +72,13 @@ func WithCacheLimit(bytes int64) Option {
 // with a scheme, and all that are written, stay where they were.
 func WithFS(fsys fs.FS) Option { return func(e *exec.Engine) { e.Storage.FS = fsys } }
 
+// Skipped says which rows of a table were passed over.
+type Skipped = table.Skipped
+
+// WithSkipped calls f at the end of a query or a job, for each table that has passed over
+// rows or has the option rejects. Without it, their number goes to standard error.
+func WithSkipped(f func(Skipped)) Option { return func(e *exec.Engine) { e.ObserveSkipped = f } }
+
 // WithLocation reads the named table from a file, folder or glob of the caller's
 // choice, in the format that the table declares.
 func WithLocation(table, location string) Option {

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,8 +59,8 @@ func (s Systems) List(ctx context.Context, location string) ([]File, error) {
 func IsGlob(location string) bool { return strings.ContainsAny(location, wildcards) }
 
 func glob(system System, pattern string) ([]File, error) {
-	if strings.Contains(pattern, "**") {
-		return nil, errors.New("** is not supported; name the folder to read all files below it")
+	if above, below, found := strings.Cut(filepath.ToSlash(pattern), "**"); found {
+		return globDeep(system, above, below)
 	}
 	if !IsGlob(pattern) {
 		file, err := system.Stat(pattern)
@@ -93,6 +94,32 @@ func glob(system System, pattern string) ([]File, error) {
 		}
 	}
 	return matches, nil
+}
+
+// globDeep returns the files that match above**below.
+func globDeep(system System, above, below string) (matches []File, err error) {
+	if above != "" && !strings.HasSuffix(above, "/") || below != "" && below[0] != '/' || strings.Contains(below, "**") {
+		return nil, errors.New("** must stand alone between slashes, and only once")
+	}
+	if _, err := path.Match(below, ""); err != nil {
+		return nil, err
+	}
+	roots, err := glob(system, cmp.Or(above, "."))
+	for _, root := range roots {
+		files, err := Walk(root)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			inside, _ := filepath.Rel(root.Path, file.Path)
+			names := strings.Split(filepath.ToSlash(inside), "/")
+			tail := strings.Join(names[max(0, len(names)-strings.Count(below, "/")):], "/")
+			if found, _ := path.Match(strings.TrimPrefix(below, "/"), tail); found && root.Folder {
+				matches = append(matches, file)
+			}
+		}
+	}
+	return matches, err
 }
 
 // A flat System lists all files below a folder more cheaply than it lists each folder.

@@ -30,15 +30,18 @@ func TestList(t *testing.T) {
 		write(t, path, "x")
 	}
 	for location, want := range map[string][]string{
-		"d":          {"d/a.csv", "d/b.csv", "d/c/d.csv"},
-		"d/*":        {"d/a.csv", "d/b.csv", "d/c/d.csv"},
-		"d/*.csv":    {"d/a.csv", "d/b.csv"},
-		"d/*/*.csv":  {"d/c/d.csv"},
-		"d/_tmp/*":   {"d/_tmp/e.csv"},
-		"./d/?.csv":  {"d/a.csv", "d/b.csv"},
-		"d/_S*":      {"d/_SUCCESS"},
-		"d/_SUCCESS": {"d/_SUCCESS"},
-		"[1].csv":    {"[1].csv"},
+		"d":           {"d/a.csv", "d/b.csv", "d/c/d.csv"},
+		"d/*":         {"d/a.csv", "d/b.csv", "d/c/d.csv"},
+		"d/*.csv":     {"d/a.csv", "d/b.csv"},
+		"d/**":        {"d/a.csv", "d/b.csv", "d/c/d.csv"},
+		"**/[ad].csv": {"d/a.csv", "d/c/d.csv"},
+		"?/**/c/*":    {"d/c/d.csv"},
+		"d/*/*.csv":   {"d/c/d.csv"},
+		"d/_tmp/*":    {"d/_tmp/e.csv"},
+		"./d/?.csv":   {"d/a.csv", "d/b.csv"},
+		"d/_S*":       {"d/_SUCCESS"},
+		"d/_SUCCESS":  {"d/_SUCCESS"},
+		"[1].csv":     {"[1].csv"},
 	} {
 		files, err := list(location)
 		require.NoError(t, err)
@@ -49,7 +52,7 @@ func TestList(t *testing.T) {
 		}
 		assert.Equal(t, want, got, location)
 	}
-	for location, want := range map[string]string{"empty": "no files found", "*.tsv": "no files found", "d/**/*.csv": "** is not supported", "d/[": "syntax error"} {
+	for location, want := range map[string]string{"empty": "no files found", "*.tsv": "no files found", "d/a**": "** must stand alone", "d/[": "syntax error"} {
 		_, err := list(location)
 		assert.ErrorContains(t, err, want)
 	}

@@ -1,6 +1,8 @@
 package storage
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 )
@@ -29,6 +31,9 @@ func Base(path string) string {
 	_, name := Split(path)
 	return name
 }
+
+// RandomName returns 16 letters and digits that no other file will have.
+func RandomName() string { return fmt.Sprintf("%016x", rand.Uint64()) }
 
 // Absolute returns a spelling of a location that does not depend on the working directory.
 func Absolute(location string) string {

@@ -2,7 +2,9 @@ package value
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -104,10 +106,18 @@ func AppendWideDecimal(dst []byte, v Int128, scale int) []byte {
 
 // appendPadded appends n with enough zeros before it to make width digits.
 func appendPadded(dst []byte, n uint64, width int) []byte {
-	for ; width > 1 && (Int128{Lo: n}).Less(WidePow10(width-1)); width-- {
-		dst = append(dst, '0')
+	const most = 8
+	if n >= 1e8 || width > most {
+		return appendPadded(appendPadded(dst, n/1e8, width-most), n%1e8, most)
 	}
-	return strconv.AppendUint(dst, n, 10)
+	// Each step halves the numbers that w holds, until a byte has a digit.
+	w := n/1e4 | n%1e4<<32
+	high := w * 10486 >> 20 & 0x7f0000007f
+	w = high | (w-100*high)<<16
+	high = w * 103 >> 10 & 0xf000f000f000f
+	w = high | (w-10*high)<<8
+	zeros := min(bits.TrailingZeros64(w)/8, most-max(width, 1))
+	return binary.LittleEndian.AppendUint64(dst, (w|0x3030303030303030)>>(8*zeros))[:len(dst)+most-zeros]
 }
 
 // appendField appends a separator and two digits.

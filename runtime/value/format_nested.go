@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
@@ -25,7 +26,10 @@ func AppendInt(dst []byte, n int64, t Type) []byte {
 	case TimestampNS:
 		return appendNanos(dst, Nanos(n))
 	}
-	return strconv.AppendInt(dst, n, 10)
+	if n < 0 {
+		return appendPadded(append(dst, '-'), -uint64(n), 1)
+	}
+	return appendPadded(dst, uint64(n), 1)
 }
 
 // AppendWide appends the text of v, a value of type t as the Wides layout stores it.
@@ -166,10 +170,20 @@ func AppendNestedJSON(dst []byte, n Nested, t Type, appendValue func([]byte, Ite
 	return append(dst, brackets[1])
 }
 
+// isPlainJSON reports whether eight bytes are ASCII that needs no escape.
+func isPlainJSON(w uint64) bool {
+	const ones = 0x0101010101010101
+	// Flipping one bit puts the quote just above the control characters.
+	return (w|(w^ones*0x02-ones*0x21)|(w^ones*'\\'-ones))&(ones*0x80) == 0
+}
+
 // AppendJSONString appends s in JSON's quotes. Bytes that are not UTF-8 become U+FFFD.
 func AppendJSONString(dst []byte, s string) []byte {
 	dst, plain := append(dst, '"'), 0
 	for i := 0; i < len(s); i++ {
+		for i+8 < len(s) && isPlainJSON(binary.LittleEndian.Uint64(bytesOf(s[i:]))) {
+			i += 8
+		}
 		c := s[i]
 		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
 			continue

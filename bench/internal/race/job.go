@@ -36,7 +36,11 @@ func Pick(queries []Query, list string) (picked []Query, err error) {
 func Script(declarations string, queries []Query) []byte {
 	script := []byte(declarations)
 	for _, q := range queries {
-		script = fmt.Appendf(script, "\n-- name: %s :many\n%s;\n", q.Name, strings.TrimRight(q.Text, "; \n"))
+		mode := ":many"
+		if strings.HasPrefix(q.Text, "COPY ") {
+			mode = ":exec"
+		}
+		script = fmt.Appendf(script, "\n-- name: %s %s\n%s;\n", q.Name, mode, strings.TrimRight(q.Text, "; \n"))
 	}
 	return script
 }

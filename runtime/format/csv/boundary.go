@@ -1,6 +1,9 @@
 package csv
 
-import "github.com/rddc/rddc/runtime/format/internal/scan"
+import (
+	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/internal/stream"
+)
 
 // Boundary finds the start of a record without reading the file from its top.
 //
@@ -28,4 +31,11 @@ func (s *syntax) Boundary(file int, lines []byte, last bool) (int, bool) {
 		from, behind = min(ahead, behind), max(ahead, behind)
 		ahead, how = d.recordEnd(lines, from, false)
 	}
+}
+
+func (s *syntax) RecordLength(file int, lines []byte) int {
+	if end, how := s.layouts[file].recordEnd(lines, 0, false); how == ended {
+		return end
+	}
+	return stream.LineLength(lines)
 }

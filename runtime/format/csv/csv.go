@@ -24,11 +24,14 @@ func (format) Name() string { return "csv" }
 func (format) Check(option, value string) error { return new(options).set(option, value) }
 
 func (f format) Open(ctx context.Context, t *table.Table, files []table.File, each table.ForEach) (table.Source, error) {
-	text, s, err := f.newTable(files, t.Options)
+	text, s, err := f.newTable(t, files)
 	if err != nil {
 		return nil, err
 	}
-	text.Fields, text.Inferred, s.fields = t.Fields, t.Inferred, t.Fields
+	if _, given := t.Options["keep_empty_rows"]; !given {
+		required := slices.ContainsFunc(t.Fields, func(f table.Field) bool { return f.NotNull && f.Unsupported == "" })
+		s.options.keepEmptyRows, s.countsEmptyRows = !t.Inferred && !required, t.Inferred
+	}
 	err = each(len(files), func(i int) (err error) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -47,19 +50,21 @@ func (f format) Open(ctx context.Context, t *table.Table, files []table.File, ea
 	return text.Open(ctx, each)
 }
 
-// newTable returns a table that lacks its fields and its files' layouts.
-func (f format) newTable(files []table.File, given table.Options) (*scan.Table, *syntax, error) {
-	o, err := parseOptions(given)
+// newTable returns a table that lacks its files' layouts.
+func (f format) newTable(t *table.Table, files []table.File) (*scan.Table, *syntax, error) {
+	o, err := parseOptions(t.Options)
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &syntax{options: o, layouts: make([]*layout, len(files))}
-	text := &scan.Table{Syntax: s, Sizes: f.sizes}
-	if !o.parallel {
+	text, err := scan.NewTable(t, files, f.sizes)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &syntax{options: o, fields: t.Fields, layouts: make([]*layout, len(files))}
+	if text.Syntax = s; !o.parallel {
 		text.Sizes.Partition = 0
 	}
-	text.Files, err = scan.NewFiles(files, given)
-	return text, s, err
+	return text, s, nil
 }
 
 // A syntax is how the files of one table are written.
@@ -67,6 +72,8 @@ type syntax struct {
 	options *options
 	fields  []table.Field
 	layouts []*layout // one for each file
+
+	countsEmptyRows bool // nothing says that they are not rows of NULLs
 }
 
 // checkAllFound refuses an inferred field that no file has any longer. One that

@@ -50,7 +50,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		want := rows("1|Ann, B|1.5", "2|Bo|20")
 		check(t, cases{
-			{Name: name, Text: text, Fields: "id BIGINT, name VARCHAR, price DOUBLE", Rows: want},
+			{Name: name, Text: text, Fields: "id BIGINT!, name VARCHAR, price DOUBLE", Rows: want},
 			{Name: name + " inferred", Text: text, Rows: want},
 		})
 	}
@@ -65,6 +65,7 @@ func TestReading(t *testing.T) {
 		{Name: "one column", Text: "a\n1\n\n2\r\n\r\n", Rows: rows("1", "∅", "2", "∅")},
 		{Name: "one column with punctuation", Text: "a\nx;y\nz;w\n", Fields: "a VARCHAR", Rows: rows("x;y", "z;w")},
 		{Name: "kept empty rows", Text: "a,b\n,\n\n1,2\n", Options: opts{"keep_empty_rows": "true"}, Rows: rows("∅|∅", "1|2")},
+		{Name: "a row of declared NULLs", Text: ",\na,b\n,\n\n1,2\n,\n", Fields: ab, Rows: rows("∅|∅", "1|2", "∅|∅")},
 		{Name: "stray quotes", Text: "a,b\n5\" pipe,x\n6\",\"y\"\n", Rows: rows(`5" pipe|x`, `6"|y`)},
 		{Name: "no quote", Text: "a,b\n\"x,\"y\n", Options: opts{"quote": ""}, Rows: rows(`"x|"y`)},
 		{Name: "other quote", Text: "a,b\n'x,''y',\"\n", Options: opts{"quote": "'"}, Rows: rows(`x,'y|"`)},

@@ -18,7 +18,7 @@ type candidate struct {
 }
 
 func (f format) Infer(ctx context.Context, files []table.File, given table.Options) ([]table.Field, error) {
-	text, s, err := f.newTable(files, given)
+	text, s, err := f.newTable(&table.Table{Options: given}, files)
 	if err != nil {
 		return nil, err
 	}

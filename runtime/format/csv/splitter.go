@@ -18,9 +18,10 @@ type splitter struct {
 	wanted []int // fields
 
 	index
-	layout *layout
-	lines  []byte
-	rows   []uint32 // the number in the index of each row's first field
+	layout    *layout
+	lines     []byte
+	emptyRows int64
+	rows      []uint32 // the number in the index of each row's first field
 
 	// special marks the first bytes of the fields that may not be their own value.
 	special [256]bool
@@ -48,6 +49,7 @@ func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fau
 		}
 	}
 	s.lines = lines
+	before := s.emptyRows
 	how := unclosed
 	if !s.buildFast(s.layout.dialect, lines) {
 		how = s.buildSlow(s.layout.dialect, lines)
@@ -60,6 +62,7 @@ func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fau
 	if !s.ascii {
 		// Another encoding explains any other fault, so it comes first.
 		if fault := stream.CheckUTF8(lines); fault != nil {
+			s.emptyRows = before
 			return 0, 0, fault
 		}
 	}
@@ -70,7 +73,18 @@ func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fau
 	if fault == nil {
 		fault = s.checkUnclaimed()
 	}
+	if fault != nil { // the lines may be split again
+		s.emptyRows = before
+	}
 	return len(s.rows), used, fault
+}
+
+func (s *splitter) Start(row int) int { return int(s.separators[s.rows[row]] + 1) }
+
+// TakeEmptyRows returns how many doubtful rows have been passed over since it was last called.
+func (s *splitter) TakeEmptyRows() (n int64) {
+	n, s.emptyRows = s.emptyRows, 0
+	return n
 }
 
 // findRegularRows is findRows for the usual case, in which every line is a row.
@@ -112,6 +126,8 @@ func (s *splitter) findRows() (next int, fault *stream.Fault) {
 			s.rows = append(s.rows, uint32(next))
 		case !s.layout.isEmptyRow(record, true):
 			return next, s.layout.widthFault(int(start), record, k-next, s.options)
+		case k-next == s.layout.width && s.countsEmptyRows:
+			s.emptyRows++
 		}
 		next = k
 	}
@@ -152,7 +168,8 @@ func (s *splitter) Cells(i int, c *cell.Cells) {
 			_, ends[row] = s.field(lines, int(first)+position)
 		}
 	}
-	text, padded := s.fields[field].Type.Kind == value.Varchar, s.layout.padded && position > 0
+	kind := s.fields[field].Type.Kind
+	text, padded := kind == value.Varchar || kind == value.Blob, s.layout.padded && position > 0
 	for row := s.nextSpecial(starts, 0); row < len(starts); row = s.nextSpecial(starts, row+1) {
 		s.decode(c, row, text, padded)
 	}

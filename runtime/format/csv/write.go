@@ -1,8 +1,10 @@
 package csv
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -32,7 +34,10 @@ func (output) Encoding(fields []table.Field, given table.Options) (table.Encodin
 		return nil, err
 	}
 	w := &writer{dialect: dialect{o.delimiters()[0], o.quote, o.escape}, null: o.null, fields: fields}
-	for _, c := range []byte{w.delimiter, w.quote, '\n', '\r'} {
+	if w.specials = []byte{w.delimiter, w.quote, '\n', '\r'}; len(fields) == 1 && w.quote != none {
+		w.specials = append(w.specials, new(options).delimiters()...) // or a reader might find columns
+	}
+	for _, c := range w.specials {
 		w.special[c] = true
 	}
 	if w.needsQuotes(w.null) {
@@ -54,8 +59,10 @@ type writer struct {
 	dialect
 	null    string
 	fields  []table.Field
-	special [256]bool // the bytes that need quotes
+	specials []byte // that need quotes
+	special [256]bool
 	careful bool      // any value may need them
+	plain   []bool    // for each column of the batch: no string needs them, unless it is empty
 	scratch []byte
 	err     error
 }
@@ -73,11 +80,17 @@ func (w *writer) header() (text []byte, err error) {
 }
 
 func (w *writer) lines(text []byte, batch *column.Batch) ([]byte, error) {
+	w.plain = w.plain[:0]
+	for i := range batch.Columns {
+		w.plain = append(w.plain, w.fields[i].Type.Kind == value.Varchar && w.null == "" && !w.anySpecial(batch.Columns[i].Strings.Data))
+	}
 	for row := range batch.Rows {
 		for i := range batch.Columns {
 			switch v, t := &batch.Columns[i], &w.fields[i].Type; {
 			case v.Nulls != nil && v.Nulls[row]:
 				text = append(text, w.null...)
+			case w.plain[i] && v.Strings.Starts[row] < v.Strings.Ends[row]:
+				text = append(text, v.Strings.At(row)...)
 			case t.Kind == value.Varchar:
 				text = w.appendText(text, v.Strings.At(row))
 			case len(v.Ints) > 0 && !w.careful:
@@ -91,6 +104,11 @@ func (w *writer) lines(text []byte, batch *column.Batch) ([]byte, error) {
 		text[len(text)-1] = '\n'
 	}
 	return text, w.err
+}
+
+// anySpecial is needsQuotes for long texts.
+func (w *writer) anySpecial(text []byte) bool {
+	return slices.ContainsFunc(w.specials, func(c byte) bool { return bytes.IndexByte(text, c) >= 0 })
 }
 
 func (w *writer) needsQuotes(s string) bool {

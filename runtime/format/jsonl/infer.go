@@ -12,12 +12,11 @@ import (
 )
 
 func (f format) Infer(ctx context.Context, files []table.File, options table.Options) ([]table.Field, error) {
-	textFiles, err := scan.NewFiles(files, options)
+	text, err := f.newTable(&table.Table{Options: options}, files)
 	if err != nil {
 		return nil, err
 	}
-	text := &scan.Table{Files: textFiles, Sizes: f.sizes}
-	s := &surveyor{byName: make(map[string]*candidate), conventions: textFiles[0].Conventions}
+	s := &surveyor{byName: make(map[string]*candidate), conventions: text.Files[0].Conventions}
 	for i := range files {
 		// Past the sample, a file's first line stands for a header: the file is
 		// sampled only if that has a new key.
@@ -40,7 +39,7 @@ func (f format) Infer(ctx context.Context, files []table.File, options table.Opt
 	}
 	fields := make([]table.Field, len(s.columns))
 	for i, c := range s.columns {
-		fields[i] = table.Field{Name: c.name, Type: c.guess.Type()}
+		fields[i] = table.Field{Name: c.name, Type: c.shape.Type()}
 	}
 	return fields, nil
 }
@@ -51,7 +50,7 @@ const maxColumns = 10000
 // A candidate is a key that inference has come across.
 type candidate struct {
 	name    string
-	guess   *cell.Guess
+	shape   shape
 	lastRow int
 }
 
@@ -60,12 +59,13 @@ type surveyor struct {
 	conventions cell.Conventions
 	firstOnly   bool // Split is to stop after one row
 
-	rows    int
-	columns []*candidate
-	byName  map[string]*candidate // in lower case
+	rows, objects int
+	columns       []*candidate
+	byName        map[string]*candidate // in lower case
 }
 
 func (*surveyor) Cells(int, *cell.Cells) {}
+func (*surveyor) Start(int) int          { return 0 }
 func (*surveyor) Release()               {}
 
 func (s *surveyor) Split(_ int, lines []byte, _ bool) (rows, used int, fault *stream.Fault) {
@@ -97,12 +97,7 @@ func (s *surveyor) object(text []byte, start int) (int, *stream.Fault) {
 		if fault != nil {
 			return 0, fault
 		}
-		switch kind {
-		case jsontoken.Bare, jsontoken.Nested:
-			c.guess.Add(string(text[from:to]))
-		case jsontoken.Quoted, jsontoken.Escaped:
-			c.guess.AddString(string(jsontoken.AppendString(nil, text[from:to])))
-		}
+		c.shape.add(text, jsontoken.Value{Start: from, End: to, Kind: kind}, &s.objects)
 		at = to
 	}
 }
@@ -115,7 +110,7 @@ func (s *surveyor) column(name []byte, at int) (*candidate, *stream.Fault) {
 	case c == nil && len(s.columns) == maxColumns:
 		return nil, stream.Faultf(at, "there are more than %d keys; declare the columns that are needed", maxColumns)
 	case c == nil:
-		c = &candidate{name: string(name), guess: cell.GuessType(s.conventions)}
+		c = &candidate{name: string(name), shape: shape{conventions: s.conventions}}
 		s.columns, s.byName[string(lower)] = append(s.columns, c), c
 	case c.lastRow == s.rows:
 		return nil, stream.Faultf(at, "the keys %q and %q would be one column, as names ignore case; declare the columns", c.name, name)

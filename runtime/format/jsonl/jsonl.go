@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/internal/stream"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -23,12 +24,23 @@ func (format) Name() string { return "json" }
 func (format) Check(option, value string) error { return scan.CheckOption(option, value, "") }
 
 func (f format) Open(ctx context.Context, t *table.Table, files []table.File, each table.ForEach) (table.Source, error) {
-	textFiles, err := scan.NewFiles(files, t.Options)
+	text, err := f.newTable(t, files)
 	if err != nil {
 		return nil, err
 	}
-	text := &scan.Table{Fields: t.Fields, Inferred: t.Inferred, Files: textFiles, Syntax: newSyntax(t), Sizes: f.sizes}
 	return text.Open(ctx, each)
+}
+
+func (f format) newTable(t *table.Table, files []table.File) (*scan.Table, error) {
+	text, err := scan.NewTable(t, files, f.sizes)
+	if err != nil {
+		return nil, err
+	}
+	for i := range text.Files {
+		text.Files[i].Conventions.JSON = true
+	}
+	text.Syntax = newSyntax(t)
+	return text, nil
 }
 
 // A syntax maps keys to the fields of one table.
@@ -47,3 +59,5 @@ func newSyntax(t *table.Table) *syntax {
 
 // Boundary takes any line, because JSON escapes the line ends in its strings.
 func (*syntax) Boundary(int, []byte, bool) (int, bool) { return 0, true }
+
+func (*syntax) RecordLength(_ int, lines []byte) int { return stream.LineLength(lines) }

@@ -39,8 +39,25 @@ func TestCases(t *testing.T) {
 			Name: "inferred",
 			Text: `{"i":1,"f":1,"s":"1","d":"2026-01-31","n":[1],"z":null,"big":12345678901234567890}` + "\n" +
 				`{"F":0.5,"ok":true,"t":"2026-01-31T10:00:00Z"}`,
-			Inferred: "i BIGINT, f DOUBLE, s VARCHAR, d DATE, n VARCHAR, z VARCHAR, big VARCHAR, ok BOOLEAN, t TIMESTAMP",
+			Inferred: "i BIGINT, f DOUBLE, s VARCHAR, d DATE, n BIGINT[], z VARCHAR, big VARCHAR, ok BOOLEAN, t TIMESTAMP",
 			Rows:     rows("1|1|1|2026-01-31|[1]|∅|12345678901234567890|∅|∅", "∅|0.5|∅|∅|∅|∅|∅|1|2026-01-31 10:00:00"),
+		},
+		{
+			Name: "inferred nested",
+			Text: `{"s":{"x":1,"y":[1,2.5]},"l":[{"k":"2026-01-31"}],"mixed":{"x":1},"m":{"a":1,"A":"b"},"e":[]}` + "\n" +
+				`{"s":{"z":"007","X":null},"l":[null],"mixed":[1],"m":{}}`,
+			Inferred: "s STRUCT(x_BIGINT,_y_DOUBLE[],_z_VARCHAR), l STRUCT(k_DATE)[], mixed VARCHAR, m MAP(VARCHAR,_JSON), e VARCHAR[]",
+			Rows:     rows(`{'x': 1, 'y': [1.0, 2.5], 'z': NULL}|[{'k': 2026-01-31}]|{"x":1}|{a=1, A='"b"'}|[]`, `{'x': NULL, 'y': NULL, 'z': 007}|[NULL]|[1]|{}|∅`),
+		},
+		{
+			Name: "declared types", Fields: "j JSON, s STRUCT(a_INTEGER), t TIME, u UBIGINT, b BLOB, z TIMESTAMP_WITH_TIME_ZONE",
+			Text: `{"j":"a\n","s":{"other":1,"a":"2"},"t":"10:30:00","u":18446744073709551615,"b":"\\x00a","z":"2026-01-01T10:00:00+02:00"}`,
+			Rows: rows(`"a\n"|{'a': 2}|10:30:00|18446744073709551615|\x00a|2026-01-01 08:00:00+00`),
+		},
+		{Name: "a fraction in a list", Text: `{"a":[1]}` + "\n" + `{"a":[1.5]}`, Fields: "a INTEGER[]", Error: `t:2: column "a": "[1.5]" does not fit: 1.5 is not of the type INTEGER`},
+		{
+			Name: "skipping", Fields: "a BIGINT!, b DATE", Options: table.Options{"on_error": "skip"}, Rows: rows("1|∅", "5|∅"),
+			Text: "[\n{\"a\":1}\n{\"a\":2\n{}\n{\"a\":3,\"b\":4}\n{\"c\":\"\xe9\"}\n{\"a\":5}\n{\"a\":",
 		},
 
 		{Name: "bad value", Text: `{"a":1}` + "\n\n" + `{"a":1.5}`, Fields: ab, Error: `t:3: column "a": "1.5" is not a BIGINT`},

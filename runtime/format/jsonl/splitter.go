@@ -113,21 +113,24 @@ func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Faul
 
 func (s *splitter) Cells(i int, c *cell.Cells) {
 	c.Reset(s.lines, len(s.starts))
-	for row, start := range s.starts {
-		switch value := s.spans[row*len(s.wanted)+i]; value.kind {
-		case jsontoken.Missing, jsontoken.Null:
-			c.SetNull(row, start)
-		case jsontoken.Quoted:
-			c.Starts[row], c.Ends[row] = value.start+1, value.end-1
-		case jsontoken.Escaped:
-			content := s.lines[value.start+1 : value.end-1]
-			c.Starts[row] = value.start + 1
-			c.Ends[row] = value.start + 1 + uint32(len(jsontoken.AppendUnescaped(content[:0], content)))
+	whole := cell.TakesJSON(s.table.Fields[s.wanted[i]].Type)
+	spans, width, starts, ends := s.spans[i:], len(s.wanted), c.Starts[:len(s.starts)], c.Ends[:len(s.starts)]
+	for row := range starts {
+		switch value := &spans[row*width]; {
+		case value.kind <= jsontoken.Null:
+			c.SetNull(row, s.starts[row])
+		case value.kind < jsontoken.Quoted || whole:
+			starts[row], ends[row] = value.start, value.end
+		case value.kind == jsontoken.Quoted:
+			starts[row], ends[row] = value.start+1, value.end-1
 		default:
-			c.Starts[row], c.Ends[row] = value.start, value.end
+			content := s.lines[value.start+1 : value.end-1]
+			starts[row], ends[row] = value.start+1, value.start+1+uint32(len(jsontoken.AppendUnescaped(content[:0], content)))
 		}
 	}
 }
+
+func (s *splitter) Start(row int) int { return int(s.starts[row]) }
 
 // syntaxFault describes the wrong byte at a position, in the object at start.
 func syntaxFault(text []byte, start, at int) *stream.Fault {

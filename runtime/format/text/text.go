@@ -34,15 +34,15 @@ func (f format) Open(ctx context.Context, t *table.Table, files []table.File, ea
 	if len(t.Readable()) != 1 {
 		return nil, errors.New("table " + t.Name + ": " + errOneColumn.Error())
 	}
-	textFiles, err := scan.NewFiles(files, t.Options)
+	text, err := scan.NewTable(t, files, f.sizes)
 	if err != nil {
 		return nil, err
 	}
-	err = each(len(files), func(i int) error { return passMark(&textFiles[i]) })
+	err = each(len(files), func(i int) error { return passMark(&text.Files[i]) })
 	if err != nil {
 		return nil, err
 	}
-	text := &scan.Table{Fields: t.Fields, Files: textFiles, Syntax: syntax{}, Sizes: f.sizes}
+	text.Syntax = syntax{}
 	return text.Open(ctx, each)
 }
 
@@ -66,6 +66,7 @@ func passMark(f *scan.File) error {
 type syntax struct{}
 
 func (syntax) Boundary(int, []byte, bool) (int, bool) { return 0, true }
+func (syntax) RecordLength(_ int, lines []byte) int   { return stream.LineLength(lines) }
 func (syntax) NewSplitter([]int) scan.Splitter        { return new(splitter) }
 
 type splitter struct{ lines column.Strings }
@@ -94,5 +95,7 @@ func (s *splitter) Cells(_ int, c *cell.Cells) {
 	copy(c.Starts, s.lines.Starts)
 	copy(c.Ends, s.lines.Ends)
 }
+
+func (s *splitter) Start(row int) int { return int(s.lines.Starts[row]) }
 
 func (*splitter) Release() {}

@@ -53,9 +53,11 @@ func SkipValue(text []byte, at, depth int) (int, Kind) {
 		return at + len("null"), Null
 	case uint32(Word(text, at)) == 't'|'r'<<8|'u'<<16|'e'<<24:
 		return at + len("true"), Bare
+	case Word(text, at)<<24 == ('f'|'a'<<8|'l'<<16|'s'<<24|'e'<<32)<<24:
+		return at + len("false"), Bare
 	}
-	// The last three are not JSON, but Python writes them.
-	for _, name := range [...]string{"false", "NaN", "Infinity", "-Infinity"} {
+	// These are not JSON, but Python writes them.
+	for _, name := range [...]string{"NaN", "Infinity", "-Infinity"} {
 		if string(text[at:at+len(name)]) == name {
 			return at + len(name), Bare
 		}

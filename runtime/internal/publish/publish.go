@@ -6,14 +6,12 @@
 package publish
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -51,7 +49,7 @@ const idTime = "20060102T150405.000000"
 
 // Begin starts an output, which is one file or else a folder. The caller must call Close.
 func Begin(system storage.System, path string, single bool) (_ *Output, err error) {
-	id := strings.Replace(time.Now().UTC().Format(idTime), ".", "", 1) + rand.Text()[:6]
+	id := strings.Replace(time.Now().UTC().Format(idTime), ".", "", 1) + storage.RandomName()[:6]
 	o := &Output{system: system, path: strings.TrimSuffix(path, "/"), single: single, id: id, counts: map[string]int{}}
 	o.closing.SetLimit(atOnce)
 	if system == storage.Disk {
@@ -99,12 +97,14 @@ func below(folder, path string) string {
 	return strings.TrimPrefix(filepath.ToSlash(path[len(folder):]), "/")
 }
 
-// The mark tells our parts from those of other programs, with no manifest for readers to
-// trip over.
-var partName = regexp.MustCompile(`^part-(\d{8}T\w+-)?x?\d+-rddc\.\w+(\.gz|\.zst)?$`)
-
-// IsPart reports whether a name is that of a file that rddc wrote in a folder.
-func IsPart(name string) bool { return partName.MatchString(path.Base(name)) }
+// IsPart reports whether a name is that of a file that rddc wrote in a folder. The mark
+// tells it from the parts of other programs, with no manifest for readers to trip over.
+func IsPart(name string) bool {
+	stem, extension, _ := strings.Cut(path.Base(name), ".")
+	_, compression, _ := strings.Cut(extension, ".")
+	marked, _ := path.Match("part-*[0-9]-rddc", stem)
+	return marked && (compression == "" || compression == "gz" || compression == "zst")
+}
 
 // Create starts the next file in a folder of the output, or the only one. Closing it may
 // go on in the background, and then Commit reports what went wrong.

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -38,7 +37,7 @@ func newStaging(output string) (*staging, error) {
 	for !isFolder(near) && near != filepath.Dir(near) {
 		near = filepath.Dir(near)
 	}
-	name := stagingPrefix + rand.Text()
+	name := stagingPrefix + storage.RandomName()
 	s := &staging{output: output, folder: filepath.Join(near, name), inside: near == output}
 	if err := os.Mkdir(s.folder, 0o777); err != nil {
 		return nil, err
@@ -68,7 +67,7 @@ func removeAbandoned(folder string) {
 		}
 		if lock := lockFolder(other.Path); lock != nil {
 			// Where locks do not reach other machines, the rename makes a live job fail.
-			if doomed := filepath.Join(folder, stagingPrefix+rand.Text()); os.Rename(other.Path, doomed) == nil {
+			if doomed := filepath.Join(folder, stagingPrefix+storage.RandomName()); os.Rename(other.Path, doomed) == nil {
 				_ = os.RemoveAll(doomed)
 			}
 			_ = lock.Close()

@@ -21,16 +21,23 @@ func Faultf(at int, format string, args ...any) *Fault {
 // Locate returns the error "file:line: message". It reads the file again to count
 // the lines, which spares a scan that finds no fault from counting them.
 func (b *Buffer) Locate(fault *Fault) error {
-	var lines lineCounter
-	text, err := b.file.open(0, ToEnd)
-	if err == nil {
-		defer text.close()
-		_, err = io.Copy(&lines, io.LimitReader(text, b.offset+int64(fault.At)))
-	}
+	lines, err := b.file.LinesBefore(b.offset + int64(fault.At))
 	if err != nil {
 		return fmt.Errorf("%s: %s (finding the line: %w)", b.file.Path, fault.Message, err)
 	}
-	return fmt.Errorf("%s:%d: %s", b.file.Path, lines.count+1, fault.Message)
+	return fmt.Errorf("%s:%d: %s", b.file.Path, lines+1, fault.Message)
+}
+
+// LinesBefore counts the line ends before an offset.
+func (f File) LinesBefore(offset int64) (int64, error) {
+	text, err := f.open(0, ToEnd)
+	if err != nil {
+		return 0, err
+	}
+	defer text.close()
+	var lines lineCounter
+	_, err = io.Copy(&lines, io.LimitReader(text, offset))
+	return lines.count, err
 }
 
 type lineCounter struct {

@@ -31,7 +31,8 @@ const maxZstdWindow = 128 << 20
 // A File is a text file, perhaps compressed.
 type File struct {
 	table.File
-	Encoding encoding.Encoding // nil for UTF-8
+	Encoding    encoding.Encoding // nil for UTF-8
+	Compression string            // ".gz" or ".zst", for a file whose name has neither
 }
 
 // EncodingNamed returns the value for [File.Encoding] that a user means by name.
@@ -49,8 +50,24 @@ func EncodingNamed(name string) (encoding.Encoding, error) {
 	return e, nil
 }
 
-// Compressed reports whether the file's name says that it is compressed.
-func (f File) Compressed() bool { return f.Size > 0 && decompressor(f.Path) != nil }
+// CompressionNamed returns the value for [File.Compression] that a user means by name.
+func CompressionNamed(name string) (string, error) {
+	extension, ok := map[string]string{"": "", "auto": "", "none": "", "uncompressed": "", "gzip": ".gz", "zstd": ".zst"}[strings.ToLower(name)]
+	if !ok {
+		return "", fmt.Errorf("compression must be 'gzip', 'zstd' or 'none', not %q", name)
+	}
+	return extension, nil
+}
+
+// Compressed reports whether the file is.
+func (f File) Compressed() bool { return f.Size > 0 && f.decompressor() != nil }
+
+func (f File) decompressor() func(io.Reader) (io.ReadCloser, error) {
+	if named := decompressor(f.Path); named != nil {
+		return named
+	}
+	return decompressor(f.Compression)
+}
 
 // Seekable reports whether reading can begin at an offset without reading all
 // that comes before it.
@@ -93,7 +110,7 @@ func (f File) open(from, to int64) (*text, error) {
 	}
 	t := &text{Reader: newSection(file, 0, f.Size), file: file}
 	if f.Compressed() {
-		if t.decompressor, err = decompressor(f.Path)(bufio.NewReaderSize(t.Reader, glimpse)); err != nil {
+		if t.decompressor, err = f.decompressor()(bufio.NewReaderSize(t.Reader, glimpse)); err != nil {
 			_ = file.Close()
 			return nil, fmt.Errorf("%s: %w", f.Path, err)
 		}

@@ -30,7 +30,7 @@ func Write(t require.TestingT, dir, name, content string) table.File {
 }
 
 // Fields parses a list such as "id BIGINT!, note VARCHAR", where ! is NOT NULL
-// and DECIMAL has 12 digits, 2 of them after the point.
+// and DECIMAL has 12 digits, 2 of them after the point. In a type, _ is a space.
 func Fields(list string) []table.Field {
 	var fields []table.Field
 	for item := range strings.SplitSeq(list, ", ") {
@@ -40,10 +40,8 @@ func Fields(list string) []table.Field {
 		}
 		name, notNull := strings.CutSuffix(item[space+1:], "!")
 		t := value.DecimalOf(12, 2)
-		for kind := value.Boolean; kind <= value.Interval; kind++ {
-			if (value.Type{Kind: kind}).String() == name {
-				t = value.Type{Kind: kind}
-			}
+		if name != "DECIMAL" {
+			t = value.MustType(strings.ReplaceAll(name, "_", " "))
 		}
 		fields = append(fields, table.Field{Name: item[:space], Type: t, NotNull: notNull})
 	}
@@ -68,7 +66,7 @@ func Open(t *table.Table, files ...table.File) (source table.Source, err error) 
 		}
 		t.Inferred = true
 	}
-	return t.Format.Open(context.Background(), t, files, InOrder)
+	return t.Format.Open(context.Background(), t, files, table.InTurn)
 }
 
 // Scan visits each batch of a source.
@@ -123,6 +121,8 @@ func Text(v *column.Vector, t value.Type, row int) string {
 		return Null
 	case t.Kind == value.Varchar:
 		return strings.Clone(v.Strings.At(row))
+	case t.Kind > value.Opaque:
+		return string(v.AppendText(nil, row, t))
 	case t.IsFloat():
 		return strconv.FormatFloat(v.Floats[row], 'g', -1, 64)
 	case t.Kind == value.Date:

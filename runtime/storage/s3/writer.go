@@ -3,7 +3,6 @@ package s3
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
 	"time"
 
@@ -37,7 +36,7 @@ type writer struct {
 }
 
 func (s *system) Create(path string) (storage.Writer, error) {
-	w := &writer{system: s, path: path, mark: rand.Text()}
+	w := &writer{system: s, path: path, mark: storage.RandomName()}
 	w.bucket, w.key = split(path)
 	w.sending, w.failed = errgroup.WithContext(s.ctx)
 	w.sending.SetLimit(partsAtOnce)

@@ -3,6 +3,7 @@
 package cell
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -38,16 +39,38 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // cannot read are left to the parsers of package value, which define the meaning.
 type Builder struct {
 	Cells
-	ints   []int64
-	floats []float64
-	wides  []value.Int128
-	scales []uint8  // see plainNumbers
-	rest   []uint32 // the rows left by the tight loop
+
+	// A Tolerant builder goes on past the rows that it refuses, and lists them all.
+	Tolerant bool
+	Refused  []int
+
+	strings column.Strings
+	ints    []int64
+	floats  []float64
+	wides   []value.Int128
+	scales  []uint8  // see plainNumbers
+	rest    []uint32 // the rows left by the tight loop
 }
 
 // Build sets v to the cells as p reads them. It returns the first row that p
 // refuses, or -1.
 func (b *Builder) Build(p *Parser, v *column.Vector) int {
+	b.Refused = b.Refused[:0]
+	if bad := b.build(p, v); len(b.Refused) == 0 {
+		return bad
+	}
+	return b.Refused[0]
+}
+
+// refuse reports whether building ends at a bad row.
+func (b *Builder) refuse(row int) bool {
+	if b.Tolerant {
+		b.Refused = append(b.Refused, row)
+	}
+	return !b.Tolerant
+}
+
+func (b *Builder) build(p *Parser, v *column.Vector) int {
 	*v = column.Vector{}
 	if b.AnyNull {
 		v.Nulls = b.Nulls
@@ -64,6 +87,9 @@ func (b *Builder) Build(p *Parser, v *column.Vector) int {
 		v.Wides = b.wides
 		return parseRest(b, b.wides, p.parseWide)
 	}
+	if p.Type.Kind != value.Varchar {
+		return b.buildStrings(p, v)
+	}
 	v.Strings = b.Strings
 	return -1
 }
@@ -73,9 +99,11 @@ func (b *Builder) buildInts(p *Parser, v *column.Vector) int {
 	switch kind := p.Type.Kind; {
 	case p.Type.IsNumeric():
 		b.plainScaled(p)
+	case kind == value.Boolean:
+		b.plainBooleans()
 	case kind == value.Date && p.layouts == nil:
 		b.plainDates()
-	case kind == value.Timestamp && p.layouts == nil:
+	case (kind == value.Timestamp || kind == value.TimestampTZ) && p.layouts == nil:
 		b.plainTimestamps()
 	default:
 		b.leaveAll()
@@ -91,6 +119,19 @@ func (b *Builder) buildInts(p *Parser, v *column.Vector) int {
 	return -1
 }
 
+// plainBooleans reads true and false, with no branch on which of them a row has.
+func (b *Builder) plainBooleans() {
+	const t, f = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24 | 4<<56, 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32 | 5<<56
+	b.rest = b.rest[:0]
+	for i, start := range b.Starts {
+		length := uint64(min(b.Ends[i]-start, 7))
+		w := binary.LittleEndian.Uint64(b.Data[start:][:8])&(1<<(8*length)-1) | length<<56
+		if b.ints[i] = int64(5 - length); min(w^t, w^f) != 0 {
+			b.rest = append(b.rest, uint32(i))
+		}
+	}
+}
+
 // leaveAll stands in for the tight loop of a type that has none.
 func (b *Builder) leaveAll() {
 	b.rest = resize(b.rest, b.Len())
@@ -104,7 +145,7 @@ func parseRest[T any](b *Builder, out []T, parse func(string) (T, error)) int {
 		var v T
 		if !b.Nulls[i] {
 			var err error
-			if v, err = parse(b.At(int(i))); err != nil {
+			if v, err = parse(b.At(int(i))); err != nil && b.refuse(int(i)) {
 				return int(i)
 			}
 		}

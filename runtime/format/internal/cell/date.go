@@ -79,13 +79,6 @@ func plainTimestamp(text []byte) (micros int64, ok bool) {
 	if fraction[0] != '.' || len(fraction) == 1 || len(fraction) > len(".ffffff") {
 		return 0, false
 	}
-	unit := int64(1e6)
-	for _, c := range fraction[1:] {
-		if c-'0' > 9 {
-			return 0, false
-		}
-		unit /= 10
-		micros += int64(c-'0') * unit
-	}
-	return micros, true
+	digits := (binary.LittleEndian.Uint64(fraction[1:9]) ^ zeros) & (1<<(8*(len(fraction)-1)) - 1)
+	return micros + int64(eightDigits(digits<<16)), nonDigits(digits) == 0
 }

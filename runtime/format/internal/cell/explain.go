@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rddc/rddc/runtime/internal/jsonvalue"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -15,23 +16,31 @@ func (p *Parser) Explain(text string, c Conventions) string {
 	if strings.HasPrefix(p.Type.String(), "I") {
 		reason = "is not an " + p.Type.String()
 	}
+	if p.Type.IsNested() {
+		reason = fmt.Sprintf("does not fit %.100s", p.Type)
+		if misfit, ok := errors.AsType[*jsonvalue.Misfit](p.check(text)); ok {
+			reason = "does not fit: " + misfit.Reason
+		}
+	}
 	if p.format != "" {
 		reason += fmt.Sprintf(" in the format '%s'", p.format)
 	}
 	if p.Type.IsNumeric() && errors.Is(p.check(text), value.ErrRange) {
 		reason = "is out of range for " + p.Type.String()
 	}
-	if p.Exact {
+	if p.Exact && p.Type.IsNested() {
+		reason += "; the type was inferred from the first rows"
+	} else if p.Exact {
 		reason += ", the type inferred from the first rows"
 	}
-	if advice := p.advice(text, c); advice != "" {
-		return reason + "; " + advice
-	}
-	return reason
+	return reason + "; " + p.advice(text, c)
 }
 
 func (p *Parser) advice(text string, c Conventions) string {
-	option := strings.ToLower(p.Type.String()) + "format"
+	option := "dateformat"
+	if p.Type.IsTimestamp() {
+		option = "timestampformat"
+	}
 	var formats []string
 	for _, s := range c.Spellings(p.Type) {
 		if s.format != "" && (&Parser{Type: p.Type, Spelling: s}).Accepts(text) {
@@ -46,10 +55,10 @@ func (p *Parser) advice(text string, c Conventions) string {
 		return fmt.Sprintf("if %q marks decimals and not thousands, set OPTIONS (decimal_separator '%[1]c')", other.point())
 	case p.Exact:
 		return "declare the table's columns to choose another"
-	case (p.Type.Kind == value.Date || p.Type.Kind == value.Timestamp) && p.format == "":
+	case (p.Type.Kind == value.Date || p.Type.IsTimestamp()) && p.format == "":
 		return "for another spelling, set the option " + option
 	case p.Type.IsNumeric() && strings.ContainsAny(strings.TrimSpace(text), ", '\u00a0\u202f$€£%"):
 		return "numbers cannot have thousands separators or units, so read the column as VARCHAR and convert it"
 	}
-	return ""
+	return "to pass over such rows, set OPTIONS (on_error 'skip')"
 }

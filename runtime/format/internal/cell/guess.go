@@ -9,6 +9,8 @@ import (
 
 // A Guess narrows down a column's type and spelling by seeing its values.
 type Guess struct {
+	Tolerant bool // of a value that no candidate reads
+
 	candidates []*Parser // those that have read every value, best first
 	values     bool      // there has been one
 	sureComma  bool      // one had a comma that cannot be setting thousands apart
@@ -17,7 +19,7 @@ type Guess struct {
 // GuessType returns a Guess among the types that are inferred.
 func GuessType(c Conventions) *Guess {
 	g := &Guess{}
-	for _, kind := range []value.Kind{value.Boolean, value.BigInt, value.Double, value.Date, value.Timestamp} {
+	for _, kind := range []value.Kind{value.Boolean, value.BigInt, value.Double, value.Date, value.Timestamp, value.TimestampTZ, value.Time} {
 		g.consider(value.Type{Kind: kind}, true, c)
 	}
 	return g
@@ -39,16 +41,19 @@ func (g *Guess) consider(t value.Type, exact bool, c Conventions) {
 
 // Add takes a value into account.
 func (g *Guess) Add(text string) {
+	if g.Tolerant && !slices.ContainsFunc(g.candidates, func(p *Parser) bool { return p.Accepts(text) }) {
+		return
+	}
 	g.values = true
 	g.candidates = slices.DeleteFunc(g.candidates, func(p *Parser) bool { return !p.Accepts(text) })
 	g.sureComma = g.sureComma || hasDecimalComma(text)
 }
 
 // AddString is Add for a value that its file marks as a string. Only dates and
-// timestamps have no other way to be written.
+// times have no other way to be written.
 func (g *Guess) AddString(text string) {
 	g.candidates = slices.DeleteFunc(g.candidates, func(p *Parser) bool {
-		return p.Type.Kind != value.Date && p.Type.Kind != value.Timestamp
+		return p.Type.IsNumeric() || p.Type.Kind == value.Boolean
 	})
 	g.Add(text)
 }

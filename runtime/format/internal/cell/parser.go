@@ -2,6 +2,7 @@ package cell
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,7 +22,9 @@ type Parser struct {
 	// change a value at all: drop a leading zero, a digit, a time or a zone.
 	Exact bool
 	Spelling
+	Within Conventions // of the file, which a nested type needs
 
+	nested  *nestedParser
 	recent  int // the layout that matched last
 	scratch []byte
 }
@@ -37,6 +40,8 @@ func (p *Parser) check(text string) (err error) {
 		_, err = p.parseFloat(text)
 	case value.Wides:
 		_, err = p.parseWide(text)
+	default:
+		_, err = p.parseString(text)
 	}
 	return err
 }
@@ -44,18 +49,20 @@ func (p *Parser) check(text string) (err error) {
 func (p *Parser) parseInt(text string) (int64, error) {
 	text = strings.TrimSpace(text)
 	switch kind := p.Type.Kind; {
-	case kind == value.Date || kind == value.Timestamp:
+	case kind == value.Date || p.Type.IsTimestamp():
 		return p.parseTime(text)
 	case kind == value.Boolean && p.Exact && !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false"):
 		return 0, value.ErrSyntax
-	case kind == value.Boolean:
+	case kind == value.Time && p.Exact && !isPlainClock(text):
+		return 0, errLossy
+	case kind == value.Boolean, kind == value.Time:
 		return value.ParseLayoutInt(text, p.Type)
 	}
 	text, err := p.number(text)
 	if err != nil {
 		return 0, err
 	}
-	if p.Type.IsInteger() && (!isWhole(text) || p.Exact && !isInteger(text)) {
+	if (p.Type.IsInteger() || p.Type.IsUnsigned()) && (!isWhole(text) || p.Exact && !isInteger(text)) {
 		return 0, value.ErrSyntax
 	}
 	return value.ParseLayoutInt(text, p.Type)
@@ -74,9 +81,11 @@ func (p *Parser) parseFloat(text string) (float64, error) {
 }
 
 func (p *Parser) parseWide(text string) (value.Int128, error) {
-	if p.Type.Kind == value.Interval {
-		span, err := value.ParseInterval(text)
-		return span.Bits(), err
+	if p.Type.IsUnsigned() && !isWhole(strings.TrimSpace(text)) {
+		return value.Int128{}, value.ErrSyntax
+	}
+	if p.Type.Kind != value.Decimal {
+		return value.ParseLayoutWide(strings.TrimSpace(text), p.Type)
 	}
 	text, err := p.number(strings.TrimSpace(text))
 	if err != nil {
@@ -102,15 +111,17 @@ func (p *Parser) number(text string) (string, error) {
 	}
 	p.scratch = append(p.scratch[:0], text...)
 	p.scratch[comma] = '.'
-	return unsafe.String(&p.scratch[0], len(text)), nil
+	return view(p.scratch), nil
 }
+
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 func (p *Parser) parseTime(text string) (int64, error) {
 	if p.layouts != nil {
 		return p.parseLayouts(text)
 	}
 	// CAST takes 01/02/24 for a day in the year 1.
-	if n := leadingDigits(text); n == 1 || n == 2 || p.Exact && n != 4 {
+	if n := leadingDigits(text); n == 1 || n == 2 || p.Exact && (n != 4 || strings.HasPrefix(text[n:], " ")) {
 		return 0, value.ErrSyntax
 	}
 	n, err := value.ParseLayoutInt(text, p.Type)
@@ -131,7 +142,10 @@ func (p *Parser) parseLayouts(text string) (int64, error) {
 			return int64(days), err
 		default:
 			micros, err := value.MicrosOf(t)
-			return int64(micros), err
+			if err != nil {
+				return 0, err
+			}
+			return micros.In(p.Type)
 		}
 	}
 	return 0, value.ErrSyntax
@@ -192,6 +206,11 @@ func holds(f float64, text string) bool {
 	return true
 }
 
+// isPlainClock is true of 12:30:00 and 12:30:00.25, but not of 12:30, which may be minutes.
+func isPlainClock(text string) bool {
+	return 8 <= len(text) && len(text) <= 15 && text[2] == ':' && text[5] == ':' && strings.Trim(text, "0123456789:.") == ""
+}
+
 // losesClock reports whether a date or timestamp that CAST has read says more
 // than the kind can hold: a time of day, nanoseconds or a zone other than UTC.
 func losesClock(text string, kind value.Kind) bool {
@@ -205,9 +224,6 @@ func losesClock(text string, kind value.Kind) bool {
 	clock := text[end+1:]
 	zone := strings.TrimLeft(clock, "0123456789:.")
 	_, fraction, _ := strings.Cut(clock[:len(clock)-len(zone)], ".")
-	switch strings.TrimSpace(zone) {
-	case "", "Z", "UTC", "+00", "+0000", "+00:00":
-		return len(strings.TrimRight(fraction, "0")) > 6
-	}
-	return true
+	utc := slices.Contains([]string{"", "Z", "UTC", "+00", "+0000", "+00:00"}, strings.TrimSpace(zone))
+	return !utc && kind != value.TimestampTZ || len(strings.TrimRight(fraction, "0")) > 6
 }

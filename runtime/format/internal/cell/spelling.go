@@ -37,6 +37,15 @@ const (
 type Conventions struct {
 	Point                       Point
 	DateFormat, TimestampFormat string // accepted by CheckFormat, or empty
+	JSON                        bool
+
+	fixed bool // no spelling is guessed
+}
+
+// Nested returns the conventions inside a nested value.
+func (c Conventions) Nested() Conventions {
+	c.fixed = true
+	return c
 }
 
 // Spellings returns the spellings that a column of type t may be in. The first
@@ -49,13 +58,14 @@ func (c Conventions) Spellings(t value.Type) []Spelling {
 		return []Spelling{{}, {decimalComma: true}}
 	case t.Kind == value.Date && c.DateFormat != "":
 		return []Spelling{spellingOf(c.DateFormat, "")}
-	case t.Kind == value.Date:
+	case t.Kind == value.Date && !c.fixed:
 		return usualDates()
-	case t.Kind == value.Timestamp && c.TimestampFormat != "":
+	case t.IsTimestamp() && c.TimestampFormat != "":
 		return []Spelling{spellingOf(c.TimestampFormat, "")}
-	case t.Kind == value.Timestamp && c.DateFormat != "":
+	case c.fixed:
+	case t.IsTimestamp() && c.DateFormat != "":
 		return []Spelling{{}, spellingOf(c.DateFormat, usualClocks...)}
-	case t.Kind == value.Timestamp:
+	case t.IsTimestamp():
 		return usualTimestamps()
 	}
 	return []Spelling{{}}

@@ -8,12 +8,12 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/stream"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -54,20 +54,18 @@ func Encoding(s Syntax, options table.Options, others string) (table.Encoding, e
 		}
 	}
 	e := &encoding{Syntax: s}
-	switch strings.ToLower(options["compression"]) {
-	case "", "none", "uncompressed", "auto":
-		return e, nil
-	case "gzip":
-		e.Syntax.Extension, e.newCompressor = s.Extension+".gz", func() compressor { return gzip.NewWriter(nil) }
-	case "zstd":
-		e.Syntax.Extension, e.newCompressor = s.Extension+".zst", func() compressor {
+	extension, err := stream.CompressionNamed(options["compression"])
+	switch e.Syntax.Extension += extension; extension {
+	case ".gz":
+		e.newCompressor = func() compressor { return gzip.NewWriter(nil) }
+	case ".zst":
+		e.newCompressor = func() compressor {
 			w, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(segmentBytes), zstd.WithZeroFrames(true)) // the options are valid
 			return w
 		}
 	default:
-		return nil, fmt.Errorf("compression must be 'gzip', 'zstd' or 'none', not %q", options["compression"])
+		return e, err
 	}
-	var err error
 	e.Syntax.Header, err = compress(e.newCompressor(), nil, s.Header)
 	return e, err
 }

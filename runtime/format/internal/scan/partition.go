@@ -32,6 +32,7 @@ type source struct {
 
 // Open cuts large files into partitions and gathers small ones.
 func (t *Table) Open(ctx context.Context, each table.ForEach) (table.Source, error) {
+	t.log = table.SkipLogOf(ctx)
 	pieces := t.evenPieces()
 	err := each(len(pieces), func(i int) (err error) {
 		if p := &pieces[i]; p.from > t.Files[p.file].Start {

@@ -1,12 +1,14 @@
 package scan
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 // A reader yields the batches of a partition.
@@ -15,6 +17,8 @@ type reader struct {
 	columns []*columnReader // one for each distinct field
 	outputs []*columnReader // one for each column of the batch
 	batch   column.Batch
+
+	problems map[int]problem // of the batch's rows, if bad ones are skipped
 }
 
 // A columnReader converts one field.
@@ -33,7 +37,11 @@ var builders = sync.Pool{New: func() any { return new(cell.Builder) }}
 func (t *Table) newReader(pieces []piece, fields []int) *reader {
 	r := &reader{batch: column.Batch{Columns: make([]column.Vector, len(fields))}}
 	var distinct []int
-	for _, field := range fields {
+	converted := fields
+	if t.skipsBad { // which rows there are must not depend on the query
+		converted, r.problems = slices.Concat(fields, (&table.Table{Fields: t.Fields}).Readable()), map[int]problem{}
+	}
+	for _, field := range converted {
 		i := slices.Index(distinct, field)
 		if i < 0 {
 			i, distinct = len(distinct), append(distinct, field)
@@ -41,34 +49,44 @@ func (t *Table) newReader(pieces []piece, fields []int) *reader {
 		}
 		r.outputs = append(r.outputs, r.columns[i])
 	}
-	r.records = records{table: t, splitter: t.Syntax.NewSplitter(distinct), pieces: pieces}
+	r.outputs = r.outputs[:len(fields)]
+	r.records = records{logged: true, table: t, splitter: t.Syntax.NewSplitter(distinct), pieces: pieces}
 	return r
 }
 
 func (r *reader) Next() (*column.Batch, error) {
-	rows, err := r.next()
-	if rows == 0 {
-		return nil, err
+	for r.batch.Rows = 0; r.batch.Rows == 0; {
+		rows, err := r.next()
+		if rows == 0 {
+			return nil, err
+		}
+		if err := r.convertAll(); err != nil {
+			return nil, err
+		}
+		r.batch.Rows = r.dropRefused(rows)
 	}
+	for i, c := range r.outputs {
+		r.batch.Columns[i] = c.vector
+	}
+	return &r.batch, nil
+}
+
+func (r *reader) convertAll() error {
 	var first *stream.Fault
 	for i, c := range r.columns {
 		r.splitter.Cells(i, &c.builder.Cells)
 		fault, err := r.convert(c)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if fault != nil && (first == nil || fault.At < first.At) {
 			first = fault
 		}
 	}
 	if first != nil {
-		return nil, r.buffer.Locate(first)
+		return r.buffer.Locate(first)
 	}
-	r.batch.Rows = rows
-	for i, c := range r.outputs {
-		r.batch.Columns[i] = c.vector
-	}
-	return &r.batch, nil
+	return nil
 }
 
 // convert builds c's vector from its cells. It looks for another spelling only
@@ -77,9 +95,10 @@ func (r *reader) convert(c *columnReader) (*stream.Fault, error) {
 	field, conventions, b := r.table.Fields[c.field], r.table.Files[r.file].Conventions, c.builder
 	if c.file != r.file {
 		spellings := conventions.Spellings(field.Type)
-		c.parser = cell.Parser{Type: field.Type, Exact: r.table.Inferred, Spelling: spellings[0]}
+		c.parser = cell.Parser{Type: field.Type, Exact: r.table.Inferred, Spelling: spellings[0], Within: conventions}
 		c.file, c.settled = r.file, len(spellings) == 1
 	}
+	b.Tolerant = r.table.skipsBad
 	bad := b.Build(&c.parser, &c.vector)
 	if bad >= 0 && !c.settled {
 		spelling, err := r.table.spelling(r.file, c.field, &c.parser)
@@ -90,16 +109,46 @@ func (r *reader) convert(c *columnReader) (*stream.Fault, error) {
 		bad = b.Build(&c.parser, &c.vector)
 	}
 	if field.NotNull && b.AnyNull {
-		if null := slices.Index(b.Nulls, true); bad < 0 || null < bad {
-			return stream.Faultf(int(b.Starts[null]), "column %q is NOT NULL, but has no value here", field.Name), nil
+		for row, null := range b.Nulls {
+			if null && b.Tolerant {
+				r.noteProblem(c, row)
+			} else if null && (bad < 0 || row < bad) {
+				bad = row
+			}
 		}
 	}
-	if bad >= 0 {
-		text := b.At(bad)
-		return stream.Faultf(int(b.Starts[bad]), "column %q: %s %s",
-			field.Name, stream.Excerpt(text), c.parser.Explain(text, conventions)), nil
+	for _, row := range b.Refused {
+		r.noteProblem(c, row)
 	}
-	return nil, nil
+	if bad < 0 || b.Tolerant {
+		return nil, nil
+	}
+	return stream.Faultf(int(b.Starts[bad]), "%s", r.describe(c, bad)), nil
+}
+
+// noteProblem keeps the problem of a row's first bad column, if anyone will read it.
+func (r *reader) noteProblem(c *columnReader, row int) {
+	if known, ok := r.problems[row]; !ok || c.field < known.field {
+		known = problem{field: c.field}
+		if r.table.rejects != "" || r.piece.Bad == 0 {
+			known.message = r.describe(c, row)
+		}
+		r.problems[row] = known
+	}
+}
+
+type problem struct {
+	field   int
+	message string
+}
+
+func (r *reader) describe(c *columnReader, row int) string {
+	name := r.table.Fields[c.field].Name
+	if c.builder.Nulls[row] {
+		return fmt.Sprintf("column %q is NOT NULL, but has no value here", name)
+	}
+	text := c.builder.At(row)
+	return fmt.Sprintf("column %q: %s %s", name, stream.Excerpt(text), c.parser.Explain(text, r.table.Files[r.file].Conventions))
 }
 
 func (r *reader) Close() error {

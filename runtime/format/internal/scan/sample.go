@@ -38,6 +38,7 @@ func (t *Table) spelling(file, field int, p *cell.Parser) (cell.Spelling, error)
 		return known.(cell.Spelling), nil
 	}
 	guess, splitter := cell.GuessSpelling(p, t.Files[file].Conventions), t.Syntax.NewSplitter([]int{field})
+	guess.Tolerant = t.skipsBad
 	var cells cell.Cells
 	_, err := t.Sample(context.Background(), file, splitter, SampleRows, func() {
 		splitter.Cells(0, &cells)

@@ -3,7 +3,6 @@
 package scan
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
@@ -16,6 +15,8 @@ type Syntax interface {
 	// Boundary returns the start of some record in lines, which begin after a
 	// line end anywhere in a file. It fails if lines do not prove any start.
 	Boundary(file int, lines []byte, last bool) (at int, ok bool)
+	// RecordLength returns that of the first of lines, or of its first line if it has no end.
+	RecordLength(file int, lines []byte) int
 	// NewSplitter returns a Splitter of the given fields, which are distinct.
 	NewSplitter(fields []int) Splitter
 }
@@ -29,6 +30,8 @@ type Splitter interface {
 	// Cells sets c to those rows' cells of the splitter's field i. It may rewrite
 	// them in place, and so is called once for each field.
 	Cells(i int, c *cell.Cells)
+	// Start returns where one of those rows begins.
+	Start(row int) int
 	// Release ends the splitter's life.
 	Release()
 }
@@ -51,42 +54,16 @@ var DefaultSizes = Sizes{Partition: 8 << 20, Batch: 128 << 10}
 
 // A Table is a table of text files, before it is partitioned.
 type Table struct {
+	Name     string
 	Fields   []table.Field
 	Inferred bool
 	Files    []File
 	Syntax   Syntax
 	Sizes    Sizes
 
+	skipsBad bool
+	rejects  string
+	log      *table.SkipLog
+
 	spellings sync.Map // of fileField to cell.Spelling
-}
-
-// CheckOption does the work of table.Format.Check for the options that all text
-// formats take. Others lists the format's own, for the message.
-func CheckOption(option, value, others string) error {
-	switch option {
-	case "encoding":
-		_, err := stream.EncodingNamed(value)
-		return err
-	case "dateformat", "timestampformat":
-		return cell.CheckFormat(value)
-	}
-	return fmt.Errorf("unknown option %q; the options are %sdateformat, timestampformat and encoding", option, others)
-}
-
-// NewFiles applies to files the options that all text formats take.
-func NewFiles(files []table.File, options table.Options) ([]File, error) {
-	var like File
-	if name, ok := options["encoding"]; ok {
-		var err error
-		if like.Encoding, err = stream.EncodingNamed(name); err != nil {
-			return nil, err
-		}
-	}
-	like.Conventions = cell.Conventions{DateFormat: options["dateformat"], TimestampFormat: options["timestampformat"]}
-	out := make([]File, len(files))
-	for i, file := range files {
-		out[i] = like
-		out[i].File.File = file
-	}
-	return out, nil
 }

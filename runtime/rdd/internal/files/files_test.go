@@ -206,7 +206,7 @@ func TestText(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(dir, "out.txt"))
 	require.NoError(t, err)
 	assert.Equal(t, "a\n\nb c\n", string(text))
-	assert.ErrorContains(t, f.write(dir, "x"), fmt.Sprintf(`writing %s: the folder holds "out.txt", which rddc did not write`, dir))
+	assert.ErrorContains(t, f.write(dir, "x"), fmt.Sprintf(`writing %s: the folder holds "out/part-00000-rddc.txt", which is in a folder that is no partition`, dir))
 }
 
 func TestMissingInput(t *testing.T) {

@@ -209,17 +209,17 @@ func TestParquetBoundsAreSafeToPruneBy(t *testing.T) {
 		X float64
 		S string
 	}
-	path := filepath.Join(t.TempDir(), "out.parquet")
+	path := filepath.Join(t.TempDir(), "out")
 	rows := make([]row, 32) // two in each partition
 	copy(rows, []row{{1, "a"}, {math.NaN(), "b"}, {1, "a"}, {2, strings.Repeat("z", 300)}})
 	require.NoError(t, parquetOf[row]().write(path, rows...))
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	file, err := parquet.OpenFile(strings.NewReader(string(text)), int64(len(text)))
-	require.NoError(t, err)
 	var bounded []bool
-	for _, group := range file.Metadata().RowGroups[:2] {
-		for _, c := range group.Columns {
+	for _, name := range []string{"part-00000-rddc.parquet", "part-00001-rddc.parquet"} {
+		text, err := os.ReadFile(filepath.Join(path, name))
+		require.NoError(t, err)
+		file, err := parquet.OpenFile(strings.NewReader(string(text)), int64(len(text)))
+		require.NoError(t, err)
+		for _, c := range file.Metadata().RowGroups[0].Columns {
 			bounded = append(bounded, c.MetaData.Statistics.MaxValue != nil)
 			assert.Zero(t, c.ColumnIndexOffset)
 		}

@@ -47,7 +47,7 @@ func Save[T any](d rdd.Dataset[T], path string, format table.OutputFormat, optio
 	lineage, err := d.RDD()
 	if err == nil {
 		target.FilePerTask = target.FileSize == 0
-		_, err = output.Write(d.Ctx().Context(), d.Ctx().Run().Engine, target, lineage, fill)
+		_, err = output.Write(d.Ctx().Run(), target, lineage, fill)
 	}
 	return err
 }

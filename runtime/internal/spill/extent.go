@@ -1,0 +1,40 @@
+package spill
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+)
+
+// An Extent is some bytes in a file, for a caller that has its own encoding.
+type Extent struct {
+	Size int
+
+	file *file
+	at   int64
+	sum  uint64
+}
+
+// Store writes bytes to a file, whatever the budget has room for.
+func (s *Space) Store(data []byte) (Extent, error) {
+	f, at, err := s.reserve(len(data))
+	if err == nil {
+		_, err = f.WriteAt(data, at)
+		err = f.explain(err)
+	}
+	return Extent{len(data), f, at, xxh3.Hash(data)}, err
+}
+
+// AppendTo reads the bytes back.
+func (e Extent) AppendTo(data []byte) ([]byte, error) {
+	data = slices.Grow(data, e.Size)[:len(data)+e.Size]
+	read := data[len(data)-e.Size:]
+	if _, err := e.file.ReadAt(read, e.at); err != nil {
+		return nil, fmt.Errorf("cannot read back the rows that were kept in %s: %w", e.file.dir, err)
+	}
+	if xxh3.Hash(read) != e.sum {
+		return nil, fmt.Errorf("rows that were kept in %s came back damaged; check that disk", e.file.dir)
+	}
+	return data, nil
+}
