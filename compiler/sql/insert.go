@@ -14,7 +14,7 @@ import (
 )
 
 // readingOptions say nothing of how a table's files look.
-var readingOptions = []string{"parallel", "keep_empty_rows", "on_error", "rejects", "union_by_name", hive.Option}
+var readingOptions = []string{"parallel", "keep_empty_rows", "on_error", "ignore_errors", "rejects", "union_by_name", hive.Option}
 
 func (s *script) insert(st *shell.Insert, b *binder, r relation) (relation, *ir.Write) {
 	t := s.writable(st.Name)

@@ -89,6 +89,9 @@ func (st *CreateTable) locate(path lex.Token) {
 var implied = strings.Fields("auto_detect=true auto_detect=false format=newline_delimited format=auto inferschema=true mode=failfast")
 
 func (st *CreateTable) addOption(o Option) {
+	if o.Name.Key() == "mode" && o.Value.Key() == "dropmalformed" {
+		o.Name.Text, o.Value.Text = "on_error", "skip"
+	}
 	if !slices.Contains(implied, o.Name.Key()+"="+o.Value.Key()) {
 		st.Options = append(st.Options, o)
 	}
