@@ -111,7 +111,9 @@ func (g *Generator) grouping(s scope, ks []kind) (clauses string, after scope) {
 	switch {
 	case len(after.own) > 0 && g.chance(25):
 		clauses = " GROUP BY " + g.groupingSets(after.own)
-		after.own = append(after.own, column{"grouping(" + join(after.own, column.text) + ")", small})
+		if len(s.outer) == 0 { // in a correlated subquery DuckDB gives NULL for the total of no rows
+			after.own = append(after.own, column{"grouping(" + join(after.own, column.text) + ")", small})
+		}
 	case len(after.own) > 0:
 		clauses = " GROUP BY " + join(after.own, column.text)
 	}
