@@ -65,7 +65,7 @@ func missingKey(t *table.Table, files []table.File, field table.Field) error {
 		return !slices.ContainsFunc(Levels(f.Path), func(l Level) bool { return fieldNamed([]table.Field{field}, l.Key) == 0 })
 	}
 	folder, _ := storage.Split(files[max(0, slices.IndexFunc(files, lacks))].Path)
-	return fmt.Errorf("%s: table %s is partitioned by %s, but the files here are in no folder named %[3]s=...", folder, t.Name, field.Name)
+	return fmt.Errorf("%s: table %s is partitioned by %s, but the files here are in no folder named %[3]s=VALUE", folder, t.Name, field.Name)
 }
 
 // A group is neighbouring files that have the same values.

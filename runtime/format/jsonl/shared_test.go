@@ -22,7 +22,7 @@ func TestEarthquakes(t *testing.T) {
 	quakes := &table.Table{Format: Format}
 	source, err := texttest.Open(quakes, files...)
 	require.NoError(t, err)
-	assert.Equal(t, value.MustType(`STRUCT("type" VARCHAR, coordinates DOUBLE[])`), quakes.Fields[2].Type)
+	assert.Equal(t, value.MustType(`STRUCT(type VARCHAR, coordinates DOUBLE[])`), quakes.Fields[2].Type)
 	properties := quakes.Fields[1].Type
 	rows, felt, strongest := 0, 0, 0.0
 	require.NoError(t, texttest.Scan(source, []int{1, 2}, func(b *column.Batch) {

@@ -171,7 +171,7 @@ func (s *system) get(ctx context.Context, f storage.File, data []byte, offset in
 		var options minio.GetObjectOptions
 		_ = options.SetRange(offset, offset+int64(len(data))-1) // it is valid
 		_ = options.SetMatchETag(f.Tag)                         // an empty one asks for nothing
-		body, info, header, getErr := s.Core.GetObject(ctx, bucket, key, options)
+		body, info, header, getErr := s.GetObject(ctx, bucket, key, options)
 		if getErr != nil {
 			return getErr
 		}

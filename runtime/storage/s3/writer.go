@@ -91,7 +91,7 @@ func (w *writer) Close() (err error) {
 
 func (w *writer) Commit() (err error) {
 	if w.upload == "" { // not all servers take an empty part
-		_, err = w.Core.PutObject(w.ctx, w.bucket, w.key, bytes.NewReader(nil), 0, "", "", minio.PutObjectOptions{})
+		_, err = w.PutObject(w.ctx, w.bucket, w.key, bytes.NewReader(nil), 0, "", "", minio.PutObjectOptions{})
 		return w.explain(w.path, err)
 	}
 	var parts []minio.CompletePart
