@@ -34,7 +34,7 @@ func Init(ctx context.Context, dir string) (root string, created bool, err error
 			return "", false, err
 		}
 		// Unlike go mod tidy, this adds what the tool needs and removes nothing.
-		_, err = toolchain.Go(ctx, root, ownModule, "list", "-mod=mod", "-deps", "tool")
+		_, err = toolchain.Go(ctx, root, ownModule, "list", "-mod=mod", "-tags=libraries", "-deps", "tool")
 		return root, false, err
 	}
 	return dir, true, create(ctx, dir)
