@@ -98,7 +98,7 @@ object Fits extends Serializable {
   }.flatten)
 
   def lbfgs(): () => String = {
-    val m = new LogisticRegression().setMaxIter(Rounds).setTol(1e-12).fit(frame)
+    val m = new LogisticRegression().setMaxIter(Rounds).fit(frame)
     numbers(m.coefficients.toArray :+ m.intercept)
   }
 

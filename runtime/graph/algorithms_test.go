@@ -24,7 +24,7 @@ func values[V, E any](g graph.Graph[V, E]) map[int64]V { return asMap(g.Vertices
 func failure[V, E any](g graph.Graph[V, E]) error { return jobtest.ErrorOf(g.Vertices().Count()) }
 
 func TestAlgorithmsMatchTheirDefinitions(t *testing.T) {
-	for seed, size := range []struct{ vertices, edges, partitions int }{{1, 0, 1}, {2, 3, 5}, {30, 40, 3}, {40, 600, 2}, {500, 900, 4}, {400, 4000, 7}} {
+	for seed, size := range []struct{ vertices, edges, partitions int }{{1, 0, 1}, {2, 3, 5}, {30, 40, 3}, {40, 600, 2}, {500, 900, 4}, {400, 4000, 7}, {300, 300, 20}} {
 		p := randomGraph(uint64(seed), size.vertices, size.edges)
 		jobtest.Run(t, nil, func(c *rdd.Ctx) {
 			g := p.load(c, graph.Partitions(size.partitions))

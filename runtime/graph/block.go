@@ -4,7 +4,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/rddc/rddc/runtime/internal/keyed"
+	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
@@ -44,22 +44,44 @@ func blocksOf[E any](links rdd.Dataset[link[E]], p rdd.Partitioner[int64]) piece
 
 // A builder numbers the ends of edges as they come, and then sorts the edges into rows.
 type builder[E any] struct {
-	nearEnds, farEnds keyed.Table[int64]
-	ids               []int64
+	near, far ends
+	values    []E // by edge
+}
 
-	// By edge.
-	near, far []uint32
-	values    []E
+// ends are the vertices at one end of the edges.
+type ends struct {
+	numbering hash.Numbering
+	ids       []int64  // by number
+	numbers   []uint32 // by edge
+
+	// For one batch.
+	batch        []int64
+	fresh, known []hash.Move
+}
+
+func (e *ends) reset() {
+	e.numbering.Reset(0, 0, len(e.ids)) // the last block's size is the best guess
+	e.ids, e.numbers = e.ids[:0], e.numbers[:0]
+}
+
+// number takes in the batch.
+func (e *ends) number() {
+	n := len(e.batch)
+	e.fresh, e.known = e.numbering.Number(e.batch, sized(e.fresh, n), sized(e.known, n))
+	e.numbers = mem.Grow(e.numbers, n)[:len(e.numbers)+n]
+	numbers := e.numbers[len(e.numbers)-n:]
+	for _, move := range e.fresh {
+		e.ids, numbers[move.From] = append(e.ids, e.batch[move.From]), move.To
+	}
+	for _, move := range e.known {
+		numbers[move.From] = move.To
+	}
 }
 
 func (b *builder[E]) reset() {
-	if b.nearEnds == nil {
-		hasher, _ := keyed.HasherFor[int64]() // a number is a key
-		b.nearEnds, b.farEnds = hasher.NewTable(), hasher.NewTable()
-	}
-	b.nearEnds.Reset(false)
-	b.farEnds.Reset(false)
-	b.near, b.far, b.values = b.near[:0], b.far[:0], b.values[:0]
+	b.near.reset()
+	b.far.reset()
+	b.values = b.values[:0]
 }
 
 func (b *builder[E]) add(batch []link[E]) {
@@ -67,18 +89,19 @@ func (b *builder[E]) add(batch []link[E]) {
 	if int64(known)+int64(len(batch)) > math.MaxInt32 {
 		panic(errors.New("a partition of a graph holds at most 2,147,483,647 edges; give it more Partitions"))
 	}
-	b.ids, b.values = sized(b.ids, len(batch)), mem.Grow(b.values, len(batch))[:known+len(batch)]
+	near, far := sized(b.near.batch, len(batch)), sized(b.far.batch, len(batch))
+	b.near.batch, b.far.batch, b.values = near, far, mem.Grow(b.values, len(batch))[:known+len(batch)]
 	for i := range batch {
-		b.ids[i], b.values[known+i] = batch[i].Value.ID, batch[i].Value.Value
+		near[i], far[i], b.values[known+i] = batch[i].Key, batch[i].Value.ID, batch[i].Value.Value
 	}
-	b.near = append(mem.Grow(b.near, len(batch)), b.nearEnds.Insert(keyed.ColumnOf[int64](batch))...)
-	b.far = append(mem.Grow(b.far, len(batch)), b.farEnds.Insert(keyed.ColumnOf[int64](b.ids))...)
+	b.near.number()
+	b.far.number()
 }
 
 func (b *builder[E]) finish(p rdd.Partitioner[int64]) *block[E] {
-	nearIDs, farIDs := b.nearEnds.Keys(), b.farEnds.Keys()
+	nearIDs, farIDs := b.near.ids, b.far.ids
 	s := &shape{
-		nearIDs: append(sized[int64](nil, len(nearIDs))[:0], nearIDs...), mirrors: mem.Make[uint32](len(b.far)),
+		nearIDs: append(sized[int64](nil, len(nearIDs))[:0], nearIDs...), mirrors: mem.Make[uint32](len(b.values)),
 		farIDs: mem.Make[int64](len(farIDs)), degrees: mem.Make[uint32](len(farIDs)),
 	}
 	mirrorOf := mem.Make[uint32](len(farIDs))
@@ -92,10 +115,10 @@ func (b *builder[E]) finish(p rdd.Partitioner[int64]) *block[E] {
 		next[owner]++
 	}
 
-	s.starts, next = grouping(len(nearIDs), b.near)
+	s.starts, next = grouping(len(nearIDs), b.near.numbers)
 	values := mem.Make[E](len(b.values))
-	for e, row := range b.near {
-		at, mirror := next[row], mirrorOf[b.far[e]]
+	for e, row := range b.near.numbers {
+		at, mirror := next[row], mirrorOf[b.far.numbers[e]]
 		s.mirrors[at], values[at], next[row] = mirror, b.values[e], at+1
 		s.degrees[mirror]++
 	}

@@ -23,6 +23,30 @@ type shipment[V any] struct {
 	owner     int
 	values    []V
 	positions []uint32 // in the route; nil if there is a value for each
+
+	// If this is set, the values are those of all the partition's vertices, and it picks from them.
+	route []uint32
+}
+
+// A block that mirrors one in so many of a partition's vertices is given them all. Such
+// blocks then share one array, and nothing is packed for them.
+const wholesaleShare = 5
+
+// count returns the number of mirrors that get a value.
+func (s shipment[V]) count() int {
+	if s.route != nil {
+		return len(s.route)
+	}
+	return len(s.values)
+}
+
+// unload puts their values at the start of to.
+func (s shipment[V]) unload(to []V) {
+	if s.route != nil {
+		pick(to, s.values, s.route)
+	} else {
+		copy(to, s.values)
+	}
 }
 
 // A courier ships values to the mirrors of a side, round after round.
@@ -42,8 +66,10 @@ func (c courier[V, E]) ship(senders pieces[frontier[V]]) *delivery[V, E] {
 		case f.table.Len():
 			values := f.table.Values()
 			for to, route := range routings.own(t).routes {
-				if len(route) > 0 {
-					send(to, shipment[V]{t.Partition(), pick(nil, values, route), nil})
+				if len(route)*wholesaleShare >= len(values) {
+					send(to, shipment[V]{owner: t.Partition(), values: values, route: route})
+				} else if len(route) > 0 {
+					send(to, shipment[V]{owner: t.Partition(), values: pick(nil, values, route)})
 				}
 			}
 		default:
@@ -88,7 +114,7 @@ func (d *delivery[V, E]) after(others ...rdd.Dependency) []rdd.Dependency {
 func (d *delivery[V, E]) open(t *rdd.Task, f func(*view[V, E])) {
 	shipments, count := d.shipments.letters(t), 0
 	for _, s := range shipments {
-		count += len(s.values)
+		count += s.count()
 	}
 	if count == 0 {
 		f(&view[V, E]{starts: []uint32{0}})

@@ -37,7 +37,7 @@ func (s *scratch[V, E]) whole(b *block[E], receivers []uint32, shipments []shipm
 	for _, shipment := range shipments {
 		own := s.senderValues[b.owned[shipment.owner]:]
 		if shipment.positions == nil {
-			copy(own, shipment.values)
+			shipment.unload(own)
 		}
 		for i, position := range shipment.positions {
 			own[position] = shipment.values[i]
@@ -50,8 +50,9 @@ func (s *scratch[V, E]) whole(b *block[E], receivers []uint32, shipments []shipm
 func (s *scratch[V, E]) unpack(b *block[E], shipments []shipment[V]) (edges int) {
 	s.mirrors, s.senderValues = s.mirrors[:0], s.senderValues[:0]
 	for _, shipment := range shipments {
-		s.senderValues = append(s.senderValues, shipment.values...)
-		for i := range shipment.values {
+		s.senderValues = slices.Grow(s.senderValues, shipment.count())[:len(s.mirrors)+shipment.count()]
+		shipment.unload(s.senderValues[len(s.mirrors):])
+		for i := range shipment.count() {
 			position := uint32(i)
 			if shipment.positions != nil {
 				position = shipment.positions[i]

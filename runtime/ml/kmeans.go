@@ -123,17 +123,27 @@ func assign(p Points, centers [][]float64) (clusters, error) {
 
 // add puts each row of a group into its cluster.
 func (c *clusters) add(group []kernel.Tile, which []float64, distances *kernel.Tile) {
-	cost := 0.0
+	var buffer [tileRows]int
+	starts, sums, cost := buffer[:len(which)], c.Sums, 0.0
 	for i, number := range which {
 		k := int(number)
-		sums := c.Sums[k*len(group):][:len(group)]
-		for j := range sums {
-			sums[j] += group[j][i&(tileRows-1)]
-		}
+		starts[i], cost = k*len(group), cost+distances[i]
 		c.Sizes[k]++
-		cost += distances[i&(tileRows-1)]
 	}
 	c.Cost += cost
+	for ; len(group) >= 4; group, sums = group[4:], sums[4:] {
+		x := (*[4]kernel.Tile)(group)
+		for i, start := range starts {
+			s := (*[4]float64)(sums[start : start+4])
+			s[0], s[1], s[2], s[3] = s[0]+x[0][i], s[1]+x[1][i], s[2]+x[2][i], s[3]+x[3][i]
+		}
+	}
+	for j := range group {
+		x, sums := &group[j], sums[j:]
+		for i, start := range starts {
+			sums[start] += x[i]
+		}
+	}
 }
 
 // move puts each centre at the mean of its cluster, and returns the furthest that one has gone.

@@ -145,6 +145,14 @@ func TestKMeansAgreesWithAPlainLoop(t *testing.T) {
 	})
 }
 
+func TestKMeansInManyDimensions(t *testing.T) {
+	jobtest.Run(t, nil, func(c *rdd.Ctx) {
+		points := ml.From(rdd.Range(c, 0, 100), 9, func(i int64, features []float64) float64 { features[i%9] = float64(i); return 0 })
+		m := jobtest.Must(ml.KMeans(points, ml.KMeansOptions{K: 1}))
+		assert.InDeltaSlice(t, []float64{5.94, 5.06, 5.17, 5.28, 5.39, 5.5, 5.61, 5.72, 5.83}, m.Centers[0], 1e-12)
+	})
+}
+
 func TestKMeansFindsSmallClusters(t *testing.T) {
 	random, sizes := rand.New(rand.NewPCG(3, 4)), []int64{2, 3, 10, 500, 500, 5000}
 	var all []sample

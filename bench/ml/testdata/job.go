@@ -74,7 +74,7 @@ var Fit = rdd.NewJob(func(c *rdd.Ctx, p Params) (report string, err error) {
 	for range p.Runs {
 		timed("descent", func() ([]float64, error) { return logistic(ml.LogisticOptions{Rounds: rounds, Step: 1}) })
 		timed("lbfgs", func() ([]float64, error) {
-			return logistic(ml.LogisticOptions{Rounds: rounds, Tolerance: 1e-12})
+			return logistic(ml.LogisticOptions{Rounds: rounds})
 		})
 		timed("kmeans", func() ([]float64, error) {
 			m, err := ml.KMeans(data, ml.KMeansOptions{Start: start, Rounds: rounds})

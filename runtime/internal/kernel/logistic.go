@@ -3,22 +3,19 @@ package kernel
 import "math"
 
 // MaxLogisticTiles is the most margins that Logistic takes at once.
-const MaxLogisticTiles = 128
+const MaxLogisticTiles = 32
 
 // Logistic replaces each margin by its sigmoid less its label, and returns the sum of the
 // losses, log(1+exp(margin)) - label*margin. The label of group g is labels[g*stride].
 //
-// It takes one logarithm for a whole lane, of a product whose factors are from 1 to 2.
+// It takes one logarithm in all, of a product whose factors are from 1 to 2.
 func Logistic(margins, labels []Tile, stride int) float64 {
 	margins = margins[:len(margins):min(cap(margins), MaxLogisticTiles)]
 	state := [2]Lanes{{}, {1, 1, 1, 1}}
 	if !logisticVector(margins, labels, stride, &state[0], &state[1]) {
 		logisticPortable(margins, labels, stride, &state[0], &state[1])
 	}
-	for i, product := range state[1] {
-		state[0][i] += math.Log(product)
-	}
-	return state[0].Sum()
+	return state[0].Sum() + math.Log(state[1][0]*state[1][1]*state[1][2]*state[1][3])
 }
 
 // exp(x) is 2^k * exp(r), where k is x/ln 2 rounded, and r is what is left.

@@ -74,47 +74,70 @@ func nearestVector(which, distances, tiles []Tile, stride int, centres []float64
 	if !hasFMA {
 		return false
 	}
-	zero, one, infinity := *quadOf(&constants.zero), *quadOf(&constants.one), *quadOf(&constants.infinity)
 	for g := range which {
 		group, best, least := tiles[g*stride:][:dimensions], quadsOf(&which[g]), quadsOf(&distances[g])
 		for i := range best {
-			best[i], least[i] = zero, infinity
+			best[i], least[i] = *quadOf(&constants.zero), *quadOf(&constants.infinity)
 		}
-		for k, rest := zero, centres; len(rest) >= dimensions; k, rest = k.Add(one), rest[dimensions:] {
-			a, b, c, d := zero, zero, zero, zero
-			for j := range group {
-				x, centre := quadsOf(&group[j]), archsimd.BroadcastFloat64x4(rest[j])
-				p, q, r, s := x[0].Sub(centre), x[1].Sub(centre), x[2].Sub(centre), x[3].Sub(centre)
-				a, b, c, d = p.MulAdd(p, a), q.MulAdd(q, b), r.MulAdd(r, c), s.MulAdd(s, d)
+		for k, rest := *quadOf(&constants.zero), centres; len(rest) >= len(group); k, rest = k.Add(*quadOf(&constants.one)), rest[len(group):] {
+			a := *quadOf(&constants.zero)
+			b, c, d, columns, centre := a, a, a, group, rest
+			// Two columns a turn, and no index, because Go spends more on the turn and the addresses than on the sums.
+			for ; len(columns) > 2 && len(centre) > 2; columns, centre = columns[2:], centre[2:] {
+				x := vectorAt[[8]quad](columns, 0)
+				p, q := archsimd.BroadcastFloat64x4(centre[0]), archsimd.BroadcastFloat64x4(centre[1])
+				a, b = addSquare(addSquare(a, x[0].Sub(p)), x[4].Sub(q)), addSquare(addSquare(b, x[1].Sub(p)), x[5].Sub(q))
+				c, d = addSquare(addSquare(c, x[2].Sub(p)), x[6].Sub(q)), addSquare(addSquare(d, x[3].Sub(p)), x[7].Sub(q))
 			}
-			// The numbers of the centres only rise.
-			best[0], least[0] = best[0].Max(k.Masked(a.Less(least[0]))), least[0].Min(a)
-			best[1], least[1] = best[1].Max(k.Masked(b.Less(least[1]))), least[1].Min(b)
-			best[2], least[2] = best[2].Max(k.Masked(c.Less(least[2]))), least[2].Min(c)
-			best[3], least[3] = best[3].Max(k.Masked(d.Less(least[3]))), least[3].Min(d)
+			for j := range columns {
+				x, p := quadsOf(&columns[j]), archsimd.BroadcastFloat64x4(centre[j])
+				a, b, c, d = addSquare(a, x[0].Sub(p)), addSquare(b, x[1].Sub(p)), addSquare(c, x[2].Sub(p)), addSquare(d, x[3].Sub(p))
+			}
+			keepNearer(&best[0], &least[0], k, a)
+			keepNearer(&best[1], &least[1], k, b)
+			keepNearer(&best[2], &least[2], k, c)
+			keepNearer(&best[3], &least[3], k, d)
 		}
 	}
 	archsimd.ClearAVXUpperBits()
 	return true
 }
 
+func addSquare(sum, x quad) quad { return x.MulAdd(x, sum) }
+
+// keepNearer relies on the numbers of the centres only rising.
+func keepNearer(best, least *quad, k, distance quad) {
+	*best, *least = best.Max(k.Masked(distance.Less(*least))), least.Min(distance)
+}
+
+// logisticVector takes a group through three short loops. In one, the steps for a row would
+// be too long a chain for the processor to overlap with the next.
 func logisticVector(margins, labels []Tile, stride int, sums, products *Lanes) bool {
 	if !hasFMA {
 		return false
 	}
-	c := &constants
+	var scratch [2]Tile
+	c, series, scales := &constants, quadsOf(&scratch[0]), (*[4]archsimd.Uint64x4)(unsafe.Pointer(&scratch[1]))
 	zero, one, sum, product := *quadOf(&c.zero), *quadOf(&c.one), *quadOf(sums), *quadOf(products)
 	for g := range margins {
 		group, label := quadsOf(&margins[g]), quadsOf(&labels[g*stride])
 		for i := range group {
-			m := group[i]
-			x := m.Min(zero.Sub(m)).Max(*quadOf(&c.least))
+			x := group[i].Min(zero.Sub(group[i])).Max(*quadOf(&c.least))
 			shifted := x.MulAdd(*quadOf(&c.log2e), *quadOf(&c.rounder))
 			k := shifted.Sub(*quadOf(&c.rounder))
-			r, t := k.MulAdd(*quadOf(&c.ln2Low), k.MulAdd(*quadOf(&c.ln2High), x)), (*[len(taylor)]quad)(unsafe.Pointer(&c.taylor))
-			e := t[0].MulAdd(r, t[1]).MulAdd(r, t[2]).MulAdd(r, t[3]).MulAdd(r, t[4]).MulAdd(r, t[5]).MulAdd(r, t[6]).
-				MulAdd(r, t[7]).MulAdd(r, t[8]).MulAdd(r, t[9]).MulAdd(r, t[10]).MulAdd(r, t[11]).MulAdd(r, t[12])
-			e = e.AsUint64x4().Add(shifted.AsUint64x4().ShiftLeft(*(*archsimd.Uint64x4)(unsafe.Pointer(&c.shift)))).AsFloat64x4()
+			series[i] = k.MulAdd(*quadOf(&c.ln2Low), k.MulAdd(*quadOf(&c.ln2High), x))
+			scales[i] = shifted.AsUint64x4().ShiftLeft(*(*archsimd.Uint64x4)(unsafe.Pointer(&c.shift)))
+		}
+		r0, r1, r2, r3, e0 := series[0], series[1], series[2], series[3], *quadOf(&c.taylor[0])
+		e1, e2, e3 := e0, e0, e0
+		for j := 1; j < len(taylor)-1; j += 2 {
+			s, t := *quadOf(&c.taylor[j]), *quadOf(&c.taylor[j+1])
+			e0, e1, e2, e3 = e0.MulAdd(r0, s), e1.MulAdd(r1, s), e2.MulAdd(r2, s), e3.MulAdd(r3, s)
+			e0, e1, e2, e3 = e0.MulAdd(r0, t), e1.MulAdd(r1, t), e2.MulAdd(r2, t), e3.MulAdd(r3, t)
+		}
+		series[0], series[1], series[2], series[3] = e0, e1, e2, e3
+		for i := range group {
+			m, e := group[i], series[i].AsUint64x4().Add(scales[i]).AsFloat64x4()
 			sum, product = sum.Add(m.Max(zero).Sub(label[i].Mul(m))), product.Mul(one.Add(e))
 			group[i] = e.Max(one.Masked(m.Greater(zero))).Div(one.Add(e)).Sub(label[i])
 		}

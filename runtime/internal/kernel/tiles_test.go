@@ -42,7 +42,7 @@ func TestLinearKernels(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	tiles, centres := randomTiles(testGroups*testColumns, 1), []float64{1, 0, -1, 0, 1, 0, 0, 2}
+	tiles, centres := randomTiles(testGroups*testColumns, 1), []float64{1, 0, -1, 0, 1, 0, 0, 2, 0, -1}
 	tiles[0][0] = math.MaxFloat64
 	got, portable := make([]Tile, 2*testGroups), make([]Tile, 2*testGroups)
 	Nearest(got[:testGroups], got[testGroups:], tiles, testColumns, centres, 2)
