@@ -51,7 +51,7 @@ func (f *Flags) registerEngine(set *flag.FlagSet) {
 
 // Engine returns a new engine as the flags describe it.
 func (f *Flags) Engine() *exec.Engine {
-	return &exec.Engine{Scheduler: dag.NewScheduler(f.workers()), Memory: &spill.Budget{Limit: int64(f.MemoryLimit)}, Cache: f.Cache(), Locations: f.Tables}
+	return &exec.Engine{Scheduler: dag.NewScheduler(f.workers()), Memory: &spill.Budget{Limit: int64(f.MemoryLimit), Grown: putOffCollection}, Cache: f.Cache(), Locations: f.Tables}
 }
 
 // Cache returns the cache directory as far as the flags describe it.

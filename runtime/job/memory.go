@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	gometrics "runtime/metrics"
+	"sync"
 
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
@@ -35,8 +36,15 @@ func limitOf(flag Size) int64 {
 	return int64(flag)
 }
 
-// tuneCollector sets the collector for a process that is nothing but a job, unless
-// the user has set it through the environment.
+// collector is the state of a process that is nothing but a job, until it first collects.
+var collector struct {
+	sync.Mutex
+	waiting bool
+	limit   Size
+}
+
+// tuneCollector sets the collector for such a process, unless the user has set it through
+// the environment.
 func tuneCollector(limit Size) {
 	first := int64(firstCollection)
 	if limit != 0 {
@@ -46,16 +54,25 @@ func tuneCollector(limit Size) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(-1)
+	collector.waiting, collector.limit = true, limit
+	percent := debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(first)
 	runtime.AddCleanup(new([64]byte), func(struct{}) { // runs after the first collection
-		percent := 100
-		if readMetric("/gc/heap/live:bytes") > firstCollection*2/3 { // and the next may find as little
-			percent = 200
-		}
+		collector.Lock()
+		defer collector.Unlock()
+		collector.waiting = false
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limitOf(limit))
 	}, struct{}{})
+}
+
+// putOffCollection leaves out of the count the rows that are known to be kept.
+func putOffCollection(held int64) {
+	collector.Lock()
+	defer collector.Unlock()
+	if collector.waiting {
+		debug.SetMemoryLimit(min(firstCollection+min(held, 4*firstCollection), limitOf(collector.limit)))
+	}
 }
 
 // checkMemory fails if the last collection found more than limit bytes in use, which is

@@ -36,6 +36,9 @@ var goLimit = debug.SetMemoryLimit(-1)
 type Budget struct {
 	Limit int64
 
+	// Grown, unless nil, is told each time that much more is held.
+	Grown func(held int64)
+
 	held, written atomic.Int64
 }
 
@@ -52,6 +55,8 @@ func (b *Budget) Holds(bytes int) bool { return b.within(int64(bytes), keptShare
 // Written returns how many bytes have gone to files.
 func (b *Budget) Written() int64 { return b.written.Load() }
 
+const growthStep = 64 << 20
+
 // A Lease is a part of a budget, which is given back when the Lease is collected.
 type Lease struct{ budget *Budget }
 
@@ -61,9 +66,13 @@ func (s *Space) Lease(bytes int) *Lease {
 	if !b.within(s.spilled.Load(), 1) { // what stays in memory is then too little to matter
 		share /= 4
 	}
-	if !b.within(b.held.Add(int64(bytes)), share) {
+	held := b.held.Add(int64(bytes))
+	if !b.within(held, share) {
 		b.held.Add(-int64(bytes))
 		return nil
+	}
+	if b.Grown != nil && held/growthStep > (held-int64(bytes))/growthStep {
+		b.Grown(held)
 	}
 	lease := &Lease{b}
 	runtime.AddCleanup(lease, func(bytes int64) { b.held.Add(-bytes) }, int64(bytes))
