@@ -37,7 +37,7 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 }
 
 func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.Expr {
-	own := e.goFunc(call.Name, at)
+	own := e.goFunc(call.Name, len(args), at)
 	switch {
 	case own == nil && !ir.IsFunction(call.Name) && ir.IsWindowFunction(call.Name):
 		panic(at.Errorf("%s is a window function, so it needs OVER", call.Name))
@@ -58,14 +58,20 @@ func (e *env) function(call rewrite.Call, args []ast.ExprNode, at lex.Token) ir.
 	return resolve(at, call.Name, e.exprs(args)...)
 }
 
-// goFunc returns the user's function of the name, if SQL has none of its own.
-func (e *env) goFunc(name string, at lex.Token) *ir.GoFunc {
+// goFunc returns the user's function of the name, if SQL has none of its own. A call that
+// could mean either is refused, so that a new built-in never changes a program's answer.
+func (e *env) goFunc(name string, args int, at lex.Token) *ir.GoFunc {
 	funcs, ok := e.script.catalog.(GoFuncs)
-	if !ok || ir.IsFunction(name) {
+	if !ok {
 		return nil
 	}
 	f, err := funcs.GoFunc(name)
-	if err != nil {
+	switch builtIn := ir.IsFunction(name); {
+	case builtIn && f != nil && len(f.Params) == args:
+		panic(at.Errorf("%s is both a function of SQL and the Go function %s", name, f.Name).WithHint("rename the Go function"))
+	case builtIn:
+		return nil
+	case err != nil:
 		panic(at.Errorf("%v", err))
 	}
 	return f
