@@ -37,8 +37,12 @@ func (g *Groups) planArray(p *dag.Planner, input *dag.RDD, sample []any) *dag.RD
 	case g.inexact:
 		tasks = min(max(fills/4, 8), 64)
 	}
-	if tasks = min(tasks, partitions); !spill.In(p.Context()).Holds(tasks * keys.span * g.empty.rowSize()) {
+	holds := func(arrays int) bool { return spill.In(p.Context()).Holds(arrays * keys.span * g.empty.rowSize()) }
+	if tasks = min(tasks, partitions); !holds(2) || g.inexact && !holds(tasks) {
 		return nil
+	}
+	for !holds(tasks) {
+		tasks--
 	}
 	p.Note("%d tasks aggregate in arrays, for the keys from %d to %d", tasks, keys.base, keys.base+int64(keys.span-1))
 

@@ -72,7 +72,7 @@ type Run struct {
 
 // NewRun starts a run, which ends with ctx.
 func (e *Engine) NewRun(ctx context.Context) *Run {
-	space := &spill.Space{Budget: cmp.Or(e.Memory, &defaultMemory), Workers: e.Scheduler.Workers(), Dir: func() (string, error) {
+	space := &spill.Space{Budget: cmp.Or(e.Memory, &defaultMemory), Dir: func() (string, error) {
 		dir, err := e.Cache.Resolved()
 		return dir.Path, err
 	}}

@@ -26,6 +26,9 @@ func (f *Flags) workers() int {
 	if f.MemoryLimit != 0 || workers > 4 {
 		workers = min(workers, max(1, int(limitOf(f.MemoryLimit)/bytesPerWorker)))
 	}
+	if f.MemoryLimit != 0 {
+		workers = min(workers, spill.Tasks(int64(f.MemoryLimit)))
+	}
 	return cmp.Or(int(f.Workers), workers)
 }
 

@@ -49,6 +49,28 @@ func (b *Budget) within(bytes int64, share float64) bool {
 	return float64(bytes) <= float64(b.Limit)*share
 }
 
+// Tasks returns for how many tasks at once a limit is divided. It is not the number of
+// workers, because how work is cut shows in the order of rows and in sums of floats.
+func Tasks(limit int64) int { return max(2, int(math.Sqrt(float64(limit>>25)))) }
+
+// Fits reports whether each task may use so many bytes.
+func (b *Budget) Fits(bytes int) bool {
+	fits := func(limit int64) bool { return float64(bytes)*float64(Tasks(limit)) <= float64(limit)*taskShare }
+	if b.Limit == 0 {
+		return fits(leastDefault) || fits(DefaultLimit())
+	}
+	return fits(b.Limit)
+}
+
+// Parts returns into how many parts a task's work must be cut, if it needs so many bytes.
+func (b *Budget) Parts(bytes int) int {
+	parts := 1
+	for !b.Fits(bytes / parts) {
+		parts *= 2
+	}
+	return parts
+}
+
 // Holds reports whether so many bytes could be kept, if nothing else were.
 func (b *Budget) Holds(bytes int) bool { return b.within(int64(bytes), keptShare) }
 

@@ -17,7 +17,6 @@ import (
 // A Space is one run's use of a budget, and its files.
 type Space struct {
 	*Budget
-	Workers int
 
 	// Dir returns the folder for files. It is called only when one is needed.
 	Dir func() (string, error)
@@ -44,18 +43,6 @@ func In(ctx context.Context) *Space {
 	}
 	return &Space{Budget: &Budget{Limit: math.MaxInt64}}
 }
-
-// Parts returns into how many parts a task's work must be cut, if it needs so many bytes.
-func (s *Space) Parts(bytes int) int {
-	parts := 1
-	for bytes/parts > 0 && !s.within(int64(bytes/parts*s.Workers), taskShare) {
-		parts *= 2
-	}
-	return parts
-}
-
-// Fits reports whether each task may use so many bytes.
-func (s *Space) Fits(bytes int) bool { return s.Parts(bytes) == 1 }
 
 // Close frees the files. Nothing that lies in them may be used after it.
 func (s *Space) Close() (err error) {

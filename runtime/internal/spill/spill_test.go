@@ -17,7 +17,7 @@ import (
 )
 
 func spaceIn(dir string, limit int64) *Space {
-	return &Space{Budget: &Budget{Limit: limit}, Workers: 1, Dir: func() (string, error) { return dir, nil }}
+	return &Space{Budget: &Budget{Limit: limit}, Dir: func() (string, error) { return dir, nil }}
 }
 
 func inTask(f func()) error {
