@@ -110,6 +110,7 @@ func (g *generator) source(b *emit.Block, consume consumer, flush func(*emit.Blo
 			flush(b)
 		})
 	case *ir.Values:
+		b.Include(g.newBatch)
 		g.values(b, source, consume)
 	case *ir.Meeting:
 		g.pairs(b, source, consume, flush)
