@@ -127,6 +127,3 @@ FROM read_parquet('out/events/*/*.parquet', hive_partitioning = true)
 
 -- == 63 means
 FROM events
-
--- == 60 is refused for
-unknown option
