@@ -9,7 +9,6 @@ import (
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
-	"github.com/rddc/rddc/runtime/value"
 )
 
 // FuncName returns the name of the Go function for a named query.
@@ -49,11 +48,11 @@ func (p Package) Generate() ([]byte, error) {
 	for _, q := range sources {
 		f.rows[q] = f.newStruct(FuncName(q) + "Row")
 		for _, output := range q.Outputs {
-			f.rows[q].add(output.Name, output.Column.T, output.Nullable)
+			f.addField(f.rows[q], output.Name, userForm{Type: output.Column.T}, output.Nullable)
 		}
 		f.params[q] = f.newStruct(FuncName(q) + "Params")
 		for _, p := range q.Params {
-			f.params[q].add(p.Name, p.T, false)
+			f.addField(f.params[q], p.Name, userForm{p.T, true}, false)
 		}
 	}
 	var derived []*query
@@ -105,65 +104,19 @@ func (f *file) newStruct(name string) *apiStruct {
 	return &apiStruct{name: name, names: emit.NewNames(), keys: map[string]bool{}}
 }
 
-// add adds a field. Its JSON key is the SQL name, if that can be one.
-func (s *apiStruct) add(sqlName string, t ir.Type, nullable bool) {
-	field := param(s.names.Exported(sqlName), userType(t))
-	if nullable {
-		field.Type = rddPkg.name("Null").Index(field.Type)
+// addField adds a field. Its JSON key is the SQL name, if that can be one.
+func (f *file) addField(s *apiStruct, sqlName string, t userForm, mayBeNull bool) {
+	name := s.names.Exported(sqlName)
+	f.nameStructs(t.Type, s.name+name)
+	field := param(name, f.userType(t))
+	if mayBeNull {
+		field.Type = nullable(field.Type)
 	}
 	odd := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	if !s.keys[sqlName] && !strings.ContainsFunc(sqlName, odd) {
 		s.keys[sqlName], field.JSON = true, sqlName
 	}
 	s.fields = append(s.fields, field)
-}
-
-func userType(t ir.Type) *emit.Expr {
-	switch t.Kind {
-	case value.Date, value.Timestamp:
-		return timePkg.name("Time")
-	case value.Decimal:
-		return rddPkg.name("Decimal")
-	case value.Interval:
-		return rddPkg.name("Interval")
-	}
-	return goType(t)
-}
-
-// toUser returns v as userType has it. A string is copied out of the engine's memory.
-func (v val) toUser(task *emit.Expr) *emit.Expr {
-	switch {
-	case v.t == ir.Date || v.t == ir.Timestamp:
-		return v.code.Method("Time")
-	case isWideDecimal(v.t):
-		return emit.Literal(userType(v.t), emit.Field("Unscaled", v.code), emit.Field("Scale", emit.Int(v.t.Scale)))
-	case v.t.Kind == value.Decimal:
-		return rddPkg.call("NewDecimal", v.code, emit.Int(v.t.Scale))
-	case v.t == ir.Varchar:
-		return v.owned(task)
-	}
-	return v.code
-}
-
-// owned returns a string that stays as it is for as long as a user keeps it.
-func (v val) owned(task *emit.Expr) *emit.Expr {
-	if task == nil {
-		return stringsPkg.call("Clone", v.code)
-	}
-	return task.Method("Keep", v.code)
-}
-
-// fromUser undoes toUser. The name is for the error if the value does not fit.
-func fromUser(code *emit.Expr, t ir.Type, name string) val {
-	switch {
-	case t == ir.Date || t == ir.Timestamp:
-		code = typedPkg.call(kinds[t.Kind].name, emit.String(name), code)
-	case isWideDecimal(t):
-		code = typedPkg.call("WideDecimal", emit.String(name), code, emit.Int(t.Precision), emit.Int(t.Scale))
-	case t.Kind == value.Decimal:
-		code = typedPkg.call("Decimal", emit.String(name), code, emit.Int(t.Precision), emit.Int(t.Scale))
-	}
-	return val{code: code, t: t}
 }
 
 // declareTypes declares a query's params and row types, and returns the parameters of
@@ -192,7 +145,9 @@ func (q *query) planner(b *emit.Block, params *emit.Expr, fields ...*emit.Expr) 
 // userInstance returns a new query struct with the user's params.
 func (q *query) userInstance(params *emit.Expr, fields ...*emit.Expr) *emit.Expr {
 	names := q.file.params[q.program.Query].fields
-	return q.instance(func(i int, p *ir.Param) *emit.Expr { return fromUser(params.Dot(names[i].Name), p.T, "@"+p.Name).code }, fields...)
+	return q.instance(func(i int, p *ir.Param) *emit.Expr {
+		return q.fromUser(params.Dot(names[i].Name), userForm{p.T, true}, "@"+p.Name).code
+	}, fields...)
 }
 
 // function declares the function of a query that gives rows.
@@ -227,7 +182,7 @@ func (f *file) userRow(q *ir.Query, r row, task *emit.Expr) *emit.Expr {
 	var elements []*emit.Expr
 	for i, output := range q.Outputs {
 		v := r[output.Column]
-		code := v.toUser(task)
+		code := f.toUser(v, task)
 		if output.Nullable {
 			code = typedPkg.call("Nullable", code, v.isNull())
 		}
@@ -248,7 +203,7 @@ func functionDoc(name string, q *ir.Query) string {
 func (f *file) record(t *ir.Table) {
 	f.records[t] = f.newStruct(emit.NewNames().Exported(t.Name) + "Record")
 	for _, i := range t.Readable() {
-		f.records[t].add(t.Fields[i].Name, t.Fields[i].Type, !t.Fields[i].NotNull)
+		f.addField(f.records[t], t.Fields[i].Name, userForm{Type: t.Fields[i].Type}, !t.Fields[i].NotNull)
 	}
 }
 
@@ -257,9 +212,13 @@ func (f *file) cell(t *ir.Table, record *emit.Expr, i int) val {
 	field := t.Fields[i]
 	code := record.Dot(f.records[t].fields[slices.Index(t.Readable(), i)].Name)
 	if field.NotNull {
-		return fromUser(code, field.Type, t.Name+"."+field.Name)
+		return f.fromUser(code, userForm{Type: field.Type}, t.Name+"."+field.Name)
 	}
-	v := fromUser(typedPkg.call("OrZero", code), field.Type, t.Name+"."+field.Name)
+	given := typedPkg.call("OrZero", code)
+	if field.Type == ir.TimestampNS { // which cannot hold the zero time
+		given = code.Method("Or", zero(field.Type).Method("Time"))
+	}
+	v := f.fromUser(given, userForm{Type: field.Type}, t.Name+"."+field.Name)
 	v.nulls = []*emit.Expr{emit.Not(code.Dot("Valid"))}
 	return v
 }

@@ -1,10 +1,12 @@
 package typed
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -25,6 +27,41 @@ func Timestamp(name string, t time.Time) value.Micros {
 	failIf(err != nil, name, t, value.Type{Kind: value.Timestamp})
 	return micros
 }
+
+// TimestampOf is like [Timestamp] for a type of a coarser unit, or with a zone.
+func TimestampOf(name string, t time.Time, of value.Type) value.Micros {
+	rounded, err := Timestamp(name, t).In(of)
+	failIf(err != nil, name, t, of)
+	return value.Micros(rounded)
+}
+
+// TimestampNS returns t in UTC.
+func TimestampNS(name string, t time.Time) value.Nanos {
+	nanos, err := Timestamp(name, t).Nanos(int64(t.Nanosecond()) % int64(time.Microsecond))
+	failIf(err != nil, name, t, value.Type{Kind: value.TimestampNS})
+	return nanos
+}
+
+// Time returns the time of day that is d after midnight, to the microsecond.
+func Time(name string, d time.Duration) value.Clock {
+	failIf(d < 0 || d > 24*time.Hour, name, d, value.Type{Kind: value.Time})
+	return value.Clock(d.Microseconds())
+}
+
+// Duration undoes [Time].
+func Duration(c value.Clock) time.Duration { return time.Duration(c) * time.Microsecond }
+
+// JSON returns a copy of a document. An empty one is null, as in encoding/json.
+func JSON(name string, document []byte) string {
+	text := cmp.Or(string(document), "null")
+	if !jsontoken.Valid(text) {
+		fn.Failf("%s: %s is not JSON", name, fn.Quote(text))
+	}
+	return text
+}
+
+// Bytes returns a copy of a BLOB or a JSON.
+func Bytes[T ~[]byte](s string) T { return T(s) }
 
 // Decimal returns d as a narrow DECIMAL(precision, scale).
 func Decimal(name string, d rdd.Decimal, precision, scale int) int64 {

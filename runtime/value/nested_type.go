@@ -23,11 +23,13 @@ type shape struct {
 	elem     Type
 	fields   []Field
 	depth    int
+	kind     Kind
 }
 
 var shapes sync.Map // by spelling
 
 func nestedType(kind Kind, s shape) Type {
+	s.kind = kind
 	known, _ := shapes.LoadOrStore(s.spelling, &s)
 	return Type{Kind: kind, shape: known.(*shape)}
 }
@@ -40,7 +42,7 @@ func ListOf(elem Type) Type {
 // MapOf returns the type MAP(key, value).
 func MapOf(key, value Type) Type {
 	entry := StructOf(Field{"key", key}, Field{"value", value})
-	return nestedType(Map, shape{"MAP(" + key.String() + ", " + value.String() + ")", entry, entry.Fields(), entry.Depth()})
+	return nestedType(Map, shape{"MAP(" + key.String() + ", " + value.String() + ")", entry, entry.Fields(), entry.Depth(), Map})
 }
 
 // StructOf returns the type of a struct with the given fields.
@@ -130,6 +132,9 @@ func ParseType(s string) (Type, error) {
 
 // MustType is [ParseType] for generated code.
 func MustType(s string) Type {
+	if known, ok := shapes.Load(s); ok {
+		return Type{Kind: known.(*shape).kind, shape: known.(*shape)}
+	}
 	t, err := ParseType(s)
 	if err != nil {
 		panic("value: no type " + s)

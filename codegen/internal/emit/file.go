@@ -73,13 +73,32 @@ func commentLine(text string) string {
 
 // Struct declares a struct type.
 func (f *File) Struct(doc, name string, fields []Param) {
-	f.declare(doc, jen.Type().Id(name).StructFunc(func(g *jen.Group) {
+	f.declare(doc, jen.Type().Id(name).Add(structOf(fields)))
+}
+
+// StructAlias declares a name for a struct type that has none of its own.
+func (f *File) StructAlias(doc, name string, fields []Param) {
+	f.declare(doc, jen.Type().Id(name).Op("=").Add(structOf(fields)))
+}
+
+func structOf(fields []Param) *jen.Statement {
+	return jen.StructFunc(func(g *jen.Group) {
 		for _, field := range fields {
 			if code := g.Id(field.Name).Add(field.Type.code); field.JSON != "" {
 				code.Tag(map[string]string{"json": field.JSON})
 			}
 		}
-	}))
+	})
+}
+
+// MapOf returns the type map[key]element.
+func MapOf(key, element *Expr) *Expr {
+	return compose(jen.Map(key.code).Add(element.code), primary, "map", key, element)
+}
+
+// Closure returns a function literal that uses no local variable but its own.
+func (f *File) Closure(s Signature, body func(b *Block, args []*Expr)) *Expr {
+	return (&Block{names: f.Inner()}).Closure(s, body)
 }
 
 // Var declares a package-level variable. The block given to value is only for
