@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/jsonpath"
 	"github.com/rddc/rddc/runtime/fn/nested"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -31,7 +32,12 @@ func NewTryCast(x Expr, to Type) (Expr, error) {
 	case from == Unknown || !castable(from, to):
 		return Null(to), nil
 	case from.IsNested() && to.IsNested():
-		return nil, typeErrorf("TRY_CAST from %s is not supported", from).hintf("use list_transform with a TRY_CAST of each element")
+		return catching(castParts(x, to, func(part Expr, t Type) Expr {
+			cast, _ := NewTryCast(part, t) // which refuses no part
+			return cast
+		}), x), nil
+	case from == JSON && to != Varchar:
+		return FromJSON(x, to, jsonpath.Trusted, jsonpath.Lenient), nil
 	case from == Varchar && to.IsNested():
 		return step(nested.TryParse, x, to, to), nil
 	case from == Varchar && to.IsFloat():
