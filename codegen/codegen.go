@@ -49,6 +49,7 @@ const (
 
 	contextPkg pkg = "context"
 	iterPkg    pkg = "iter"
+	jsonPkg    pkg = "encoding/json"
 	mathPkg    pkg = "math"
 	stringsPkg pkg = "strings"
 	timePkg    pkg = "time"
@@ -56,7 +57,7 @@ const (
 
 var importable = []pkg{
 	columnPkg, execPkg, fnPkg, fusedPkg, hashPkg, jobPkg, keyPkg, rddPkg, tablePkg, typedPkg, valuePkg, windowPkg,
-	contextPkg, "embed", iterPkg, mathPkg, stringsPkg, timePkg,
+	contextPkg, "embed", iterPkg, jsonPkg, mathPkg, stringsPkg, timePkg,
 	fnPkg + "/coding", fnPkg + "/printf", fnPkg + "/digest", fnPkg + "/gather", fnPkg + "/jsonpath", fnPkg + "/nested", fnPkg + "/regex", fnPkg + "/sketch", fnPkg + "/timetext", fnPkg + "/unitext", fnPkg + "/zone",
 }
 
@@ -69,6 +70,7 @@ type file struct {
 	// Of a user's package.
 	records      map[*ir.Table]*apiStruct
 	rows, params map[*ir.Query]*apiStruct
+	structs      map[ir.Type]*apiStruct
 	decls        map[*ir.Decl]string
 }
 
@@ -85,6 +87,7 @@ func newFile(name string, tables []*ir.Table, taken, shunned []string) *file {
 	f := &file{File: emit.NewFile(name, Header, imports, taken, shunned), tables: map[*ir.Table]*emit.Expr{}}
 	f.records, f.decls = map[*ir.Table]*apiStruct{}, map[*ir.Decl]string{}
 	f.rows, f.params = map[*ir.Query]*apiStruct{}, map[*ir.Query]*apiStruct{}
+	f.structs = map[ir.Type]*apiStruct{}
 	f.receiver = f.Local("q")
 	return f
 }
