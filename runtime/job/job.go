@@ -95,9 +95,13 @@ func (f *Flags) measure(run func(*exec.Engine, *metrics) error) error {
 	engine := f.Engine()
 	report := &metrics{Workers: engine.Scheduler.Workers()}
 	engine.ObserveScan, engine.ObserveSkipped = report.observeScan, report.observeSkipped
-	engine.Scheduler.Decided = report.decided
+	if f.Metrics != "" { // a stream would else collect them for ever
+		engine.Scheduler.Decided = report.decided
+	}
 	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
-		report.observe(attempt)
+		if f.Metrics != "" {
+			report.observe(attempt)
+		}
 		return checkMemory(f.MemoryLimit)
 	}
 	err := run(engine, report)
