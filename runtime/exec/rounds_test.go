@@ -23,7 +23,7 @@ func reached(links []row, direct bool, reads *atomic.Int32) func(*Run) Rows[row]
 			for _, chunk := range inputOf(t) {
 				for _, node := range chunk {
 					for at := table.First(node.key); at != 0; at = table.Next(at) {
-						out.Rows = append(out.Rows, row{key: int64(table.Rows[at].x)})
+						out.Rows = append(out.Rows, row{key: int64(Indexed[row](table)[at].x)})
 					}
 				}
 				out.Flush()

@@ -34,7 +34,9 @@ func TestAMistakeAfterTheValueIsStillFound(t *testing.T) {
 func TestDeepDocumentsAreRefused(t *testing.T) {
 	const depth = 100_000
 	document := strings.Repeat("[", depth) + strings.Repeat("]", depth)
-	assert.True(t, fails(func() { jsonpath.Exists(document, jsonpath.Compile("$"+strings.Repeat("[0]", depth), jsonpath.Checked)) }))
+	assert.True(t, fails(func() {
+		jsonpath.Exists(document, jsonpath.Compile("$"+strings.Repeat("[0]", depth), jsonpath.Checked))
+	}))
 }
 
 // A search fails just for what is not JSON, wherever the path leads it, and finds only JSON.

@@ -57,14 +57,14 @@ func (output) Encoding(fields []table.Field, given table.Options) (table.Encodin
 
 type writer struct {
 	dialect
-	null    string
-	fields  []table.Field
+	null     string
+	fields   []table.Field
 	specials []byte // that need quotes
-	special [256]bool
-	careful bool      // any value may need them
-	plain   []bool    // for each column of the batch: no string needs them, unless it is empty
-	scratch []byte
-	err     error
+	special  [256]bool
+	careful  bool   // any value may need them
+	plain    []bool // for each column of the batch: no string needs them, unless it is empty
+	scratch  []byte
+	err      error
 }
 
 func (w *writer) header() (text []byte, err error) {
