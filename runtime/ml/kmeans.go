@@ -83,11 +83,11 @@ func (o KMeansOptions) check(dimensions int) error {
 	case len(o.Start) == 0 && o.K < 1:
 		return fmt.Errorf("k-means needs a K from 1 up, or centres to Start from; K is %d", o.K)
 	case len(o.Start) > 0 && o.K != 0 && o.K != len(o.Start):
-		return fmt.Errorf("K is %d, but Start has %d centres", o.K, len(o.Start))
+		return fmt.Errorf("the option K is %d, but Start has %d centres", o.K, len(o.Start))
 	}
 	for k, center := range o.Start {
 		if len(center) != dimensions || math.IsNaN(squaredDistance(center, center)) {
-			return fmt.Errorf("Start[%d] must be %d finite numbers", k, dimensions)
+			return fmt.Errorf("the centre Start[%d] must be %d finite numbers", k, dimensions)
 		}
 	}
 	return nil

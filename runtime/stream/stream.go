@@ -73,9 +73,9 @@ func (b *Batch) Ctx() *rdd.Ctx { return b.stream.c }
 func New(c *rdd.Ctx, options Options) *Stream {
 	s := &Stream{c: c, options: options, stopped: make(chan struct{})}
 	if options.Checkpoint == "" {
-		s.fail(errors.New("a stream needs a folder for its Checkpoint"))
+		_ = s.fail(errors.New("a stream needs a folder for its Checkpoint"))
 	} else if options.Interval < 0 {
-		s.fail(errors.New("a stream's Interval must not be negative"))
+		_ = s.fail(errors.New("a stream's Interval must not be negative"))
 	}
 	return s
 }
