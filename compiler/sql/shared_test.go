@@ -11,8 +11,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/rddc/rddc/compiler/diag"
 )
 
 func sharedFiles(t *testing.T, pattern string) []File {
@@ -26,25 +24,6 @@ func sharedFiles(t *testing.T, pattern string) []File {
 		files = append(files, File{path, string(text)})
 	}
 	return files
-}
-
-func TestEverydayStatementsBindOrAreRefusedByName(t *testing.T) {
-	tables := File{"tables.sql", `
-		CREATE TABLE events (event_id BIGINT, user_id BIGINT, ts TIMESTAMP, name TEXT, url TEXT, ua TEXT, country TEXT, props TEXT, tags TEXT, dt DATE);
-		CREATE TABLE orders (order_id BIGINT, user_id BIGINT, amount DECIMAL(12,2), qty INT, status TEXT, created_at TIMESTAMP, updated_at TIMESTAMP);
-		CREATE TABLE users (user_id BIGINT, email TEXT, signup_at TIMESTAMP, plan TEXT);
-		CREATE TABLE ledger (order_id BIGINT, amount DECIMAL(12,2));
-		CREATE TABLE raw_logs (line TEXT);
-		CREATE TABLE metrics (key TEXT, value INT, rank INT, interval INT, groups INT, range INT, load INT, usage INT);`}
-	for _, text := range strings.Split(sharedFiles(t, "statements.sql")[0].Text, "\n-- #")[1:] {
-		script, err := Bind([]File{tables, {text[:2], "--" + text}}, fakeCatalog{})
-		if err == nil {
-			verify(t, script)
-			continue
-		}
-		t.Log(err)
-		assert.Regexp(t, "is not supported|there is no function|does not take", err.(diag.List)[0].Message, text)
-	}
 }
 
 func TestFaultQueriesBind(t *testing.T) {

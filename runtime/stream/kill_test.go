@@ -66,6 +66,7 @@ func newChildFolder(t *testing.T) string {
 		}
 		put(t, dir, fmt.Sprintf("in/%03d", i), words.String())
 	}
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "out"), 0o777)) // the first kill may come before any output
 	return dir
 }
 
