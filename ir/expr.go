@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // An Expr computes one value from a row. Operands already have the types that
 // their operator takes: every conversion is an explicit Cast.
 type Expr interface{ Type() Type }
@@ -238,4 +240,14 @@ func Conjuncts(e Expr) []Expr {
 		terms = append(terms, Conjuncts(term)...)
 	}
 	return terms
+}
+
+// Weakened returns each branch with only those of its conjuncts that keep accepts, or
+// TRUE if there are none. Wherever the disjunction holds, one of them does.
+func (or *Or) Weakened(keep func(Expr) bool) []Expr {
+	branches := make([]Expr, len(or.Terms))
+	for i, branch := range or.Terms {
+		branches[i] = AllOf(slices.DeleteFunc(slices.Clone(Conjuncts(branch)), func(e Expr) bool { return !keep(e) })...)
+	}
+	return branches
 }

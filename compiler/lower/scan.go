@@ -68,15 +68,8 @@ func (s *sieves) add(term ir.Expr, scan *ir.Scan) {
 //	(a = 1 AND b < 2) OR (a = 3 AND c)  →  a = 1 OR a = 3
 func (s *sieves) addImplied(or *ir.Or, scan *ir.Scan) {
 	for _, c := range ir.Uses(or.Terms[0]).Select(scan.Cols) {
-		var branches []ir.Expr
-		for _, branch := range or.Terms {
-			own := slices.DeleteFunc(slices.Clone(ir.Conjuncts(branch)), func(e ir.Expr) bool { return ir.RangeColumn(e) != c })
-			if len(own) == 0 {
-				break
-			}
-			branches = append(branches, ir.AllOf(own...))
-		}
-		if len(branches) == len(or.Terms) && c.T.Layout() != value.Wides {
+		branches := or.Weakened(func(e ir.Expr) bool { return ir.RangeColumn(e) == c })
+		if !ir.Contains(branches, ir.True) && c.T.Layout() != value.Wides {
 			s.add(ir.AnyOf(branches...), scan)
 		}
 	}

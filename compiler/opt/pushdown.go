@@ -150,12 +150,7 @@ func splitOff(terms []ir.Expr, input ir.Plan) (own, rest []ir.Expr) {
 //
 //	(a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4)  →  a.x = 1 OR a.x = 3
 func weaken(or *ir.Or, columns ir.ColumnSet) ir.Expr {
-	branches := make([]ir.Expr, len(or.Terms))
-	for i, branch := range or.Terms {
-		own, _ := partition(ir.Conjuncts(branch), func(e ir.Expr) bool { return within(columns)(e) && ir.Total(e) })
-		branches[i] = ir.AllOf(own...)
-	}
-	return anyOf(branches)
+	return anyOf(or.Weakened(func(e ir.Expr) bool { return within(columns)(e) && ir.Total(e) }))
 }
 
 // decideMark returns a semi or anti join for a mark join whose answer the terms
