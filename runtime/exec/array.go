@@ -37,20 +37,8 @@ type array interface {
 type flat struct {
 	rows     wire.Rows
 	capacity int
-	mover    func(to, from wire.Rows, moves []hash.Move) // all that is compiled for its type
+	mover    mover // all that is compiled for its type
 }
-
-func arrayOf[R any](rows []R) array { return &flat{wire.RowsOf(rows), cap(rows), moveRows[R]} }
-
-func moveRows[R any](into, rows wire.Rows, moves []hash.Move) {
-	to, from := wire.Slice[R](into), wire.Slice[R](rows)
-	for _, m := range moves {
-		to[m.To] = from[m.From]
-	}
-}
-
-// rowsOf undoes arrayOf.
-func rowsOf[R any](a array) []R { return wire.Slice[R](a.(*flat).rows) }
 
 func (a *flat) like(rows wire.Rows) array { return &flat{rows, rows.Len, a.mover} }
 

@@ -3,6 +3,7 @@ package exec
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
@@ -52,15 +53,19 @@ type Groups struct {
 
 // NewGroups returns the groups that the stages write, each through Open.
 func NewGroups[R any](g Grouping[R], stages ...Stage) *Groups {
-	keyFuncOf := func(f func([]R, []int64)) keyFunc {
+	return newGroups(*(*Grouping[AnyRow])(unsafe.Pointer(&g)), arrayOf[R](nil), stages)
+}
+
+func newGroups(g Grouping[AnyRow], empty array, stages []Stage) *Groups {
+	keyFuncOf := func(f func([]AnyRow, []int64)) keyFunc {
 		if f == nil {
 			return nil
 		}
-		return func(rows array, keys []int64) { f(rowsOf[R](rows), keys) }
+		return func(rows array, keys []int64) { f(rowsOf[AnyRow](rows), keys) }
 	}
-	x := &Groups{empty: arrayOf[R](nil), lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact, gathers: g.Gathers}
+	x := &Groups{empty: empty, lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact, gathers: g.Gathers}
 	x.merge = func(groups, partials array, moves []hash.Move) []hash.Move {
-		return g.Merge(rowsOf[R](groups), rowsOf[R](partials), moves)
+		return g.Merge(rowsOf[AnyRow](groups), rowsOf[AnyRow](partials), moves)
 	}
 	x.init(stages)
 	return x

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
@@ -30,7 +31,7 @@ func Indexed[R any](x *JoinTable) []R { return rowsOf[R](x.rows) }
 
 // NewJoin returns the join table of what the stages write, each with a Writer.
 func NewJoin[R any](keys JoinKeys[R], stages ...Stage) *Join {
-	return newJoin(newSide(keys, stages))
+	return newJoin(newSide(*(*JoinKeys[AnyRow])(unsafe.Pointer(&keys)), arrayOf[R](nil), stages))
 }
 
 func newJoin(s *side) *Join {

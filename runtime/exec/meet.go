@@ -3,6 +3,7 @@ package exec
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
@@ -30,7 +31,7 @@ type Side struct {
 
 // NewSide returns what the stages write, each with a Writer.
 func NewSide[R any](keys JoinKeys[R], stages ...Stage) *Side {
-	s := &Side{side: newSide(keys, stages)}
+	s := &Side{side: newSide(*(*JoinKeys[AnyRow])(unsafe.Pointer(&keys)), arrayOf[R](nil), stages)}
 	s.sieves.Store(&Sieves{Parts: make([]*hash.KeySet, len(keys.Parts))})
 	return s
 }

@@ -35,13 +35,13 @@ type side struct {
 	keys func(rows array, keys []int64) (nulls []int)
 }
 
-func newSide[R any](k JoinKeys[R], stages []Stage) *side {
-	s := &side{stages: stages, input: written(stages), empty: arrayOf[R](nil)}
+func newSide(k JoinKeys[AnyRow], empty array, stages []Stage) *side {
+	s := &side{stages: stages, input: written(stages), empty: empty}
 	s.keys = func(chunk array, keys []int64) (nulls []int) {
-		rows := rowsOf[R](chunk)
-		for i := range rows {
+		rows := strideOf(chunk)
+		for i := range chunk.len() {
 			var present bool
-			if keys[i], present = k.Key(&rows[i]); !present {
+			if keys[i], present = k.Key(rows.at(i)); !present {
 				nulls = append(nulls, i)
 			}
 		}
@@ -49,9 +49,9 @@ func newSide[R any](k JoinKeys[R], stages []Stage) *side {
 	}
 	if k.Text != nil {
 		s.touch = func(rows array, at []uint32) (sum byte) {
-			table := rowsOf[R](rows)
+			table := strideOf(rows)
 			for _, row := range at {
-				if text := k.Text(&table[row]); text != "" {
+				if text := k.Text(table.at(int(row))); text != "" {
 					sum += text[0] + text[len(text)-1]
 				}
 			}
@@ -60,9 +60,9 @@ func newSide[R any](k JoinKeys[R], stages []Stage) *side {
 	}
 	for _, part := range k.Parts {
 		s.parts = append(s.parts, func(chunk array, keys []int64) {
-			rows := rowsOf[R](chunk)
-			for i := range rows {
-				keys[i] = part(&rows[i])
+			rows := strideOf(chunk)
+			for i := range chunk.len() {
+				keys[i] = part(rows.at(i))
 			}
 		})
 	}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/fn"
@@ -35,15 +36,16 @@ type ordering struct {
 	per            int
 	offset, wanted int64 // how many of the first rows are skipped, and how many matter
 	withTies       bool
+	rank           func(*AnyRow) int64
 	empty          array
 }
 
-func (o Order[R]) erase() *ordering {
+func newOrdering(o Order[AnyRow], empty array) *ordering {
 	if o.Limit < 0 || o.Offset < 0 {
 		fn.Fail("LIMIT and OFFSET must not be negative")
 	}
 	wanted := o.Offset + min(o.Limit, NoLimit-o.Offset)
-	return &ordering{keys: readersOf(o.Keys), per: o.Per, offset: o.Offset, wanted: wanted, withTies: o.WithTies, empty: arrayOf[R](nil)}
+	return &ordering{keys: newReaders(o.Keys), per: o.Per, offset: o.Offset, wanted: wanted, withTies: o.WithTies, rank: o.Rank, empty: empty}
 }
 
 func checkSortable(rows int) {
@@ -89,14 +91,13 @@ func (o *ordering) partition(chunks []array, skip, end int64) any {
 type Sorted[R any] struct {
 	Rows[R]
 	order *ordering
-	rank  func(*R) int64
 }
 
 // NewSorted returns in order what the stages write: each with a Piler if there are
 // groups, or else with a Top if there is a limit, or else with a Writer.
 func NewSorted[R any](order Order[R], stages ...Stage) Sorted[R] {
-	o := order.erase()
-	return Sorted[R]{Rows[R]{o.sorted(written(stages))}, o, order.Rank}
+	o := newOrdering(*(*Order[AnyRow])(unsafe.Pointer(&order)), arrayOf[R](nil))
+	return Sorted[R]{Rows[R]{rdd: o.sorted(written(stages))}, o}
 }
 
 func (o *ordering) sorted(input *dag.RDD) *dag.RDD {

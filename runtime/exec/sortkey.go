@@ -2,6 +2,7 @@ package exec
 
 import (
 	"sync"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
@@ -23,12 +24,12 @@ const columnsPerKey = 2
 // A keyReader fills the columns of one key.
 type keyReader func(rows array, nulls, values *ranksort.Column)
 
-func (k SortKey[R]) read(chunk array, nulls, values *ranksort.Column) {
-	rows := rowsOf[R](chunk)
-	words := resetKey(len(rows), k.Text != nil, k.Desc, nulls, values)
+func readKey(k SortKey[AnyRow], chunk array, nulls, values *ranksort.Column) {
+	rows := strideOf(chunk)
+	words := resetKey(chunk.len(), k.Text != nil, k.Desc, nulls, values)
 	if k.Text != nil {
-		for i := range rows {
-			text, null := k.Text(&rows[i])
+		for i := range words {
+			text, null := k.Text(rows.at(i))
 			if values.Texts[i] = text; null {
 				setNull(i, k.NullsFirst, nulls, values)
 			}
@@ -36,8 +37,8 @@ func (k SortKey[R]) read(chunk array, nulls, values *ranksort.Column) {
 		return
 	}
 	flip := -key.Bool(k.Desc)
-	for i := range rows {
-		word, null := k.Word(&rows[i])
+	for i := range words {
+		word, null := k.Word(rows.at(i))
 		if words[i] = word ^ flip; null {
 			setNull(i, k.NullsFirst, nulls, values)
 		}
@@ -66,9 +67,13 @@ func setNull(row int, first bool, nulls, values *ranksort.Column) {
 // keyReaders are the keys of an order, whatever the type of its rows.
 type keyReaders []keyReader
 
-func readersOf[R any](keys []SortKey[R]) (readers keyReaders) {
+func readersOf[R any](keys []SortKey[R]) keyReaders {
+	return newReaders(*(*[]SortKey[AnyRow])(unsafe.Pointer(&keys)))
+}
+
+func newReaders(keys []SortKey[AnyRow]) (readers keyReaders) {
 	for _, k := range keys {
-		readers = append(readers, k.read)
+		readers = append(readers, func(rows array, nulls, values *ranksort.Column) { readKey(k, rows, nulls, values) })
 	}
 	return readers
 }

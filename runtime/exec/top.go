@@ -3,6 +3,7 @@ package exec
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
@@ -16,44 +17,50 @@ type Top[R any] struct {
 	Rows   []R
 	Cutoff int64
 
-	sorted  Sorted[R]
+	order   *ordering
 	task    *Task
 	trimmed int // rows left by the last trim
 }
 
 // Top returns the task's collector.
-func (s Sorted[R]) Top(t *Task) *Top[R] {
-	top := &Top[R]{Cutoff: math.MaxInt64, sorted: s, task: t}
+func (s Sorted[R]) Top(t *Task) *Top[R] { return (*Top[R])(unsafe.Pointer(newTop(t, s.order))) }
+
+func newTop(t *Task, o *ordering) *Top[AnyRow] {
+	top := &Top[AnyRow]{Cutoff: math.MaxInt64, order: o, task: t}
 	t.output = func() any {
-		if len(s.order.keys) > 0 && int64(len(top.Rows))/2 > s.order.wanted {
-			top.trim()
+		if len(o.keys) > 0 && int64(len(top.Rows))/2 > o.wanted {
+			trimTop(top)
 		}
-		return chunkList{arrayOf(top.Rows)}
+		return chunkList{holding(o.empty, top.Rows)}
 	}
 	return top
 }
 
 // Flush drops rows that cannot be among the first. It reports whether later rows
 // still could be.
-func (top *Top[R]) Flush() bool {
+func (top *Top[R]) Flush() bool { return flushTop((*Top[AnyRow])(unsafe.Pointer(top))) }
+
+func flushTop(top *Top[AnyRow]) bool {
 	top.task.Poll()
-	n, o := len(top.Rows), top.sorted.order
+	n, o := len(top.Rows), top.order
 	if len(o.keys) == 0 {
 		return int64(n) < o.wanted
 	}
 	if int64(n)/2 >= o.wanted && n >= 2*top.trimmed+column.Window/4 {
-		top.trim()
+		trimTop(top)
 	}
 	return o.wanted > 0
 }
 
-func (top *Top[R]) trim() {
-	o := top.sorted.order
+func trimTop(top *Top[AnyRow]) {
+	o := top.order
 	w := o.take()
 	defer o.release(w)
-	top.Rows = append(top.Rows[:0], rowsOf[R](o.limited(w, []array{arrayOf(top.Rows)}, 0, o.wanted))...)
-	if top.trimmed = len(top.Rows); top.trimmed > 0 {
-		top.Cutoff = top.sorted.rank(&top.Rows[top.trimmed-1])
+	rows := holding(o.empty, top.Rows)
+	kept := o.limited(w, []array{rows}, 0, o.wanted)
+	rows.put(0, kept)
+	if top.trimmed, top.Rows = kept.len(), top.Rows[:kept.len()]; top.trimmed > 0 {
+		top.Cutoff = o.rank(strideOf(rows).at(top.trimmed - 1))
 	}
 }
 

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"unsafe"
+
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/window"
@@ -20,27 +22,28 @@ type piler struct {
 }
 
 // Piler returns the task's writer.
-func (s Sorted[R]) Piler(t *Task) *Piler[R] { return newPiler[R](t, s.order) }
+func (s Sorted[R]) Piler(t *Task) *Piler[R] { return (*Piler[R])(unsafe.Pointer(newPiler(t, s.order))) }
 
-func newPiler[R any](t *Task, o *ordering) *Piler[R] {
+func newPiler(t *Task, o *ordering) *Piler[AnyRow] {
 	w := o.take()
 	t.attempt.Defer(func() { o.release(w) })
-	p := &Piler[R]{out: piler{sifter: sifter{ordering: o, w: w, useless: o.wanted == NoLimit}, task: t}}
+	p := &Piler[AnyRow]{out: piler{sifter: sifter{ordering: o, w: w, useless: o.wanted == NoLimit}, task: t}}
 	if w.arrays[1] != nil {
-		p.Rows = rowsOf[R](w.arrays[1])[:0]
+		p.Rows = rowsOf[AnyRow](w.arrays[1])[:0]
 	}
 	t.output = func() any {
-		p.out.pileUp(arrayOf(p.Rows))
-		w.arrays[1] = arrayOf(p.Rows[:cap(p.Rows)])
+		p.out.pileUp(holding(o.empty, p.Rows))
+		w.arrays[1] = holding(o.empty, p.Rows[:cap(p.Rows)])
 		return p.out.piles
 	}
 	return p
 }
 
 // Flush piles up the rows if there are enough.
-func (p *Piler[R]) Flush() { p.Rows = p.Rows[:p.out.flush(arrayOf(p.Rows))] }
+func (p *Piler[R]) Flush() { p.Rows = p.Rows[:p.out.flush(*(*[]AnyRow)(unsafe.Pointer(&p.Rows)))] }
 
-func (p *piler) flush(rows array) (left int) {
+func (p *piler) flush(written []AnyRow) (left int) {
+	rows := holding(p.empty, written)
 	switch p.task.Poll(); {
 	case !p.useless:
 		return p.sift(rows).len()
@@ -70,11 +73,13 @@ type windowing struct {
 // NewWindows returns what the stages write, each with a Piler. The order's groups are
 // the partitions. If it has a limit, the rows past it may or may not be dropped.
 func NewWindows[R any](order Order[R], stages ...Stage) Windows[R] {
-	return Windows[R]{&windowing{order.erase(), written(stages)}}
+	return Windows[R]{&windowing{newOrdering(*(*Order[AnyRow])(unsafe.Pointer(&order)), arrayOf[R](nil)), written(stages)}}
 }
 
 // Piler returns the task's writer.
-func (x Windows[R]) Piler(t *Task) *Piler[R] { return newPiler[R](t, x.of.ordering) }
+func (x Windows[R]) Piler(t *Task) *Piler[R] {
+	return (*Piler[R])(unsafe.Pointer(newPiler(t, x.of.ordering)))
+}
 
 // A sheet is sorted rows, and the part of them that one task takes.
 type sheet struct {
