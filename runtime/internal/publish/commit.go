@@ -28,16 +28,21 @@ func (o *Output) Commit(choose func(existing []string) ([]string, error)) error 
 		return err
 	}
 	replaced, err := choose(existing)
+	if err == nil && o.disk != nil {
+		err = o.disk.refuseLinks(replaced)
+	}
 	if err != nil {
 		return err
 	}
 	defer commits.Add(1)
+	journals := 0
 	if !o.single {
-		if err := o.recover(replaced); err != nil {
+		if journals, err = o.recover(replaced); err != nil {
 			return err
 		}
 	}
-	if o.disk != nil {
+	// A journal that stays may name files that are gone, and would hide new ones of those names.
+	if o.disk != nil && journals == 0 {
 		var added []string
 		for _, file := range o.files {
 			added = append(added, file.plain)
@@ -87,11 +92,12 @@ const abandoned = 24 * time.Hour
 
 // recover removes what killed commits have hidden. A younger journal may be that of a live
 // job, and stays unless all that it hides lies beside files that are being replaced.
-func (o *Output) recover(replaced []string) error {
+// It returns how many stay.
+func (o *Output) recover(replaced []string) (left int, err error) {
 	top := storage.JournalFolder(o.path)
 	journals, err := storage.Journals(o.system, top)
 	if len(journals) == 0 {
-		return err
+		return 0, err
 	}
 	ours := map[string]bool{}
 	for _, name := range replaced {
@@ -102,9 +108,11 @@ func (o *Output) recover(replaced []string) error {
 		old := err == nil && time.Since(began) > abandoned
 		if old || !slices.ContainsFunc(j.Hidden, func(name string) bool { return !ours[path.Dir(name)] }) {
 			if err := j.Finish(); err != nil {
-				return err
+				return 0, err
 			}
+		} else {
+			left++
 		}
 	}
-	return nil
+	return left, nil
 }

@@ -11,15 +11,19 @@ import (
 	"strings"
 )
 
-// commitAtOnce commits by one rename, if there is a file or folder that holds all that
-// changes and nothing that stays.
-func (s *staging) commitAtOnce(added, replaced []string) (done bool, err error) {
+func (s *staging) refuseLinks(replaced []string) error {
 	for _, name := range replaced {
 		folder := filepath.Dir(filepath.Join(s.output, name))
 		if target, err := filepath.EvalSymlinks(folder); err != nil || target != folder {
-			return false, fmt.Errorf("%s is reached through a link, so rddc will not replace its files", folder)
+			return fmt.Errorf("%s is reached through a link, so rddc will not replace its files", folder)
 		}
 	}
+	return nil
+}
+
+// commitAtOnce commits by one rename, if there is a file or folder that holds all that
+// changes and nothing that stays.
+func (s *staging) commitAtOnce(added, replaced []string) (done bool, err error) {
 	if slices.Equal(added, []string{""}) {
 		return true, keepMode(s.staged(""), s.output, move)
 	}

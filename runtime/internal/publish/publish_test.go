@@ -170,6 +170,15 @@ func TestAKillAtAnyStepLeavesTheOldOrTheNew(t *testing.T) {
 	assert.Equal(t, map[string]bool{"abcd": true, "AcDE": true}, seen)
 }
 
+func TestTheJournalOfAKilledJobHidesNoLaterFile(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	save(t, out, replacing(), "k=2:old")
+	hidden := []string{"k=1/part-00000-rddc.txt", "k=2/part-00000-rddc.txt"} // it had removed the first
+	require.NoError(t, storage.Journal{System: storage.Disk, Folder: out, ID: "killed", Hidden: hidden}.Store())
+	save(t, out, replacing("k=1"), "k=1:new")
+	assert.Equal(t, "new", visible(t, out))
+}
+
 func TestTheStagingOfAKilledJobIsClearedAway(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("no locks on folders")
