@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
@@ -179,11 +180,25 @@ func (g *generator) sink(b *emit.Block, into *ir.Exchange) sink {
 
 // appending is the sink for a writer that has Rows and Flush.
 func (g *generator) appending(x *exchange, out *emit.Expr) sink {
-	return sink{
-		write: func(b *emit.Block, r row) { b.Append(out.Dot("Rows"), x.literal(g.task, r)) },
-		flush: func(b *emit.Block) { b.Do(out.Method("Flush")) },
-		close: nothing,
+	flush := func(b *emit.Block) { b.Do(out.Method("Flush")) }
+	write := func(b *emit.Block, r row) {
+		b.Append(out.Dot("Rows"), x.literal(g.task, r))
+		if slices.ContainsFunc(g.stage.Steps, multiplies) {
+			b.If(length(out.Dot("Rows")).Op("%", execPkg.name("Burst")).Op("==", emit.Int(0)), flush)
+		}
 	}
+	return sink{write: write, flush: flush, close: nothing}
+}
+
+// multiplies reports whether a step can make more rows of one batch than memory holds.
+func multiplies(step ir.Step) bool {
+	switch step := step.(type) {
+	case *ir.Probe:
+		return step.Kind == ir.Inner || step.Kind == ir.Left
+	case *ir.Replicate, *ir.Unnest:
+		return true
+	}
+	return false
 }
 
 func (g *generator) writer(b *emit.Block, x *exchange) *emit.Expr {

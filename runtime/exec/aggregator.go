@@ -23,16 +23,17 @@ type Aggregator struct {
 	// HasNull says that the stage has added to pending row 0.
 	HasNull bool
 
-	task    *Task // while a stage is writing
-	space   *spill.Space
-	memory  *mem.Arena // for the output
+	task    *Task        // while a stage is writing
+	space   *spill.Space // nil if the table is an array, whose size is known to fit
+	memory  *mem.Arena   // for the output
 	pending array
 	table   groupTable
 
-	way           way
-	out           *partials
-	taken, merged int // rows and groups, when the table was last judged
-	staged        int // rows that wait in the table's memory, while passing
+	way            way
+	out            *partials
+	taken, merged  int // rows and groups, when the table was last judged
+	counted, loose int // chunks of ascending rows that the memory limit knows of, and the bytes of the others
+	staged         int // rows that wait in the table's memory, while passing
 }
 
 type way uint8
@@ -73,7 +74,7 @@ func (p *partials) all() []array {
 
 func (a *Aggregator) start(t *dag.Task, memory *mem.Arena) {
 	a.space, a.memory = spaceOf(t), memory
-	a.way, a.taken, a.merged, a.staged = keeping, 0, 0, 0
+	a.way, a.taken, a.merged, a.staged, a.counted, a.loose = keeping, 0, 0, 0, 0, 0
 	a.out = &partials{ascending: true, lo: math.MaxInt64, hi: math.MinInt64}
 }
 
@@ -109,9 +110,17 @@ func (a *Aggregator) take(rows array) {
 	if a.way == keeping && !a.out.ascending {
 		a.stopKeeping()
 	}
+	a.add(rows)
+}
+
+func (a *Aggregator) add(rows array) {
 	switch a.way {
 	case keeping:
 		a.out.loose = append(a.out.loose, cloneIn(a.memory, rows))
+		if a.loose += rows.len() * rows.rowSize(); a.loose > uncountedBytes || a.task != nil && a.task.heavy() {
+			copy(a.out.loose[a.counted:], keepAll(a.space, a.out.loose[a.counted:]))
+			a.memory, a.counted, a.loose = nil, len(a.out.loose), 0
+		}
 	case passing:
 		a.stage(rows)
 	default:
@@ -149,8 +158,11 @@ func (a *Aggregator) stopKeeping() {
 		a.way = mergingAll
 	}
 	a.table.reset(keyRange{})
-	a.table.add(a.out.loose...)
+	loose := a.out.loose
 	a.out.loose = nil
+	for _, rows := range loose {
+		a.add(rows)
+	}
 }
 
 // A table is judged each time that it has gained this many groups, and given up if
@@ -160,12 +172,12 @@ const trialGroups = 1 << 14
 func (a *Aggregator) judge() {
 	gained := a.table.numbers.Len() - a.merged
 	switch {
-	case a.way == mergingAll || gained < trialGroups:
+	case gained < trialGroups || a.space == nil:
 	case !a.space.Fits(a.table.bytes() * 2):
 		a.staged, a.taken, a.merged = a.table.numbers.Len(), 0, 0
 		a.pileUp()
 		a.table.reset(keyRange{})
-	case a.taken > gained+gained/16 && !a.table.gathers:
+	case a.way == mergingAll || a.taken > gained+gained/16 && !a.table.gathers:
 		a.taken, a.merged = 0, a.merged+gained
 	default:
 		a.way, a.staged = passing, a.table.numbers.Len()
@@ -186,14 +198,14 @@ func (a *Aggregator) pileUp() {
 }
 
 func (a *Aggregator) finish() *partials {
-	switch a.way {
-	case mergingAll: // the next stage reads them in this same task
+	switch {
+	case a.way == mergingAll && a.out.piles == nil: // the next stage reads them in this same task
 		_, groups := a.table.drain()
 		a.out.loose = []array{groups}
-	case merging:
+	case a.way == merging || a.way == mergingAll:
 		a.staged = a.table.numbers.Len()
 		a.pileUp()
-	case passing:
+	case a.way == passing:
 		a.pileUp()
 	}
 	return a.out

@@ -127,17 +127,19 @@ func TestGroupsAreMergedAsTheirKeysAllow(t *testing.T) {
 		grouping         exec.Grouping[pair]
 		decision         string
 	}{
-		"none":             {3, 0, ascending, byLead, ""},
-		"few":              {5, 9000, func(i int64) int64 { return []int64{4, null, 0}[i%3] }, byLead, ""},
-		"ascending":        {7, 20_000, ascending, byLead, "ascend"},
-		"one long run":     {20, 4000, func(i int64) int64 { return min(i, 30_000) + max(i, 50_000) }, byLead, "ascend"},
-		"ascending twice":  {4, 30_000, func(i int64) int64 { return i % 60_000 }, byLead, "partial groups go to"},
-		"ascending a bit":  {2, 30_000, func(i int64) int64 { return i % 20_000 }, byLead, "partial groups go to"},
-		"ascending leads":  {5, 10_001, func(i int64) int64 { return i/2*2 + i/10_001%2 }, byTwoKeys, "ascend"},
-		"dense":            {20, 4000, dense, exactly, "arrays"},
-		"dense and floats": {48, 4000, dense, byLead, "8 tasks aggregate in arrays"},
-		"hardly repeating": {2, 90_000, func(i int64) int64 { return scrambled(i % 70_000) }, byLead, "partial groups go to"},
-		"colliding":        {3, 20_000, func(i int64) int64 { return scrambled(i) % 15_000 }, byBadHash, "partial groups go to"},
+		"none":                {3, 0, ascending, byLead, ""},
+		"few":                 {5, 9000, func(i int64) int64 { return []int64{4, null, 0}[i%3] }, byLead, ""},
+		"ascending":           {7, 20_000, ascending, byLead, "ascend"},
+		"one long run":        {20, 4000, func(i int64) int64 { return min(i, 30_000) + max(i, 50_000) }, byLead, "ascend"},
+		"ascending at length": {1, 300_000, func(i int64) int64 { return i }, byLead, "ascend"},
+		"ascending, then not": {1, 300_000, func(i int64) int64 { return i % 290_000 }, byLead, "partial groups go to"},
+		"ascending twice":     {4, 30_000, func(i int64) int64 { return i % 60_000 }, byLead, "partial groups go to"},
+		"ascending a bit":     {2, 30_000, func(i int64) int64 { return i % 20_000 }, byLead, "partial groups go to"},
+		"ascending leads":     {5, 10_001, func(i int64) int64 { return i/2*2 + i/10_001%2 }, byTwoKeys, "ascend"},
+		"dense":               {20, 4000, dense, exactly, "arrays"},
+		"dense and floats":    {48, 4000, dense, byLead, "8 tasks aggregate in arrays"},
+		"hardly repeating":    {2, 90_000, func(i int64) int64 { return scrambled(i % 70_000) }, byLead, "partial groups go to"},
+		"colliding":           {3, 20_000, func(i int64) int64 { return scrambled(i) % 15_000 }, byBadHash, "partial groups go to"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			row := func(i int64) pair {

@@ -128,7 +128,22 @@ func (g *Groups) nullGroup(outputs ...any) array {
 
 func (g *Groups) mergeBucket(t *dag.Task, input *dag.RDD, bucket int) any {
 	output := get(t, input, bucket)
-	return chunkList(append(output.(*partials).all(), g.nullGroup(output)))
+	out := output.(*partials)
+	if out.piles == nil {
+		return chunkList(append(out.all(), g.nullGroup(output)))
+	}
+	// The groups outgrew the task's memory, so it merges a part of them at a time.
+	var merged chunkList
+	table, width := g.newTable(t, keyRange{}), max(1, buckets/spaceOf(t).Parts(2*needs(out.all(), bytesPerKey)))
+	for start := 0; start < buckets; start += width {
+		table.reset(keyRange{})
+		for _, pile := range out.piles {
+			table.add(pile.in(start, start+width))
+		}
+		_, groups := table.drain()
+		merged = append(merged, keep(spaceOf(t), clone(groups), nil))
+	}
+	return append(merged, g.nullGroup(output))
 }
 
 // inOrder reports whether the lead keys ascend through all outputs, so that only the

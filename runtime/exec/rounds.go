@@ -5,6 +5,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // A Recursion says how each round makes rows of those that the one before added.
@@ -32,7 +33,7 @@ func (r Rows[R]) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, r.rdd
 // lineage is as short after a million rounds as after one.
 func NewRounds[R any](run *Run, r Recursion[R], stages ...Stage) Rows[R] {
 	x := &rounds{run: run, plan: r.Round, direct: r.Direct, keys: readersOf(r.Distinct), enough: r.Enough, empty: arrayOf[R](nil)}
-	return Rows[R]{x.rdd(written(stages), r.Invariants)}
+	return Rows[R]{rdd: x.rdd(written(stages), r.Invariants)}
 }
 
 type rounds struct {
@@ -55,7 +56,7 @@ func (x *rounds) rdd(anchor *dag.RDD, invariants []Dependency) *dag.RDD {
 	all := &dag.RDD{Name: name, Wide: []*dag.RDD{anchor}, Partitions: onePartition}
 	all.Compute = func(t *dag.Task, _ int) (_ any, err error) {
 		defer catch(&err)
-		return x.partitions(x.drive(t, all, t.Outputs(anchor)), resultRows), nil
+		return divide(x.drive(t, all, t.Outputs(anchor)), resultRows), nil
 	}
 	for _, invariant := range invariants {
 		invariant.precede(all)
@@ -68,13 +69,13 @@ func (x *rounds) rdd(anchor *dag.RDD, invariants []Dependency) *dag.RDD {
 }
 
 func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
-	seen, all := rowSet{keys: x.keys}, heap{tail: x.empty}
+	seen, all := rowSet{keys: x.keys}, heap{space: spaceOf(t), tail: x.empty}
 	for total, done := 0, t.Context().Done(); ; {
 		var newest []array
 		for _, partition := range outputs {
 			for _, chunk := range chunksOf(partition) {
-				if chunk = chunk.load(); len(x.keys) > 0 {
-					chunk = seen.addNew(chunk)
+				if len(x.keys) > 0 {
+					chunk = seen.addNew(chunk.load())
 				}
 				newest = append(newest, all.add(chunk))
 			}
@@ -89,7 +90,7 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 		default:
 		}
 		if x.direct == nil || n > directRows {
-			outputs = t.Run(written(x.plan(x.run, x.source(newest))))
+			outputs = t.Run(written(x.plan(x.run, Source{rdd: given("newest", divide(newest, roundRows))})))
 			continue
 		}
 		outputs = outputs[:0:0]
@@ -101,34 +102,12 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 	}
 }
 
-func (x *rounds) source(chunks []array) Source {
-	partitions := x.partitions(chunks, roundRows)
-	return Source{rdd: &dag.RDD{
-		Name:       "newest",
-		Partitions: func(*dag.Job) (int, error) { return len(partitions), nil },
-		Compute:    func(_ *dag.Task, i int) (any, error) { return partitions[i], nil },
-	}}
-}
-
-// partitions divides rows into one or more partitions of a given size.
-func (x *rounds) partitions(chunks []array, size int) (partitions []any) {
-	var open []array
-	room := size
-	for _, chunk := range chunks {
-		for chunk.len() > room {
-			partitions = append(partitions, chunkList(append(open, chunk.cut(0, room))))
-			chunk, open, room = chunk.cut(room, chunk.len()), nil, size
-		}
-		open, room = append(open, chunk), room-chunk.len()
-	}
-	return append(partitions, chunkList(open))
-}
-
-// A heap collects chunks of rows, and packs the small ones together.
+// A heap keeps chunks of rows within the memory limit, and packs the small ones together.
 type heap struct {
-	full []array
-	tail array
-	used int
+	space *spill.Space
+	full  []array
+	tail  array
+	used  int
 }
 
 // add returns the rows where they now lie.
@@ -136,6 +115,7 @@ func (h *heap) add(rows array) array {
 	n := rows.len()
 	if n > h.tail.len()-h.used {
 		if n >= column.Window/2 {
+			rows = keep(h.space, rows, nil)
 			h.full, h.tail, h.used = append(h.chunks(), rows), h.tail.cut(h.used, h.tail.len()), 0
 			return rows
 		}
@@ -146,4 +126,4 @@ func (h *heap) add(rows array) array {
 	return h.tail.cut(h.used-n, h.used)
 }
 
-func (h *heap) chunks() []array { return append(h.full, h.tail.cut(0, h.used)) }
+func (h *heap) chunks() []array { return append(h.full, keep(h.space, h.tail.cut(0, h.used), nil)) }

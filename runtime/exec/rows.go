@@ -34,29 +34,27 @@ func loaded[R any](partitions ...any) (chunks [][]R) {
 	return chunks
 }
 
-// Rows is an exchange whose partitions are read as they are.
-type Rows[R any] struct{ rdd *dag.RDD }
+// divide cuts rows into one or more partitions of a given size.
+func divide(chunks []array, size int) (partitions []any) {
+	var open []array
+	room := size
+	for _, chunk := range chunks {
+		for chunk.len() > room {
+			partitions = append(partitions, chunkList(append(open, chunk.cut(0, room))))
+			chunk, open, room = chunk.cut(room, chunk.len()), nil, size
+		}
+		open, room = append(open, chunk), room-chunk.len()
+	}
+	return append(partitions, chunkList(open))
+}
 
-// NewRows returns what the stages write, each with a Writer.
-func NewRows[R any](stages ...Stage) Rows[R] { return Rows[R]{written(stages)} }
-
-// Read is the source for the one stage that reads the rows, in the same tasks.
-func (r Rows[R]) Read() Source { return Source{rdd: r.rdd} }
-
-// Share is the source for each of several stages that read the rows.
-func (r Rows[R]) Share() Source { return Source{rdd: dag.Stored(r.rdd)} }
-
-// Each plans a query and streams its result. It converts partitions on all workers
-// and yields them in order, until yield returns false. What convert returns must
-// not hold the rows' strings beyond the run.
-func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) (err error) {
-	defer catch(&err) // of a plan that evaluates parameters
-	rows := plan(run).rdd
-	converted := dag.Map(rows.Name, rows, func(_ *dag.Task, partition any) (_ any, err error) {
-		defer catch(&err)
-		return convert(loaded[R](partition)), nil
-	})
-	return run.Scheduler.Stream(run.ctx, converted, func(partition any) bool { return yield(partition.(T)) })
+// given returns the RDD of some partitions that are at hand.
+func given(name string, partitions []any) *dag.RDD {
+	return &dag.RDD{
+		Name:       name,
+		Partitions: func(*dag.Job) (int, error) { return len(partitions), nil },
+		Compute:    func(_ *dag.Task, i int) (any, error) { return partitions[i], nil },
+	}
 }
 
 // A Reader steps through the input of a stage whose source is an exchange.
@@ -105,6 +103,10 @@ func (r *reader) next() array {
 	return window.load()
 }
 
+// Burst is the number of rows at each multiple of which a stage calls Flush within a
+// batch, if one row of its input can make any number.
+const Burst = 4 * column.Window
+
 // A Writer collects the rows that a task writes. The stage appends to Rows, and
 // calls Flush after each batch of its input.
 type Writer[R any] struct {
@@ -119,6 +121,7 @@ type writer struct {
 	counted int // chunks that are known to the memory limit
 	bytes   int // in the others
 	heavy   bool
+	spare   array // that a drained task fills again and again
 }
 
 // NewWriter returns the task's writer.
@@ -141,11 +144,17 @@ func (w *Writer[R]) Flush() {
 func (w *writer) full(rows, room int) bool {
 	w.task.Poll()
 	w.heavy = w.task.heavy()
-	return w.heavy || rows >= column.Window/2 && room-rows < column.Window
+	return w.heavy || rows >= chunkRows || rows >= column.Window/2 && room-rows < column.Window
 }
 
 // add returns the next chunk.
 func (w *writer) add(chunk array) array {
+	if w.task.drain != nil {
+		if w.task.drain(chunk); w.spare == nil {
+			w.spare = chunk.make(2 * column.Window)
+		}
+		return w.spare
+	}
 	w.chunks = append(w.chunks, chunk)
 	if w.bytes += chunk.len() * chunk.rowSize(); w.heavy || w.bytes > uncountedBytes {
 		copy(w.chunks[w.counted:], keepAll(spaceOf(w.task.attempt), w.chunks[w.counted:]))

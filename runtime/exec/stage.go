@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
@@ -37,13 +38,18 @@ func never() bool { return false }
 type Stage struct {
 	Source
 
-	// transient says that each output is used up within the task that wrote it.
-	transient *atomic.Bool
+	outlet *outlet
+}
+
+// An outlet is what the readers of a stage tell it of themselves.
+type outlet struct {
+	transient atomic.Bool // each output is used up within the task that wrote it
+	drains    sync.Map    // of a *dag.Task to the func(array) that takes its rows as they come
 }
 
 func makeTransient(stages []Stage) {
 	for _, stage := range stages {
-		stage.transient.Store(true)
+		stage.outlet.transient.Store(true)
 	}
 }
 
@@ -52,10 +58,13 @@ func (s Stage) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, s.rdd) 
 // NewStage returns the stage that calls run for each partition of the source.
 func NewStage(name string, from Source, run func(*Task), after ...Dependency) Stage {
 	var rdd *dag.RDD
-	transient := new(atomic.Bool)
+	out := new(outlet)
 	rdd = mapPartitions(name, from.rdd, func(attempt *dag.Task, partition int, input any) any {
 		t := &Task{attempt: attempt, stage: rdd, partition: partition, done: attempt.Context().Done(), input: input}
-		if transient.Load() {
+		if drain, ok := out.drains.Load(attempt); ok {
+			t.drain = drain.(func(array))
+		}
+		if out.transient.Load() {
 			t.memory = attempt.Memory()
 		}
 		if run(t); t.output == nil {
@@ -67,7 +76,7 @@ func NewStage(name string, from Source, run func(*Task), after ...Dependency) St
 		dependency.precede(rdd)
 	}
 	from.rdd = rdd
-	return Stage{from, transient}
+	return Stage{from, out}
 }
 
 // mapPartitions is [dag.Map] for code that fails by panicking.
@@ -123,8 +132,9 @@ type Task struct {
 	partition int
 	done      <-chan struct{}
 	input     any
-	output    func() any // set by the sink; called only if the stage ends well
-	memory    *mem.Arena // for the output, if that ends with the attempt
+	output    func() any  // set by the sink; called only if the stage ends well
+	memory    *mem.Arena  // for the output, if that ends with the attempt
+	drain     func(array) // unless nil, takes the batches of a Writer
 	text      []byte
 	textBytes int // that it has made since it was last heavy
 }

@@ -5,26 +5,22 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
-	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 )
 
 const (
-	mostHeld     = 1 << 20  // of one folder, by a task
-	leastSpilled = 64 << 10 // fewer go to the driver, to be spilled with those of other tasks
-	runBytes     = 16 << 20 // of packed rows that one task encodes
+	mostHeld = 1 << 20  // of one folder's packed rows, in memory
+	runBytes = 16 << 20 // of packed rows that one task encodes
 )
 
 // folders holds packed rows by their folder, each folder's in order.
 type folders struct {
-	space  *spill.Space
-	byName map[string]*held
-	bytes  int // in memory
+	space       *spill.Space
+	byName      map[string]*held
+	bytes, most int // in memory
 }
 
 // held is the rows of one folder: those of its extents, and then those in memory.
@@ -47,107 +43,46 @@ func (fs *folders) store(f *held) error {
 		return nil
 	}
 	stored, err := fs.space.Store(f.rows)
-	f.extents, fs.bytes, f.rows = append(f.extents, stored), fs.bytes-len(f.rows), f.rows[:0]
+	f.extents, fs.bytes, f.rows = append(f.extents, stored), fs.bytes-cap(f.rows), nil
 	return err
 }
 
-func (fs *folders) keepWithin(bytes int) error {
-	if fs.bytes <= bytes {
-		return nil
-	}
-	for _, f := range fs.byName {
+// merge adds the rows of a sheaf after those that are there.
+func (fs *folders) merge(s sheaf) error {
+	for name, extent := range s.large {
+		f := fs.named(name)
 		if err := fs.store(f); err != nil {
 			return err
 		}
-		f.rows = nil
+		f.extents = append(f.extents, extent)
 	}
-	return nil
+	return s.small.open(func(data []byte) (err error) {
+		for len(data) > 0 && err == nil {
+			var name, rows []byte
+			name, data = cutText(data)
+			rows, data = cutText(data)
+			err = fs.add(fs.named(string(name)), rows)
+		}
+		return err
+	})
 }
 
-// merge adds the rows of later after those that are there.
-func (fs *folders) merge(later *folders) error {
-	for name, from := range later.byName {
-		f := fs.named(name)
-		if len(from.extents) > 0 {
-			if err := fs.store(f); err != nil {
-				return err
-			}
-		}
-		f.extents, f.rows, fs.bytes = append(f.extents, from.extents...), append(f.rows, from.rows...), fs.bytes+len(from.rows)
+func (fs *folders) add(f *held, rows []byte) (err error) {
+	before := cap(f.rows)
+	f.rows = append(f.rows, rows...)
+	if fs.bytes += cap(f.rows) - before; len(f.rows) >= mostHeld {
+		err = fs.store(f)
 	}
-	return nil
+	if fs.bytes > fs.most {
+		for _, f := range fs.byName {
+			err = cmp.Or(err, fs.store(f))
+		}
+	}
+	return err
 }
 
 func isKey(f table.Field) bool    { return f.Level > 0 }
 func isStored(f table.Field) bool { return f.Level == 0 }
-
-// gather is the task that packs the rows of a partition by folder.
-func (w *writer) gather(_ *dag.Task, partition any) (any, error) {
-	fs := &folders{space: w.space, byName: map[string]*held{}}
-	keyPacking, rowPacking := packingOf(w.Fields, isKey), packingOf(w.Fields, isStored)
-	keys, static := w.Keys(), w.staticLevels()
-	byKey := map[string]*held{}
-	var key []byte
-	spare := allSpares.Get().(*spares)
-	err := partition.(batches)(func(batch *column.Batch) error {
-		for row := range batch.Rows {
-			key = keyPacking.pack(key[:0], batch.Columns, row)
-			f := byKey[string(key)]
-			if f == nil {
-				levels := slices.Clip(static)
-				for _, i := range keys {
-					levels = append(levels, levelAt(w.Fields[i], &batch.Columns[i], row))
-				}
-				f = fs.named(hive.Folder(levels))
-				if byKey[string(key)] = f; f.rows == nil {
-					f.rows = spare.take()
-				}
-			}
-			before := len(f.rows)
-			f.rows = rowPacking.pack(f.rows, batch.Columns, row)
-			if fs.bytes += len(f.rows) - before; len(f.rows) >= mostHeld {
-				if err := fs.store(f); err != nil {
-					return w.blame(err)
-				}
-			}
-		}
-		return w.blame(fs.keepWithin(w.taskBytes))
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, f := range fs.byName {
-		if len(f.rows) >= leastSpilled {
-			err = cmp.Or(err, fs.store(f))
-		}
-		spare.give(f.rows, w.taskBytes)
-		f.rows = append([]byte(nil), f.rows...)
-	}
-	allSpares.Put(spare)
-	return fs, w.blame(err)
-}
-
-// spares are the buffers that one task leaves to the next, which so need not grow its own.
-type spares struct {
-	buffers [][]byte
-	bytes   int
-}
-
-var allSpares = sync.Pool{New: func() any { return new(spares) }}
-
-func (s *spares) take() (buffer []byte) {
-	if n := len(s.buffers); n > 0 {
-		buffer, s.buffers = s.buffers[n-1], s.buffers[:n-1]
-	}
-	s.bytes -= cap(buffer)
-	return buffer
-}
-
-func (s *spares) give(buffer []byte, most int) {
-	if s.bytes+cap(buffer) <= most {
-		s.buffers, s.bytes = append(s.buffers, buffer[:0]), s.bytes+cap(buffer)
-	}
-}
 
 // A run is some consecutive rows of one folder.
 type run struct {
@@ -180,14 +115,20 @@ func (fs *folders) runs() (tasks [][]run) {
 }
 
 func (w *writer) writeByFolder(rdd *dag.RDD) error {
-	all := &folders{space: w.space, byName: map[string]*held{}}
+	all := &folders{space: w.space, byName: map[string]*held{}, most: 4 * w.taskBytes}
 	merge := func(partition any) error {
-		return cmp.Or(all.merge(partition.(*folders)), all.keepWithin(2*w.taskBytes))
+		for _, s := range partition.([]sheaf) {
+			if err := all.merge(s); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	if err := w.stream(dag.Map("partition "+w.Location, rdd, w.gather), merge, func() error { return nil }); err != nil {
 		return err
 	}
 	tasks := all.runs()
+	w.gatherers.items = nil
 	return w.stream(&dag.RDD{
 		Name:       "write " + w.Location,
 		Partitions: func(*dag.Job) (int, error) { return len(tasks), nil },

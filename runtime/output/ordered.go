@@ -21,7 +21,7 @@ func (w *writer) writeInOrder(rdd *dag.RDD) error {
 	encode := func(_ *dag.Task, partition any) (any, error) {
 		t, rows := w.newTask(), 0
 		var packed packedRows
-		err := partition.(batches)(func(batch *column.Batch) error {
+		partition.(batches)(func(batch *column.Batch) error {
 			if rows += batch.Rows; apart || rows >= fewRows || len(packed) >= mostHeld {
 				err := t.writeRuns(w.ctx, []run{{folder, held{rows: packed}}})
 				rows, packed = fewRows, nil
@@ -32,7 +32,7 @@ func (w *writer) writeInOrder(rdd *dag.RDD) error {
 			}
 			return nil
 		})
-		if pieces, err := t.finish(err); err != nil || rows >= fewRows {
+		if pieces, err := t.finish(nil); err != nil || rows >= fewRows {
 			return pieces, err
 		}
 		return packed, nil

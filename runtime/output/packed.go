@@ -33,6 +33,15 @@ func packingOf(fields []table.Field, wanted func(table.Field) bool) (p packing) 
 
 var order = binary.LittleEndian
 
+func appendText[T string | []byte](data []byte, text T) []byte {
+	return append(order.AppendUint32(data, uint32(len(text))), text...)
+}
+
+func cutText(data []byte) (text, rest []byte) {
+	end := 4 + int(order.Uint32(data))
+	return data[4:end], data[end:]
+}
+
 func (p packing) pack(data []byte, vectors []column.Vector, row int) []byte {
 	for _, field := range p {
 		v := &vectors[field.column]
@@ -49,8 +58,7 @@ func (p packing) pack(data []byte, vectors []column.Vector, row int) []byte {
 		case value.Wides:
 			data = order.AppendUint64(order.AppendUint64(data, v.Wides[row].Lo), uint64(v.Wides[row].Hi))
 		default:
-			text := v.Strings.At(row)
-			data = append(order.AppendUint32(data, uint32(len(text))), text...)
+			data = appendText(data, v.Strings.At(row))
 		}
 	}
 	return data
@@ -59,7 +67,7 @@ func (p packing) pack(data []byte, vectors []column.Vector, row int) []byte {
 // unpack appends rows to one vector for each of p, up to a window of them.
 func (p packing) unpack(vectors []column.Vector, data []byte) (rows int, rest []byte) {
 	at := 0
-	for ; at < len(data) && rows < column.Window; rows++ {
+	for ; at < len(data) && rows < column.Window && at < batchBytes; rows++ {
 		for i, field := range p {
 			v := &vectors[i]
 			if field.nullable {

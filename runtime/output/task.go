@@ -6,18 +6,20 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
-	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 )
 
 // A task keeps at most so much of its output in memory, and spills the rest.
 const mostTaskBytes = 16 << 20
 
+// An encoder gathers at most so much for one segment.
+const mostEncoderBytes = 64 << 20
+
 // A piece is a segment on its way to a file.
 type piece struct {
 	table.Segment
-	folder  string
-	spilled *spill.Extent // in the place of Data
+	folder string
+	parcel // in the place of Data
 }
 
 // A task encodes the rows of one partition.
@@ -30,18 +32,8 @@ type task struct {
 	held    int
 }
 
-// encoders keeps those that tasks have finished with.
-type encoders struct {
-	encoding table.Encoding
-	pool     sync.Pool
-}
-
 func (w *writer) newTask() *task {
-	encoder, ok := w.encoders.pool.Get().(table.Encoder)
-	if !ok {
-		encoder = w.encoders.encoding.NewEncoder()
-	}
-	return &task{writer: w, encoder: encoder}
+	return &task{writer: w, encoder: w.encoders.take(w.files.encoding.NewEncoder)}
 }
 
 func (t *task) write(folder string, batch *column.Batch) error {
@@ -55,7 +47,7 @@ func (t *task) write(folder string, batch *column.Batch) error {
 		return t.blame(err)
 	}
 	// With segments this small, a file ends up within a quarter of its size.
-	if t.encoder.Full() || int64(t.encoder.Size()) >= t.files.limit/5 {
+	if t.encoder.Full(t.encoderBytes) || int64(t.encoder.Size()) >= t.files.limit/5 {
 		return t.flush()
 	}
 	return nil
@@ -66,17 +58,14 @@ func (t *task) flush() error {
 		return nil
 	}
 	segment, err := t.encoder.Flush(newBuffer())
-	p := piece{Segment: segment, folder: t.folder}
-	if t.open = false; err == nil && t.held >= t.taskBytes {
-		var stored spill.Extent
-		stored, err = t.space.Store(p.Data)
-		freeBuffer(p.Data)
-		p.Data, p.spilled = nil, &stored
-	} else if cap(p.Data) > 2*len(p.Data) { // many small ones must not each hold a large buffer
-		p.Data = slices.Clone(segment.Data)
+	p := piece{Segment: segment, folder: t.folder, parcel: parcel{data: segment.Data}}
+	if t.open, p.Data = false, nil; err == nil && t.held >= t.taskBytes {
+		err = p.store(t.space)
+	} else if cap(p.data) > 2*len(p.data) { // many small ones must not each hold a large buffer
+		p.data = slices.Clone(segment.Data)
 		freeBuffer(segment.Data)
 	}
-	t.pieces, t.held = append(t.pieces, p), t.held+len(p.Data)
+	t.pieces, t.held = append(t.pieces, p), t.held+len(p.data)
 	return t.blame(err)
 }
 
@@ -88,23 +77,8 @@ func (t *task) finish(err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.encoders.pool.Put(t.encoder)
+	t.encoders.give(t.encoder)
 	return t.pieces, nil
-}
-
-var buffers sync.Pool
-
-func newBuffer() []byte {
-	if b, ok := buffers.Get().(*[]byte); ok {
-		return (*b)[:0]
-	}
-	return nil
-}
-
-func freeBuffer(b []byte) {
-	if cap(b) >= 256<<10 {
-		buffers.Put(&b)
-	}
 }
 
 // A scratch is the memory of a task's batches.

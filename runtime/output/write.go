@@ -13,7 +13,9 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/internal/wire"
 	"github.com/rddc/rddc/runtime/storage"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 // A Statement is a compiled COPY or INSERT, whose stages give rows of type R.
@@ -36,7 +38,7 @@ func (s Statement[R]) Run(run *exec.Run) (rows int, err error) {
 			return 0, fmt.Errorf("table %s has no LOCATION, and was given none for this run", t.Table.Name)
 		}
 	}
-	lineage, err := exec.Lineage(run, s.Plan)
+	lineage, err := exec.Pour(run, s.Plan)
 	if err != nil {
 		return 0, err
 	}
@@ -52,40 +54,43 @@ func (s Statement[R]) Run(run *exec.Run) (rows int, err error) {
 // Fill, which tasks call at once, appends some rows to a plain vector for each field.
 func Write[R any](run *exec.Run, t Target, rdd *dag.RDD, fill func([]column.Vector, []R) error) (rows int, err error) {
 	return t.write(run.Context(), run.Engine, dag.Map(rdd.Name, rdd, func(task *dag.Task, partition any) (any, error) {
-		return batches(func(yield func(*column.Batch) error) error {
+		return batches(func(yield func(*column.Batch) error) {
 			scratch := newScratch(t.Fields)
 			defer scratch.release()
 			for chunk := range partition.(iter.Seq[[]R]) {
-				for window := range slices.Chunk(chunk, column.Window) {
-					if err := t.blame(fill(scratch.reset(), window)); err != nil {
-						return err
-					}
+				for window := range slices.Chunk(chunk, batchRows(wire.RowsOf(chunk))) {
+					dag.Abort(t.blame(fill(scratch.reset(), window)))
 					batch, err := scratch.batch(len(window))
-					if err != nil {
-						return t.blame(err)
-					}
-					if err := cmp.Or(context.Cause(task.Context()), yield(batch)); err != nil {
-						return err
-					}
+					dag.Abort(t.blame(err))
+					dag.Abort(cmp.Or(context.Cause(task.Context()), yield(batch)))
 				}
 			}
-			return nil
 		}), nil
 	}))
 }
 
-// batches shows each batch of a partition to yield, until that fails.
-type batches func(yield func(*column.Batch) error) error
+// batches shows each batch of a partition to yield. If that fails it aborts the task, as
+// the stage that makes the rows may be running below it.
+type batches func(yield func(*column.Batch) error)
+
+// A batch of long rows ends at about this size.
+const batchBytes = 1 << 20
+
+func batchRows(rows wire.Rows) int {
+	return min(column.Window, 1+rows.Len*batchBytes/(1+wire.Size(rows)))
+}
 
 // A writer is one run of a Target.
 type writer struct {
 	*Target
 	ctx       context.Context
 	scheduler *dag.Scheduler
-	encoders  *encoders
 	space     *spill.Space
-	taskBytes int
 	files     *files
+
+	taskBytes, encoderBytes int
+	encoders                shelf[table.Encoder]
+	gatherers               shelf[*gatherer]
 }
 
 // A failure is an error of the output, and not of the rows' source.
@@ -109,10 +114,11 @@ func (t *Target) write(ctx context.Context, engine *exec.Engine, rdd *dag.RDD) (
 	if err != nil {
 		return 0, t.blame(err)
 	}
-	w := &writer{Target: t, ctx: ctx, scheduler: engine.Scheduler, encoders: &encoders{encoding: f.encoding}, space: spill.In(ctx), files: f}
+	w := &writer{Target: t, ctx: ctx, scheduler: engine.Scheduler, space: spill.In(ctx), files: f}
 	defer func() { err = errors.Join(err, t.blame(f.out.Close())) }()
 	// For each worker, the outputs of two tasks wait in buffers of up to twice their size.
 	w.taskBytes = mostTaskBytes / w.space.Parts(4*mostTaskBytes)
+	w.encoderBytes = mostEncoderBytes / w.space.Parts(3*mostEncoderBytes)
 	if len(t.Keys()) > 0 {
 		err = w.writeByFolder(rdd)
 	} else {
@@ -158,21 +164,15 @@ func (t *Target) begin(ctx context.Context, systems storage.Systems) (*files, er
 // addAll appends the output of a task to the files.
 func (w *writer) addAll(pieces any) error {
 	for _, p := range pieces.([]piece) {
-		if err := w.add(p); err != nil {
+		err := p.open(func(data []byte) error {
+			p.Data = data
+			return w.files.add(p.folder, p.Segment)
+		})
+		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (w *writer) add(p piece) (err error) {
-	if p.spilled != nil {
-		if p.Data, err = p.spilled.AppendTo(newBuffer()); err != nil {
-			return err
-		}
-	}
-	defer freeBuffer(p.Data)
-	return w.files.add(p.folder, p.Segment)
 }
 
 // stream gives take each partition in order, and then calls end.

@@ -35,8 +35,9 @@ type Encoder interface {
 	Write(batch *column.Batch) error
 	// Size estimates the bytes that the open segment will take in a file.
 	Size() int
-	// Full reports whether the open segment is as large as the format likes them.
-	Full() bool
+	// Full reports whether the open segment is as large as the format likes them, or takes
+	// more than so many bytes of memory.
+	Full(memory int) bool
 	// Flush ends the open segment, which has rows, and appends its bytes to data.
 	Flush(data []byte) (Segment, error)
 }

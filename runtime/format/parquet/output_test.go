@@ -36,7 +36,7 @@ func written(fields []table.Field, columns [][]any, options table.Options) ([]by
 		if err := encoder.Write(&batch); err != nil {
 			return nil, err
 		}
-		if encoder.Full() || from+batch.Rows == rows {
+		if encoder.Full(math.MaxInt) || from+batch.Rows == rows {
 			segment, err := encoder.Flush(nil)
 			if err != nil {
 				return nil, err

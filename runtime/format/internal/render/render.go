@@ -112,14 +112,14 @@ func (e *encoder) Size() int {
 	return len(e.text)
 }
 
-func (e *encoder) Full() bool { return len(e.text) >= segmentBytes }
+func (e *encoder) Full(memory int) bool { return len(e.text) >= min(memory, segmentBytes) }
 
 func (e *encoder) Flush(data []byte) (segment table.Segment, err error) {
 	segment.Rows = e.rows
 	switch {
 	case e.compressor != nil:
 		segment.Data, err = compress(e.compressor, data, e.text)
-	case len(data) == 0 && e.Full():
+	case len(data) == 0 && e.Full(segmentBytes):
 		segment.Data, e.text = e.text, slices.Grow(data, len(e.text))
 	default:
 		segment.Data = append(data, e.text...)

@@ -126,12 +126,12 @@ func (w *encoder) Size() (size int) {
 	return size
 }
 
-func (w *encoder) Full() bool {
+func (w *encoder) Full(memory int) bool {
 	held := 0
 	for i := range w.chunks {
 		held += w.chunks[i].held()
 	}
-	return w.rows >= w.groupRows || held >= maxGroupBytes
+	return w.rows >= w.groupRows || held >= min(memory, maxGroupBytes)
 }
 
 func (w *encoder) Flush(data []byte) (table.Segment, error) {
