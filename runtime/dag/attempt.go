@@ -17,6 +17,7 @@ type Attempt struct {
 	Name      string // of the RDD
 	RDD       *RDD   // nil under ForEach
 	Partition int
+	Tasks     int  // the RDD's number of partitions, or that of ForEach
 	Number    int  // from 1, and from 1 again for a partition that was lost
 	Second    bool // it races an attempt that has not committed
 	Start     time.Time
@@ -47,6 +48,7 @@ type work struct {
 	name      string
 	rdd       *RDD
 	partition int
+	tasks     int
 	kept      bool
 	compute   func(*Task, int) (any, error)
 	attempts  atomic.Int32
@@ -117,8 +119,11 @@ func (w *work) begin(t *Task, second bool) (attempt Attempt, fault Fault, err er
 		return attempt, fault, err
 	}
 	attempt = Attempt{
-		Name: w.name, RDD: w.rdd, Partition: w.partition,
+		Name: w.name, RDD: w.rdd, Partition: w.partition, Tasks: w.tasks,
 		Number: int(w.attempts.Add(1)), Second: second, Start: *t.since.Load(),
+	}
+	if started := t.job.scheduler.Started; started != nil {
+		started(attempt)
 	}
 	if inject := t.job.scheduler.Inject; inject != nil {
 		fault = inject(attempt)

@@ -159,7 +159,7 @@ func (j *Job) partition(r *RDD, i int) (any, error) {
 	if found {
 		return output, context.Cause(j.ctx)
 	}
-	task := work{name: r.Name, rdd: r, partition: i, kept: keeps, compute: r.Compute}
+	task := work{name: r.Name, rdd: r, partition: i, tasks: j.Partitions(r), kept: keeps, compute: r.Compute}
 	if !keeps {
 		return j.run(&task)
 	}

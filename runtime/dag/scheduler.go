@@ -13,6 +13,9 @@ type Scheduler struct {
 	// goroutine. An error from it fails the attempt. Set it before the first job.
 	Observe func(Attempt) error
 
+	// Started, if set, is told likewise of each attempt as it gets its worker.
+	Started func(Attempt)
+
 	// Decided, if set, is told of each choice that an RDD makes while a job runs, from
 	// any goroutine. Set it before the first job.
 	Decided func(rdd, decision string)
@@ -70,7 +73,7 @@ func (s *Scheduler) Checkpoint(ctx context.Context, r *RDD) (*RDD, error) {
 func (s *Scheduler) ForEach(ctx context.Context, name string, n int, task func(ctx context.Context, i int) error) error {
 	compute := func(t *Task, i int) (any, error) { return nil, task(t.Context(), i) }
 	return s.newJob(ctx).each(n, func(j *Job, i int) error {
-		_, err := j.run(&work{name: name, partition: i, compute: compute})
+		_, err := j.run(&work{name: name, partition: i, tasks: n, compute: compute})
 		return err
 	})
 }
