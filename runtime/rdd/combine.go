@@ -70,8 +70,8 @@ func combineByKey[K comparable, V, U any](d Dataset[Pair[K, V]], name string, ad
 	if err != nil {
 		return Failed[Pair[K, U]](d.Ctx(), err)
 	}
-	partials := transform(d, name, true, combiner(hasher, add, true, d.placement() == nil))
-	if d.placement() != nil {
+	partials := transform(d, name, true, combiner(hasher, add, true, d.node.placed() == nil))
+	if d.node.placed() != nil {
 		return partials
 	}
 	m := newMeeting("merge "+name, byHash)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // A Dataset is a recipe for an ordered list of partitions, each an ordered list of
@@ -16,9 +17,10 @@ type Dataset[T any] struct{ node *node }
 
 // A node is what the copies of a Dataset share.
 type node struct {
-	_   deepcopy.Shared
-	c   *Ctx
-	err error
+	_    deepcopy.Shared
+	c    *Ctx
+	kind kind
+	err  error
 
 	placement *placement // nil if it is not known which partition holds a key
 
@@ -38,61 +40,77 @@ type Pair[K, V any] struct {
 func KV[K, V any](key K, value V) Pair[K, V] { return Pair[K, V]{key, value} }
 
 // Ctx returns the run that the dataset belongs to.
-func (d Dataset[T]) Ctx() *Ctx {
-	if d.node == nil {
+func (d Dataset[T]) Ctx() *Ctx { return d.node.ctx() }
+
+func (n *node) ctx() *Ctx {
+	if n == nil {
 		return nil
 	}
-	return d.node.c
+	return n.c
 }
 
 // RDD returns the dataset's lineage. Each partition is an iter.Seq[[]T], to be
 // consumed within the task that got it. A batch is read-only, and valid until the next.
 func (d Dataset[T]) RDD() (*dag.RDD, error) {
-	n := d.node
+	in, err := d.node.input()
+	return in.rdd, err
+}
+
+// An input is a dataset as it was when an operator took it.
+type input struct {
+	kind
+	rdd *dag.RDD
+}
+
+func (n *node) input() (input, error) {
 	if n == nil {
-		return nil, errors.New("a dataset is used before it has been given a value")
+		return input{}, errors.New("a dataset is used before it has been given a value")
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.cached {
-		return n.kept, nil
+		return input{n.kind, n.kept}, nil
 	}
-	return n.rdd, n.err
+	return input{n.kind, n.rdd}, n.err
 }
 
 // A lineage deeper than this is cut, which bounds the memory and stack of a loop.
 const maxDepth = 64
 
 // FromRDD returns the dataset of an RDD whose partitions are as [Dataset.RDD] says.
-func FromRDD[T any](c *Ctx, r *dag.RDD) Dataset[T] { return newDataset[T](c, r, nil) }
+func FromRDD[T any](c *Ctx, r *dag.RDD) Dataset[T] {
+	return Dataset[T]{newNode(c, kindOf[T]{}, r, nil)}
+}
 
-func newDataset[T any](c *Ctx, r *dag.RDD, placement *placement) Dataset[T] {
-	d := Dataset[T]{&node{c: c, rdd: r, placement: placement}}
+func newNode(c *Ctx, k kind, r *dag.RDD, placement *placement) *node {
+	n := &node{c: c, kind: k, rdd: r, placement: placement}
 	if r.Depth() > maxDepth {
-		return d.Checkpoint()
+		return n.checkpoint()
 	}
-	return d
+	return n
 }
 
 // Failed returns a dataset on which every action returns err.
-func Failed[T any](c *Ctx, err error) Dataset[T] { return Dataset[T]{&node{c: c, err: err}} }
+func Failed[T any](c *Ctx, err error) Dataset[T] { return Dataset[T]{failed(c, err)} }
 
-func (d Dataset[T]) placement() *placement {
-	if d.node == nil {
+func failed(c *Ctx, err error) *node { return &node{c: c, err: err} }
+
+func (n *node) placed() *placement {
+	if n == nil {
 		return nil
 	}
-	return d.node.placement
+	return n.placement
 }
 
 // streamed completes r with partitions that are computed as they are read.
-func streamed[T any](r *dag.RDD, compute func(t *Task, emit func([]T) bool)) *dag.RDD {
+func streamed(k kind, r *dag.RDD, compute func(t *Task, emit emitter)) *dag.RDD {
 	counts := new(ledger)
 	r.Compute = func(attempt *dag.Task, partition int) (any, error) {
-		return iter.Seq[[]T](func(yield func([]T) bool) {
+		return k.typed(func(yield emitter) {
 			t, emitted, wanted := newTask(attempt, partition), 0, true
-			compute(t, func(batch []T) bool {
-				if t.poll(); wanted && len(batch) > 0 {
-					emitted += len(batch)
+			compute(t, func(batch wire.Rows) bool {
+				if t.poll(); wanted && batch.Len > 0 {
+					emitted += batch.Len
 					t.watch(func() { wanted = yield(batch) })
 				}
 				return wanted
@@ -108,7 +126,7 @@ func streamed[T any](r *dag.RDD, compute func(t *Task, emit func([]T) bool)) *da
 }
 
 // whole completes r with partitions that are one value each, and so can be kept.
-func whole[V any](r *dag.RDD, compute func(t *Task) V) *dag.RDD {
+func whole(r *dag.RDD, compute func(t *Task) any) *dag.RDD {
 	counts := new(ledger)
 	r.Compute = func(attempt *dag.Task, partition int) (any, error) {
 		t := newTask(attempt, partition)
@@ -131,17 +149,22 @@ func over(name string, parent *dag.RDD) *dag.RDD {
 
 func exactly(n int) func(*dag.Job) (int, error) { return func(*dag.Job) (int, error) { return n, nil } }
 
-// transform returns the dataset in which each partition of d has been through f.
-func transform[T, U any](d Dataset[T], name string, keepsKeys bool, f func(t *Task, in iter.Seq[[]T], emit func([]U) bool)) Dataset[U] {
-	parent, err := d.RDD()
+// transform returns the dataset in which each partition has been through f.
+func (n *node) transform(name string, to kind, keepsKeys bool, f func(t *Task, in batches, emit emitter)) *node {
+	in, err := n.input()
 	if err != nil {
-		return Failed[U](d.Ctx(), err)
+		return failed(n.ctx(), err)
 	}
 	var placement *placement
 	if keepsKeys {
-		placement = d.placement()
+		placement = n.placement
 	}
-	return newDataset[U](d.Ctx(), streamed(over(name, parent), func(t *Task, emit func([]U) bool) {
-		f(t, read[T](t, parent, t.partition), emit)
-	}), placement)
+	return newNode(n.c, to, streamed(to, over(name, in.rdd), func(t *Task, emit emitter) { f(t, in.read(t, t.partition), emit) }), placement)
+}
+
+// transform is that of a node, for a function that needs the types.
+func transform[T, U any](d Dataset[T], name string, keepsKeys bool, f func(t *Task, in iter.Seq[[]T], emit func([]U) bool)) Dataset[U] {
+	return Dataset[U]{d.node.transform(name, kindOf[U]{}, keepsKeys, func(t *Task, in batches, emit emitter) {
+		f(t, typed[T](in), emitting[U](emit))
+	})}
 }

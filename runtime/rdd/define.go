@@ -33,14 +33,22 @@ type Definition[T any] struct {
 
 // Define returns the dataset that def describes.
 func Define[T any](c *Ctx, def Definition[T]) Dataset[T] {
-	r := &dag.RDD{Name: cmp.Or(def.Name, "Define")}
-	if def.Compute == nil || def.Partitions == nil && len(def.Dependencies) == 0 {
-		return Failed[T](c, fmt.Errorf("%s: a Definition needs Compute, and Partitions or a dependency", r.Name))
+	var compute func(*Task, emitter) error
+	if own := def.Compute; own != nil {
+		compute = func(t *Task, emit emitter) error { return Bind(t, own)(t, emitting[T](emit)) }
 	}
-	dependencies := make([]*dependency, len(def.Dependencies))
-	for i, d := range def.Dependencies {
+	return Dataset[T]{define(c, kindOf[T]{}, def.Name, def.Partitions, def.Dependencies, compute)}
+}
+
+func define(c *Ctx, k kind, name string, partitions func() (int, error), on []Dependency, compute func(*Task, emitter) error) *node {
+	r := &dag.RDD{Name: cmp.Or(name, "Define")}
+	if compute == nil || partitions == nil && len(on) == 0 {
+		return failed(c, fmt.Errorf("%s: a Definition needs Compute, and Partitions or a dependency", r.Name))
+	}
+	dependencies := make([]*dependency, len(on))
+	for i, d := range on {
 		if dependencies[i] = d.base(); dependencies[i].err != nil {
-			return Failed[T](c, dependencies[i].err)
+			return failed(c, dependencies[i].err)
 		}
 		r.Narrow = append(r.Narrow, dependencies[i].rdd)
 	}
@@ -48,21 +56,19 @@ func Define[T any](c *Ctx, def Definition[T]) Dataset[T] {
 		for _, d := range dependencies {
 			d.partitions.Store(new(j.Partitions(d.rdd)))
 		}
-		if def.Partitions == nil {
+		if partitions == nil {
 			return dependencies[0].Partitions(), nil
 		}
-		n, err := Bind(nil, def.Partitions)()
+		n, err := Bind(nil, partitions)()
 		if err == nil && n < 0 {
 			err = fmt.Errorf("%s: cannot have %d partitions", r.Name, n)
 		}
 		return n, err
 	}
-	return FromRDD[T](c, streamed(r, func(t *Task, emit func([]T) bool) {
+	return newNode(c, k, streamed(k, r, func(t *Task, emit emitter) {
 		t.dependencies = dependencies
-		if err := Bind(t, def.Compute)(t, emit); err != nil {
-			dag.Abort(err)
-		}
-	}))
+		dag.Abort(compute(t, emit))
+	}), nil)
 }
 
 // A Dependency is a dataset as a [Definition] reads it. It comes from [Narrow] or [Shuffle].
@@ -77,6 +83,7 @@ type Dependency interface {
 type dependency struct {
 	_          deepcopy.Shared
 	rdd        *dag.RDD
+	kind       kind
 	err        error
 	partitions atomic.Pointer[int]
 }
@@ -92,14 +99,20 @@ func (d *dependency) Partitions() int {
 	return *n
 }
 
-// check ends a task that may not read the partition.
-func (d *dependency) check(t *Task, partition int) {
+func (n *node) dependency() *dependency {
+	in, err := n.input()
+	return &dependency{rdd: in.rdd, kind: in.kind, err: err}
+}
+
+// read ends a task that may not read the partition.
+func (d *dependency) read(t *Task, partition int) batches {
 	if !slices.Contains(t.dependencies, d) {
 		dag.Abort(errors.New("a Definition reads a dataset that is not among its Dependencies"))
 	}
 	if n := d.Partitions(); partition < 0 || partition >= n {
 		dag.Abort(fmt.Errorf("a Definition reads partition %d of %s, which has %d", partition, d.rdd.Name, n))
 	}
+	return input{d.kind, d.rdd}.read(t, partition)
 }
 
 // A NarrowDependency reads partitions of a dataset as they are, computing them within
@@ -108,8 +121,7 @@ type NarrowDependency[T any] struct{ *dependency }
 
 // Narrow returns a dependency on the partitions of d.
 func Narrow[T any](d Dataset[T]) *NarrowDependency[T] {
-	r, err := d.RDD()
-	return &NarrowDependency[T]{&dependency{rdd: r, err: err}}
+	return &NarrowDependency[T]{d.node.dependency()}
 }
 
 // Read returns the rows of a partition.
@@ -119,8 +131,7 @@ func (d *NarrowDependency[T]) Read(t *Task, partition int) iter.Seq[T] {
 
 // Batches is Read a batch at a time. A batch is read-only, and valid until the next.
 func (d *NarrowDependency[T]) Batches(t *Task, partition int) iter.Seq[[]T] {
-	d.check(t, partition)
-	return read[T](t, d.rdd, partition)
+	return typed[T](d.read(t, partition))
 }
 
 // A ShuffleDependency reads a dataset by the partitions of a Partitioner. The dataset is
@@ -140,30 +151,33 @@ func Shuffle[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) *Shuf
 // joining or reducing it needs no shuffle. It is for the results of Define and
 // MapPartitions. A row that is elsewhere makes its task fail.
 func AssumePartitioned[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) Dataset[Pair[K, V]] {
-	parent, err := d.RDD()
-	p = ownCopy(p)
-	var newRouter func(*Task) router[Pair[K, V]]
+	return Dataset[Pair[K, V]]{assumePartitioned(d.node, ownCopy(p))}
+}
+
+func assumePartitioned[K comparable](n *node, p Partitioner[K]) *node {
+	in, err := n.input()
+	var newRouter func(*Task) router
 	if err == nil && p == nil {
 		err = errors.New("AssumePartitioned needs a Partitioner")
 	} else if err == nil {
-		newRouter, err = routeByKey[K, V](p)
+		newRouter, err = routeByKey(p)
 	}
 	if err != nil {
-		return Failed[Pair[K, V]](d.Ctx(), err)
+		return failed(n.ctx(), err)
 	}
-	r := over(parent.Name, parent)
+	r := over(in.rdd.Name, in.rdd)
 	r.Partitions = func(j *dag.Job) (int, error) {
-		if n := j.Partitions(parent); n != p.Partitions() {
-			return 0, fmt.Errorf("AssumePartitioned: %s has %d partitions, but the partitioner has %d", parent.Name, n, p.Partitions())
+		if has := j.Partitions(in.rdd); has != p.Partitions() {
+			return 0, fmt.Errorf("AssumePartitioned: %s has %d partitions, but the partitioner has %d", in.rdd.Name, has, p.Partitions())
 		}
 		return p.Partitions(), nil
 	}
-	return newDataset[Pair[K, V]](d.Ctx(), streamed(r, func(t *Task, emit func([]Pair[K, V]) bool) {
+	return newNode(n.c, in.kind, streamed(in.kind, r, func(t *Task, emit emitter) {
 		route, targets := newRouter(t), []uint16(nil)
-		for batch := range read[Pair[K, V]](t, parent, t.partition) {
+		for batch := range in.read(t, t.partition) {
 			targets = route(batch, targets[:0])
 			if i := slices.IndexFunc(targets, func(target uint16) bool { return int(target) != t.partition }); i >= 0 {
-				dag.Abort(fmt.Errorf("AssumePartitioned: %s has the key %v in partition %d, not %d", parent.Name, batch[i].Key, t.partition, targets[i]))
+				dag.Abort(fmt.Errorf("AssumePartitioned: %s has the key %v in partition %d, not %d", in.rdd.Name, *(*K)(rowAt(batch, i)), t.partition, targets[i]))
 			}
 			if !emit(batch) {
 				return

@@ -11,7 +11,7 @@ import (
 // GroupByKey returns each key with its values, in order. Every value is shuffled,
 // unless d is partitioned by key, so prefer ReduceByKey where it will do.
 func GroupByKey[K comparable, V any](d Dataset[Pair[K, V]]) Dataset[Pair[K, []V]] {
-	m := newMeeting("GroupByKey", meetingPlace(d.placement(), nil))
+	m := newMeeting("GroupByKey", meetingPlace(d.node.placed(), nil))
 	rows, workspaces := bring(m, d), newGroupings[K, V, struct{}](m)
 	return conclude(d.Ctx(), m, func(t *Task, emit func([]Pair[K, []V]) bool) {
 		g := workspaces.get()
@@ -31,7 +31,7 @@ func GroupByKey[K comparable, V any](d Dataset[Pair[K, V]]) Dataset[Pair[K, []V]
 
 // CoGroup returns each key of either dataset with its values in both, in order.
 func CoGroup[K comparable, V, W any](left Dataset[Pair[K, V]], right Dataset[Pair[K, W]]) Dataset[Pair[K, Joined[[]V, []W]]] {
-	m := newMeeting("CoGroup", meetingPlace(left.placement(), right.placement()))
+	m := newMeeting("CoGroup", meetingPlace(left.node.placed(), right.node.placed()))
 	lefts, rights, workspaces := bring(m, left), bring(m, right), newGroupings[K, V, W](m)
 	return conclude(left.Ctx(), m, func(t *Task, emit func([]Pair[K, Joined[[]V, []W]]) bool) {
 		g := workspaces.get()
@@ -90,7 +90,7 @@ func (l *lists[V]) sort(keys int, spare []V) {
 	l.sorted = mem.Grow(spare[:0], len(l.values))[:len(l.values)]
 	l.starts = mem.Grow(l.starts[:0], keys+2)[:keys+2]
 	clear(l.starts)
-	distribute(l.sorted, l.values, l.numbers, l.starts)
+	place(l.sorted, l.values, l.numbers, countBuckets(l.numbers, l.starts))
 }
 
 // of returns one key's list. Appending to it does not touch the next.
@@ -119,7 +119,7 @@ func Lookup[K comparable, V any](d Dataset[Pair[K, V]], key K) ([]V, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.placement() != nil {
+	if d.node.placed() != nil {
 		d = partitionWith(d, hasher, key)
 	}
 	return MapBatches(d, "Lookup", false, func(*Task) func([]Pair[K, V], []V) []V {

@@ -53,7 +53,7 @@ type joinRows[V, W, R any] struct {
 }
 
 func join[K comparable, V, W, R any](name string, left Dataset[Pair[K, V]], right Dataset[Pair[K, W]], rows joinRows[V, W, R]) Dataset[Pair[K, R]] {
-	m := newMeeting(name, meetingPlace(left.placement(), right.placement()))
+	m := newMeeting(name, meetingPlace(left.node.placed(), right.node.placed()))
 	lefts, rights, workspaces := bring(m, left), bring(m, right), newGroupings[K, struct{}, W](m)
 	return conclude(left.Ctx(), m, func(t *Task, emit func([]Pair[K, R]) bool) {
 		g := workspaces.get()

@@ -1,11 +1,8 @@
 package rdd
 
 import (
-	"iter"
-
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
@@ -13,22 +10,26 @@ import (
 // Cache keeps each partition once it has been computed, in memory or else on disk, for the
 // actions on d and the datasets made from d after this call. It returns d. That is freed by
 // Uncache, or when nothing refers to d any longer.
-func (d Dataset[T]) Cache() Dataset[T] {
-	if n := d.node; n != nil && n.err == nil {
+func (d Dataset[T]) Cache() Dataset[T] { return Dataset[T]{d.node.cache()} }
+
+func (n *node) cache() *node {
+	if n != nil && n.err == nil {
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		if n.kept == nil {
-			n.kept = inMemory[T]("Cache", n.rdd)
+		if in := (input{n.kind, n.rdd}); n.kept == nil {
+			n.kept = whole(over("Cache "+in.rdd.Name, in.rdd), func(t *Task) any { return in.typed(lend(rowsIn(in.keepAll(t)))) })
 		}
 		n.kept.Persist()
 		n.cached = true
 	}
-	return d
+	return n
 }
 
 // Uncache frees what Cache has kept. The dataset is computed again if it is needed.
-func (d Dataset[T]) Uncache() {
-	if n := d.node; n != nil {
+func (d Dataset[T]) Uncache() { d.node.uncache() }
+
+func (n *node) uncache() {
+	if n != nil {
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		if n.cached {
@@ -40,49 +41,51 @@ func (d Dataset[T]) Uncache() {
 
 // Checkpoint computes d now, and returns a dataset with the same partitions and
 // partitioner that is kept like a cache and does not refer to d's lineage.
-func (d Dataset[T]) Checkpoint() Dataset[T] {
-	c := d.Ctx()
-	r, err := d.RDD()
+func (d Dataset[T]) Checkpoint() Dataset[T] { return Dataset[T]{d.node.checkpoint()} }
+
+func (n *node) checkpoint() *node {
+	in, err := n.input()
+	var held *dag.RDD
 	if err == nil {
-		r, err = c.run.Scheduler.Checkpoint(c.ctx, inMemory[T]("Checkpoint", r))
+		held, err = n.c.run.Scheduler.Checkpoint(n.c.ctx, in.held("Checkpoint"))
 	}
 	if err != nil {
-		return Failed[T](c, err)
+		return failed(n.ctx(), err)
 	}
-	return newDataset[T](c, r, d.placement())
+	k := in.kind
+	return newNode(n.c, k, dag.Map(held.Name, held, func(_ *dag.Task, blocks any) (any, error) {
+		return k.typed(lend(rowsIn(blocks.([]*spill.Block)))), nil
+	}), n.placement)
 }
 
-// inMemory returns an RDD whose partitions can be read again and again, by any task.
-func inMemory[T any](name string, parent *dag.RDD) *dag.RDD {
-	return whole(over(name+" "+parent.Name, parent), func(t *Task) iter.Seq[[]T] {
-		return lend(rowsIn[T](keepAll(t, read[T](t, parent, t.partition))))
-	})
+// held returns the RDD whose partitions are what keepAll gives.
+func (in input) held(name string) *dag.RDD {
+	return whole(over(name+" "+in.rdd.Name, in.rdd), func(t *Task) any { return in.keepAll(t) })
 }
 
-// keep takes over rows that are to outlive the task, within the memory limit.
-func keep[T any](t *Task, rows []T, starts []uint32) *spill.Block {
-	return spill.In(t.ctx).Keep(wire.RowsOf(rows), cap(rows), starts)
-}
-
-func keepAll[T any](t *Task, batches iter.Seq[[]T]) (blocks []*spill.Block) {
-	inChunks(batches, func(chunk []T) { blocks = append(blocks, keep(t, chunk, nil)) })
+// keepAll holds the task's partition within the memory limit.
+func (in input) keepAll(t *Task) (blocks []*spill.Block) {
+	inChunks(in.read(t, t.partition), func(chunk buffer) { blocks = append(blocks, spill.In(t.ctx).Keep(chunk.Rows, chunk.room, nil)) })
 	return blocks
 }
 
 // A blockReader returns kept rows, which are valid until its next call.
-type blockReader[T any] struct{ spare []T }
+type blockReader struct{ spare wire.Rows }
 
-func (r *blockReader[T]) read(b *spill.Block, start, end int) []T {
-	rows := spill.Read(b, start, end, r.spare)
-	if b.Filed() && len(rows) > len(r.spare) {
+func (r *blockReader) read(b *spill.Block, start, end int) wire.Rows {
+	if start == end {
+		return wire.Rows{}
+	}
+	rows := b.Rows(start, end, r.spare)
+	if b.Filed() && rows.Len > r.spare.Len {
 		r.spare = rows
 	}
 	return rows
 }
 
-func rowsIn[T any](blocks []*spill.Block) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		var in blockReader[T]
+func rowsIn(blocks []*spill.Block) batches {
+	return func(yield emitter) {
+		var in blockReader
 		for _, b := range blocks {
 			if !yield(in.read(b, 0, b.Len())) {
 				return
@@ -91,55 +94,43 @@ func rowsIn[T any](blocks []*spill.Block) iter.Seq[[]T] {
 	}
 }
 
-// gathered returns an RDD whose partitions are chunks of rows, [][]T.
-func gathered[T any](name string, parent *dag.RDD) *dag.RDD {
-	return whole(over(name+" "+parent.Name, parent), func(t *Task) (chunks [][]T) {
-		inChunks(read[T](t, parent, t.partition), func(chunk []T) { chunks = append(chunks, chunk) })
-		return chunks
-	})
-}
-
-func countRows[T any](chunks [][]T) (n int) {
-	for _, chunk := range chunks {
-		n += len(chunk)
-	}
-	return n
-}
-
 // Rows are gathered in chunks, so that none has to move as a partition grows.
 const chunkRows = 32 * batchRows
 
 // inChunks copies batches into chunks, and hands over each when it is full.
-func inChunks[T any](batches iter.Seq[[]T], take func(chunk []T)) {
-	var chunk []T
+func inChunks(in batches, take func(chunk buffer)) {
+	var chunk buffer
 	total, bytes := 0, 0
-	for batch := range batches {
-		if total += len(batch); len(batch) > cap(chunk)-len(chunk) || bytes > blockBytes {
-			if chunk != nil {
+	for batch := range in {
+		if total += batch.Len; batch.Len > chunk.room-chunk.Len || bytes > blockBytes {
+			if chunk.Len > 0 {
 				take(chunk)
 			}
-			chunk, bytes = mem.Make[T](min(total, chunkRows))[:0], 0
+			chunk, bytes = newBuffer(batch, min(total, chunkRows)), 0
 		}
-		chunk, bytes = append(chunk, batch...), bytes+wire.Size(wire.RowsOf(batch))
+		chunk.add(batch)
+		bytes += wire.Size(batch)
 	}
-	take(chunk)
+	if chunk.Len > 0 {
+		take(chunk)
+	}
 }
 
 // lend returns kept rows in batches that are safe to give to users' functions: rows
 // that refer to slices, maps or pointers are deep copies. All that is read from a
 // cache, a shuffle or a slice passes through here.
-func lend[T any](chunks iter.Seq[[]T]) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		copier := deepcopy.For[T]()
-		var copies []T
+func lend(chunks batches) batches {
+	return func(yield emitter) {
+		var walk deepcopy.Walk
+		var copies buffer
 		for chunk := range chunks {
-			for len(chunk) > 0 { // a nested iterator would allocate for each chunk
-				n := min(len(chunk), batchRows)
-				batch := chunk[:n:n]
-				if chunk = chunk[n:]; copier != nil {
-					copies = append(copies[:0], batch...)
-					copier.DetachAll(copies)
-					batch = copies
+			for at := 0; at < chunk.Len; at += batchRows {
+				batch := chunk.Cut(at, min(chunk.Len, at+batchRows))
+				if len(batch.Shape.Mutable) > 0 {
+					copies.Len = 0
+					copies.add(batch)
+					batch = copies.Rows
+					walk.DetachRows(batch)
 				}
 				if !yield(batch) {
 					return

@@ -3,6 +3,8 @@ package rdd
 import (
 	"reflect"
 	"slices"
+
+	"github.com/rddc/rddc/runtime/internal/rebind"
 )
 
 // Loop returns f.Loop() for one task, with the body of f compiled into it if f was
@@ -57,24 +59,13 @@ type Compiled struct {
 // Compile is for generated code. It is [Kernel] for a function that [Loop] can trace
 // back to its compiled form.
 func Compile[F any](compiled Compiled, make func(*Task) F) F {
-	// A function is known by its address, so it needs one of its own. Tasks never go
-	// through this wrapper.
-	plain := reflect.ValueOf(make(nil))
-	call := plain.Call
-	if plain.Type().IsVariadic() {
-		call = plain.CallSlice
-	}
-	f := reflect.MakeFunc(plain.Type(), call).Interface().(F)
-	register(closureOf(f), &kernelEntry{make: make, compiled: &compiled})
-	return f
+	return rebind.Recipe{Make: make, Note: &compiled}.Func().(F)
 }
 
 // compiledOf returns nil unless f came from Compile, and still has the type it had there.
-func compiledOf[F any](f F) *Compiled {
-	if entry := entryOf(closureOf(f)); entry != nil {
-		if _, ok := entry.make.(func(*Task) F); ok {
-			return entry.compiled
-		}
+func compiledOf(f any) (compiled *Compiled) {
+	if recipe := rebind.Of(f); recipe != nil && reflect.TypeOf(recipe.Make).Out(0) == reflect.TypeOf(f) {
+		compiled, _ = recipe.Note.(*Compiled)
 	}
-	return nil
+	return compiled
 }

@@ -6,7 +6,6 @@ import (
 	"math/bits"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/keyed"
 )
 
 // How a shuffle with no Partitioner is sized.
@@ -58,27 +57,37 @@ func meetingPlace(a, b *placement) *placement {
 }
 
 // A reader returns the rows of one input that belong to a task's partition.
-type reader[T any] func(t *Task) iter.Seq[[]T]
+type reader func(t *Task) batches
 
 // bring adds an input to a meeting, shuffled unless it is in place.
-func bring[K comparable, V any](m *meeting, d Dataset[Pair[K, V]]) reader[Pair[K, V]] {
-	parent, err := d.RDD()
+func bring[K comparable, V any](m *meeting, d Dataset[Pair[K, V]]) func(*Task) iter.Seq[[]Pair[K, V]] {
+	read := bringByKey[K](m, d.node)
+	return func(t *Task) iter.Seq[[]Pair[K, V]] { return typed[Pair[K, V]](read(t)) }
+}
+
+func bringByKey[K comparable](m *meeting, n *node) reader {
+	in, err := n.input()
 	if m.err = cmp.Or(m.err, err); m.err != nil {
 		return nil
 	}
-	if m.placement.same(d.placement()) {
-		return bringInPlace[K, V](m, parent)
+	if m.placement.same(n.placement) {
+		return m.bringInPlace(in, func(t *Task) router {
+			newRouter, _ := routeByKey(HashPartitioner[K](m.partitions)) // it put these rows in place
+			return newRouter(t)
+		})
 	}
 	p := partitionerOf[K](m.placement)
 	if p == nil {
 		p = HashPartitioner[K](hashBuckets)
 	}
-	newRouter, err := routeByKey[K, V](p)
+	newRouter, err := routeByKey(p)
 	if m.err = err; err != nil {
 		return nil
 	}
-	buckets := p.Partitions()
-	scattered := scatter(parent, buckets, newRouter)
+	return m.bringShuffled(in.scatter(p.Partitions(), newRouter), p.Partitions())
+}
+
+func (m *meeting) bringShuffled(scattered *dag.RDD, buckets int) reader {
 	m.rdd.Wide = append(m.rdd.Wide, scattered)
 	m.inputs = append(m.inputs, func(j *dag.Job) (int, bool) {
 		if m.placement != byHash {
@@ -93,36 +102,31 @@ func bring[K comparable, V any](m *meeting, d Dataset[Pair[K, V]]) reader[Pair[K
 		n := max(1, min(rows/smallestRows, fewPartitions), min((rows+partitionRows-1)/partitionRows, hashBuckets))
 		return 1 << bits.Len(uint(n-1)), false
 	})
-	return func(t *Task) iter.Seq[[]Pair[K, V]] {
+	return func(t *Task) batches {
 		width := buckets / m.partitions
-		return readBuckets[Pair[K, V]](t, scattered, t.partition*width, (t.partition+1)*width)
+		return lend(keptBuckets(t, scattered, t.partition*width, (t.partition+1)*width))
 	}
 }
 
-func bringInPlace[K comparable, V any](m *meeting, parent *dag.RDD) reader[Pair[K, V]] {
+// bringInPlace uses the router only if the meeting has more partitions than the input.
+func (m *meeting) bringInPlace(in input, newRouter func(*Task) router) reader {
 	var has int
-	m.rdd.Narrow = append(m.rdd.Narrow, parent)
+	m.rdd.Narrow = append(m.rdd.Narrow, in.rdd)
 	m.inputs = append(m.inputs, func(j *dag.Job) (int, bool) {
-		has = j.Partitions(parent)
+		has = j.Partitions(in.rdd)
 		return has, true
 	})
-	return func(t *Task) iter.Seq[[]Pair[K, V]] {
+	return func(t *Task) batches {
 		first := t.partition * has / m.partitions
 		if has >= m.partitions {
-			return readRun[Pair[K, V]](t, parent, first, first+has/m.partitions)
+			return in.readRun(t, first, first+has/m.partitions)
 		}
-		return func(yield func([]Pair[K, V]) bool) {
-			hasher, _ := keyed.HasherFor[K]() // it put these rows in place
-			var hashes []uint64
-			var own []Pair[K, V]
-			for batch := range read[Pair[K, V]](t, parent, first) {
-				hashes, own = hasher.Hash(keyed.ColumnOf[K](batch), hashes), own[:0]
-				for i, hash := range hashes {
-					if partitionOf(hash, m.partitions) == t.partition {
-						own = append(own, batch[i])
-					}
-				}
-				if !inBatches(t, own, yield) {
+		return func(yield emitter) {
+			route, own := newRouter(t), picker{kind: in.kind}
+			var targets []uint16
+			for batch := range in.read(t, first) {
+				targets = route(batch, targets[:0])
+				if !inBatches(t, own.where(batch, func(row int) bool { return int(targets[row]) == t.partition }), yield) {
 					return
 				}
 			}
@@ -132,20 +136,28 @@ func bringInPlace[K comparable, V any](m *meeting, parent *dag.RDD) reader[Pair[
 
 // conclude returns the dataset of a meeting, whose rows must keep their keys.
 func conclude[T any](c *Ctx, m *meeting, compute func(t *Task, emit func([]T) bool)) Dataset[T] {
+	return Dataset[T]{m.conclude(c, kindOf[T]{}, func(t *Task, emit emitter) { compute(t, emitting[T](emit)) })}
+}
+
+func (m *meeting) conclude(c *Ctx, k kind, compute func(*Task, emitter)) *node {
 	if m.err != nil {
-		return Failed[T](c, m.err)
+		return failed(c, m.err)
 	}
-	return newDataset[T](c, streamed(m.rdd, compute), m.placement)
+	return newNode(c, k, streamed(k, m.rdd, compute), m.placement)
 }
 
 // PartitionBy moves each row to the partition that p gives for its key, unless d is so
 // partitioned already. With a nil p it goes by hash, into as many partitions as suit the
 // number of rows. Rows with the same key keep their order.
 func PartitionBy[K comparable, V any](d Dataset[Pair[K, V]], p Partitioner[K]) Dataset[Pair[K, V]] {
+	return Dataset[Pair[K, V]]{partitionBy(d.node, kindOf[Pair[K, V]]{}, p)}
+}
+
+func partitionBy[K comparable](n *node, k kind, p Partitioner[K]) *node {
 	m := newMeeting("PartitionBy", placementOf(ownCopy(p)))
-	if m.placement.same(d.placement()) {
-		return d
+	if m.placement.same(n.placed()) {
+		return n
 	}
-	rows := bring(m, d)
-	return conclude(d.Ctx(), m, func(t *Task, emit func([]Pair[K, V]) bool) { rows(t)(emit) })
+	rows := bringByKey[K](m, n)
+	return m.conclude(n.ctx(), k, func(t *Task, emit emitter) { rows(t)(emit) })
 }

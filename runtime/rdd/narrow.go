@@ -1,6 +1,10 @@
 package rdd
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/rddc/rddc/runtime/internal/wire"
+)
 
 // Map returns f of each row.
 func Map[T, U any](d Dataset[T], f func(T) U) Dataset[U] {
@@ -69,16 +73,15 @@ func MapValues[K, V, U any](d Dataset[Pair[K, V]], f func(V) U) Dataset[Pair[K, 
 // of in. If keepsKeys is set, each result has the key of the row that it came from,
 // so the partitioner is kept.
 func MapBatches[T, U any](d Dataset[T], name string, keepsKeys bool, kernel func(*Task) func(in []T, out []U) []U) Dataset[U] {
-	return transform(d, name, keepsKeys, func(t *Task, in iter.Seq[[]T], emit func([]U) bool) {
-		apply := Bind(t, kernel)(t)
+	return Dataset[U]{d.node.transform(name, kindOf[U]{}, keepsKeys, func(t *Task, in batches, emit emitter) {
+		apply, emitTyped := Bind(t, kernel)(t), emitting[U](emit)
 		var out []U
-		for batch := range in {
+		in(func(batch wire.Rows) bool {
 			if out == nil {
-				out = make([]U, 0, len(batch))
+				out = make([]U, 0, batch.Len)
 			}
-			if out = apply(batch, out[:0]); !emit(out) {
-				return
-			}
-		}
-	})
+			out = apply(wire.Slice[T](batch), out[:0])
+			return emitTyped(out)
+		})
+	})}
 }

@@ -95,7 +95,7 @@ func (p *placement) same(q *placement) bool {
 
 // PartitionerOf returns the Partitioner that was given for d's keys, or nil.
 func PartitionerOf[K, V any](d Dataset[Pair[K, V]]) Partitioner[K] {
-	return partitionerOf[K](d.placement())
+	return partitionerOf[K](d.node.placed())
 }
 
 func partitionerOf[K any](p *placement) Partitioner[K] {

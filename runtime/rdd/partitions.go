@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // MapPartitions returns what f yields for each partition. It suits work with a cost or
@@ -54,52 +55,57 @@ func emitRows[T any](rows iter.Seq[T], emit func([]T) bool) {
 // Union returns the partitions of d and then those of each other dataset. It keeps
 // duplicates.
 func (d Dataset[T]) Union(others ...Dataset[T]) Dataset[T] {
-	var parents []*dag.RDD
-	for _, part := range append([]Dataset[T]{d}, others...) {
-		parent, err := part.RDD()
-		if err != nil {
-			return Failed[T](d.Ctx(), err)
-		}
-		parents = append(parents, parent)
+	nodes := make([]*node, len(others))
+	for i, other := range others {
+		nodes[i] = other.node
 	}
-	return FromRDD[T](d.Ctx(), dag.Union("Union", parents...))
+	return Dataset[T]{d.node.union(nodes)}
+}
+
+func (n *node) union(others []*node) *node {
+	var parents []*dag.RDD
+	for _, part := range append([]*node{n}, others...) {
+		in, err := part.input()
+		if err != nil {
+			return failed(n.ctx(), err)
+		}
+		parents = append(parents, in.rdd)
+	}
+	return newNode(n.c, n.kind, dag.Union("Union", parents...), nil)
 }
 
 // Coalesce joins neighbouring partitions so that there are at most n. It needs no
 // shuffle and keeps the order of the rows.
-func (d Dataset[T]) Coalesce(n int) Dataset[T] {
-	if n < 1 {
-		return Failed[T](d.Ctx(), fmt.Errorf("cannot coalesce into %d partitions", n))
+func (d Dataset[T]) Coalesce(n int) Dataset[T] { return Dataset[T]{d.node.coalesce(n)} }
+
+func (n *node) coalesce(most int) *node {
+	if most < 1 {
+		return failed(n.ctx(), fmt.Errorf("cannot coalesce into %d partitions", most))
 	}
-	in := Narrow(d)
-	return Define(d.Ctx(), Definition[T]{
-		Name:         "Coalesce",
-		Dependencies: []Dependency{in},
-		Partitions:   func() (int, error) { return min(n, in.Partitions()), nil },
-		Compute: func(t *Task, emit func([]T) bool) error {
-			first, end := share(uint64(in.Partitions()), t.partition, min(n, in.Partitions()))
-			readRun[T](t, in.rdd, int(first), int(end))(emit)
-			return nil
-		},
+	in := n.dependency()
+	partitions := func() (int, error) { return min(most, in.Partitions()), nil }
+	return define(n.ctx(), in.kind, "Coalesce", partitions, []Dependency{in}, func(t *Task, emit emitter) error {
+		first, end := share(uint64(in.Partitions()), t.partition, min(most, in.Partitions()))
+		input{in.kind, in.rdd}.readRun(t, int(first), int(end))(emit)
+		return nil
 	})
 }
 
 // Sample keeps each row with the given probability. The same seed and the same input
 // give the same rows. It keeps the partitioner.
 func (d Dataset[T]) Sample(fraction float64, seed uint64) Dataset[T] {
+	return Dataset[T]{d.node.sample(kindOf[T]{}, fraction, seed)}
+}
+
+func (n *node) sample(k kind, fraction float64, seed uint64) *node {
 	if cmp.Less(fraction, 0) || fraction > 1 { // NaN is less
-		return Failed[T](d.Ctx(), fmt.Errorf("cannot sample a fraction of %v; it must be from 0 to 1", fraction))
+		return failed(n.ctx(), fmt.Errorf("cannot sample a fraction of %v; it must be from 0 to 1", fraction))
 	}
 	below := uint64(fraction * (1 << 63))
-	return MapBatches(d, "Sample", true, func(t *Task) func(in, out []T) []T {
-		random := rand.NewPCG(seed, uint64(t.partition)*0x9E3779B97F4A7C15)
-		return func(in, out []T) []T {
-			for _, row := range in {
-				if random.Uint64()>>1 < below {
-					out = append(out, row)
-				}
-			}
-			return out
-		}
+	return n.transform("Sample", k, true, func(t *Task, in batches, emit emitter) {
+		random, kept := rand.NewPCG(seed, uint64(t.partition)*0x9E3779B97F4A7C15), picker{kind: k}
+		in(func(batch wire.Rows) bool {
+			return emit(kept.where(batch, func(int) bool { return random.Uint64()>>1 < below }))
+		})
 	})
 }

@@ -1,13 +1,12 @@
 package rdd
 
 import (
+	"cmp"
 	"fmt"
-	"iter"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/keyed"
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
@@ -23,58 +22,63 @@ type block struct {
 const blockRows, blockBytes = 1 << 16, 4 << 20
 
 // A router appends the bucket of each row to targets.
-type router[T any] func(rows []T, targets []uint16) []uint16
+type router func(rows wire.Rows, targets []uint16) []uint16
 
 // A scatterer holds the rows of a block until it is known how many each bucket has.
-type scatterer[T any] struct {
-	rows    []T
+type scatterer struct {
+	kind    kind
+	rows    buffer
 	targets []uint16
 	bytes   int
-	spare   []T // of a block that has gone to a file
+	spare   buffer // of a block that has gone to a file
 }
 
 // scatter returns the writing side of a shuffle, whose partitions are []block.
-func scatter[T any](parent *dag.RDD, buckets int, newRouter func(*Task) router[T]) *dag.RDD {
-	scatterers := newPool(func() *scatterer[T] { return new(scatterer[T]) })
-	return whole(over("shuffle "+parent.Name, parent), func(t *Task) []block {
-		return scatterAll(t, scatterers, read[T](t, parent, t.partition), buckets, newRouter(t))
+func (in input) scatter(buckets int, newRouter func(*Task) router) *dag.RDD {
+	scatterers := newScatterers(in.kind)
+	return whole(over("shuffle "+in.rdd.Name, in.rdd), func(t *Task) any {
+		return scatterAll(t, scatterers, in.read(t, t.partition), buckets, newRouter(t))
 	})
 }
 
-func scatterAll[T any](t *Task, scatterers pool[*scatterer[T]], batches iter.Seq[[]T], buckets int, route router[T]) (blocks []block) {
+func newScatterers(k kind) pool[*scatterer] {
+	return newPool(func() *scatterer { return &scatterer{kind: k} })
+}
+
+func scatterAll(t *Task, scatterers pool[*scatterer], in batches, buckets int, route router) (blocks []block) {
 	s := scatterers.get()
-	for batch := range batches {
-		if len(s.rows) > 0 && (len(s.rows)+len(batch) > max(blockRows, 16*buckets) || s.bytes > blockBytes) {
+	for batch := range in {
+		if s.rows.Len > 0 && (s.rows.Len+batch.Len > max(blockRows, 16*buckets) || s.bytes > blockBytes) {
 			blocks = append(blocks, s.flush(t, buckets))
 		}
-		s.rows, s.targets = append(mem.Grow(s.rows, len(batch)), batch...), route(batch, s.targets)
-		s.bytes += wire.Size(wire.RowsOf(batch))
+		s.rows.add(batch)
+		s.targets, s.bytes = route(batch, s.targets), s.bytes+wire.Size(batch)
 	}
-	if len(s.rows) > 0 {
+	if s.rows.Len > 0 {
 		blocks = append(blocks, s.flush(t, buckets))
 	}
 	scatterers.put(s)
 	return blocks
 }
 
-func (s *scatterer[T]) flush(t *Task, buckets int) block {
+func (s *scatterer) flush(t *Task, buckets int) block {
 	rows, starts := s.spare, make([]uint32, buckets+2)
-	if cap(rows) < len(s.rows) {
-		rows = mem.Make[T](len(s.rows))
+	if rows.room < s.rows.Len {
+		rows = newBuffer(s.rows.Rows, s.rows.Len)
 	}
-	rows = rows[:len(s.rows)]
-	distribute(rows, s.rows, s.targets, starts)
-	b := block{keep(t, rows, starts[:buckets+1]), starts}
-	if s.rows, s.targets, s.bytes, s.spare = s.rows[:0], s.targets[:0], 0, nil; b.rows.Filed() {
+	rows.Len = s.rows.Len
+	s.kind.place(rows.Rows, s.rows.Rows, s.targets, countBuckets(s.targets, starts))
+	b := block{spill.In(t.ctx).Keep(rows.Rows, rows.room, starts[:buckets+1]), starts}
+	if s.rows.Len, s.targets, s.bytes, s.spare = 0, s.targets[:0], 0, (buffer{}); b.rows.Filed() {
 		s.spare = rows
 	}
 	return b
 }
 
-// distribute is a stable counting sort. Starts must be zeros, two more than there are
-// buckets. Bucket b is then to[starts[b]:starts[b+1]].
-func distribute[T any, B uint16 | uint32, N uint32 | int](to, from []T, buckets []B, starts []N) {
-	counts, next := starts[2:], starts[1:]
+// countBuckets and then place are a stable counting sort. Starts must be zeros, two more
+// than there are buckets. After both, bucket b is to[starts[b]:starts[b+1]].
+func countBuckets[B uint16 | uint32, N uint32 | int](buckets []B, starts []N) (next []N) {
+	counts := starts[2:]
 	for _, b := range buckets {
 		counts[b]++
 	}
@@ -83,6 +87,10 @@ func distribute[T any, B uint16 | uint32, N uint32 | int](to, from []T, buckets 
 		sum += count
 		counts[b] = sum
 	}
+	return starts[1:]
+}
+
+func place[T any, B uint16 | uint32, N uint32 | int](to, from []T, buckets []B, next []N) {
 	from = from[:len(buckets)]
 	for i, b := range buckets {
 		at := next[b]
@@ -90,15 +98,10 @@ func distribute[T any, B uint16 | uint32, N uint32 | int](to, from []T, buckets 
 	}
 }
 
-// readBuckets returns a range of buckets, in the order of the tasks that wrote them.
-func readBuckets[T any](t *Task, scattered *dag.RDD, from, to int) iter.Seq[[]T] {
-	return lend(keptBuckets[T](t, scattered, from, to))
-}
-
-// keptBuckets is readBuckets for a reader that changes nothing.
-func keptBuckets[T any](t *Task, scattered *dag.RDD, from, to int) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		var in blockReader[T]
+// keptBuckets returns a range of buckets, in the order of the tasks that wrote them.
+func keptBuckets(t *Task, scattered *dag.RDD, from, to int) batches {
+	return func(yield emitter) {
+		var in blockReader
 		for _, output := range t.attempt.Outputs(scattered) {
 			for _, b := range output.([]block) {
 				if !inBatches(t, in.read(b.rows, int(b.starts[from]), int(b.starts[to])), yield) {
@@ -109,18 +112,18 @@ func keptBuckets[T any](t *Task, scattered *dag.RDD, from, to int) iter.Seq[[]T]
 	}
 }
 
-// routeByKey returns the routers of a partitioner.
-func routeByKey[K comparable, V any](p Partitioner[K]) (func(*Task) router[Pair[K, V]], error) {
+// routeByKey returns the routers of a partitioner, for rows that begin with their key.
+func routeByKey[K comparable](p Partitioner[K]) (func(*Task) router, error) {
 	n := p.Partitions()
 	if err := checkPartitions(n); err != nil {
 		return nil, err
 	}
 	if _, ok := p.(hashPartitioner[K]); ok {
 		hasher, err := keyed.HasherFor[K]()
-		return func(*Task) router[Pair[K, V]] {
+		return func(*Task) router {
 			var hashes []uint64
-			return func(rows []Pair[K, V], targets []uint16) []uint16 {
-				hashes = hasher.Hash(keyed.ColumnOf[K](rows), hashes)
+			return func(rows wire.Rows, targets []uint16) []uint16 {
+				hashes = hasher.Hash(keyed.ColumnIn[K](rows), hashes)
 				for _, hash := range hashes {
 					targets = append(targets, uint16(partitionOf(hash, n)))
 				}
@@ -128,10 +131,10 @@ func routeByKey[K comparable, V any](p Partitioner[K]) (func(*Task) router[Pair[
 			}
 		}, err
 	}
-	return func(*Task) router[Pair[K, V]] {
-		return func(rows []Pair[K, V], targets []uint16) []uint16 {
-			for i := range rows {
-				targets = append(targets, uint16(checkedPartition(p, n, rows[i].Key)))
+	return func(*Task) router {
+		return func(rows wire.Rows, targets []uint16) []uint16 {
+			for i := range rows.Len {
+				targets = append(targets, uint16(checkedPartition(p, n, *(*K)(rowAt(rows, i)))))
 			}
 			return targets
 		}
@@ -147,29 +150,28 @@ func checkedPartition[K any](p Partitioner[K], n int, key K) int {
 }
 
 // Repartition deals the rows out evenly to n partitions, by a shuffle.
-func (d Dataset[T]) Repartition(n int) Dataset[T] {
-	parent, err := d.RDD()
-	if err == nil {
-		err = checkPartitions(n)
+func (d Dataset[T]) Repartition(n int) Dataset[T] { return Dataset[T]{d.node.repartition(n)} }
+
+func (n *node) repartition(partitions int) *node {
+	in, err := n.input()
+	if err = cmp.Or(err, checkPartitions(partitions)); err != nil {
+		return failed(n.ctx(), err)
 	}
-	if err != nil {
-		return Failed[T](d.Ctx(), err)
-	}
-	scattered := scatter(parent, n, func(t *Task) router[T] {
-		next := t.partition % n
-		return func(rows []T, targets []uint16) []uint16 {
-			for range rows {
-				if targets, next = append(targets, uint16(next)), next+1; next == n {
+	scattered := in.scatter(partitions, func(t *Task) router {
+		next := t.partition % partitions
+		return func(rows wire.Rows, targets []uint16) []uint16 {
+			for range rows.Len {
+				if targets, next = append(targets, uint16(next)), next+1; next == partitions {
 					next = 0
 				}
 			}
 			return targets
 		}
 	})
-	r := &dag.RDD{Name: "Repartition", Wide: []*dag.RDD{scattered}, Partitions: exactly(n)}
-	return FromRDD[T](d.Ctx(), streamed(r, func(t *Task, emit func([]T) bool) {
-		readBuckets[T](t, scattered, t.partition, t.partition+1)(emit)
-	}))
+	r := &dag.RDD{Name: "Repartition", Wide: []*dag.RDD{scattered}, Partitions: exactly(partitions)}
+	return newNode(n.c, in.kind, streamed(in.kind, r, func(t *Task, emit emitter) {
+		lend(keptBuckets(t, scattered, t.partition, t.partition+1))(emit)
+	}), nil)
 }
 
 // A pool passes working memory from one task of an operator to the next. A task that

@@ -2,17 +2,15 @@ package rdd
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"reflect"
 	"slices"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/deepcopy"
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
 	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/internal/wire"
 	"github.com/rddc/rddc/runtime/key"
 )
 
@@ -32,24 +30,38 @@ func SortByDescending[T any, K cmp.Ordered](d Dataset[T], key func(T) K) Dataset
 // SortFunc is [SortBy] with a comparison as for slices.SortFunc, which must not change
 // its arguments. It is several times slower than sorting by a number.
 func (d Dataset[T]) SortFunc(compare func(a, b T) int) Dataset[T] {
-	return sortRows(d, func(t *Task) *order[T] {
-		compare := Bind(t, compare)
-		return &order[T]{rank: func(*T) int64 { return 0 }, compare: func(a, b *T) int { return compare(*a, *b) }}
-	})
+	return Dataset[T]{d.node.sort(orderBy(compare))}
 }
 
-func sortByKey[T any, K cmp.Ordered](d Dataset[T], keyOf func(T) K, direction int) Dataset[T] {
-	flip := int64(direction) >> 1 // all ones or none
-	if reflect.TypeFor[K]().Kind() == reflect.String {
-		return sortPairs(d, keyOf, func(k K) string { return *(*string)(unsafe.Pointer(&k)) }, order[Pair[string, T]]{
-			rank:    func(row *Pair[string, T]) int64 { return key.StringRank(row.Key) ^ flip },
-			compare: func(a, b *Pair[string, T]) int { return direction * cmp.Compare(a.Key, b.Key) },
-		})
+//go:noinline
+func orderBy[T any](compare func(a, b T) int) func(*Task) *order {
+	return func(t *Task) *order {
+		compare := Bind(t, compare)
+		return &order{rank: unranked, compare: func(a, b unsafe.Pointer) int { return compare(*(*T)(a), *(*T)(b)) }}
 	}
-	return sortPairs(d, keyOf, numberRank[K](), order[Pair[int64, T]]{
-		rank:    func(row *Pair[int64, T]) int64 { return row.Key ^ flip },
-		compare: func(a, b *Pair[int64, T]) int { return direction * cmp.Compare(a.Key, b.Key) },
-	})
+}
+
+func unranked(unsafe.Pointer) int64 { return 0 }
+
+func sortByKey[T any, K cmp.Ordered](d Dataset[T], keyOf func(T) K, direction int) Dataset[T] {
+	if reflect.TypeFor[K]().Kind() == reflect.String {
+		return sortPairs(d, keyOf, func(k K) string { return *(*string)(unsafe.Pointer(&k)) }, byString(direction))
+	}
+	return sortPairs(d, keyOf, numberRank[K](), byNumber(direction))
+}
+
+// byString and byNumber order rows that begin with their key.
+func byString(direction int) *order {
+	flip := int64(direction) >> 1 // all ones or none
+	return &order{
+		rank:    func(row unsafe.Pointer) int64 { return key.StringRank(*(*string)(row)) ^ flip },
+		compare: func(a, b unsafe.Pointer) int { return direction * cmp.Compare(*(*string)(a), *(*string)(b)) },
+	}
+}
+
+func byNumber(direction int) *order {
+	flip := int64(direction) >> 1
+	return &order{rank: func(row unsafe.Pointer) int64 { return *(*int64)(row) ^ flip }, compare: func(_, _ unsafe.Pointer) int { return 0 }}
 }
 
 // numberRank returns a function that turns numbers into int64s in the same order.
@@ -86,7 +98,7 @@ func leftAligned[K cmp.Ordered](k K) uint64 {
 }
 
 // sortPairs carries each row's key through the sort.
-func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, by order[Pair[S, T]]) Dataset[T] {
+func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, by *order) Dataset[T] {
 	pairs := MapBatches(d, "SortBy", false, func(t *Task) func([]T, []Pair[S, T]) []Pair[S, T] {
 		keyOf := Bind(t, keyOf)
 		return func(in []T, out []Pair[S, T]) []Pair[S, T] {
@@ -96,75 +108,61 @@ func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, by
 			return out
 		}
 	})
-	return Values(sortRows(pairs, func(*Task) *order[Pair[S, T]] { return &by }))
+	return Values(Dataset[Pair[S, T]]{pairs.node.sort(func(*Task) *order { return by })})
 }
 
-// sortRows holds the input to sample it, sends each row to its range as ORDER BY does,
-// and sorts each range in a task of its own.
-func sortRows[T any](d Dataset[T], orderIn func(*Task) *order[T]) Dataset[T] {
-	parent, err := d.RDD()
+// sort holds the input to sample it, sends each row to its range as ORDER BY does, and
+// sorts each range in a task of its own.
+func (n *node) sort(orderIn func(*Task) *order) *node {
+	in, err := n.input()
 	if err != nil {
-		return Failed[T](d.Ctx(), err)
+		return failed(n.ctx(), err)
 	}
-	input := whole(over("sample "+parent.Name, parent), func(t *Task) []*spill.Block { return keepAll(t, read[T](t, parent, t.partition)) })
-	var bounds []T
-	scatterers := newPool(func() *scatterer[T] { return new(scatterer[T]) })
+	k, held, scatterers := in.kind, in.held("sample"), newScatterers(in.kind)
+	var bounds wire.Rows
 	scattered := whole(&dag.RDD{
-		Name: "shuffle " + parent.Name,
-		Wide: []*dag.RDD{input},
+		Name: "shuffle " + in.rdd.Name,
+		Wide: []*dag.RDD{held},
 		Partitions: func(j *dag.Job) (int, error) {
 			var blocks []*spill.Block
-			for _, output := range j.Outputs(input) {
+			for _, output := range j.Outputs(held) {
 				blocks = append(blocks, output.([]*spill.Block)...)
 			}
 			by := orderIn(&Task{ctx: j.Context()}) // a task whose counters count for nothing
-			bounds = by.bounds(spill.In(j.Context()), blocks)
-			return j.Partitions(input), nil
+			bounds = by.bounds(k, spill.In(j.Context()), blocks)
+			return j.Partitions(held), nil
 		},
-	}, func(t *Task) []block {
-		return scatterAll(t, scatterers, rowsIn[T](get[[]*spill.Block](t, input, t.partition)), len(bounds)+1, orderIn(t).router(bounds))
+	}, func(t *Task) any {
+		return scatterAll(t, scatterers, rowsIn(t.get(held, t.partition).([]*spill.Block)), bounds.Len+1, orderIn(t).router(bounds))
 	})
-	sorters := newPool(func() *sorter[T] { return new(sorter[T]) })
-	return FromRDD[T](d.Ctx(), streamed(&dag.RDD{
-		Name:       "sort " + parent.Name,
+	sorters := newPool(func() *sorter { return &sorter{batch: picker{kind: k}} })
+	return newNode(n.c, k, streamed(k, &dag.RDD{
+		Name:       "sort " + in.rdd.Name,
 		Wide:       []*dag.RDD{scattered},
-		Partitions: func(*dag.Job) (int, error) { return len(bounds) + 1, nil },
-	}, func(t *Task, emit func([]T) bool) {
+		Partitions: func(*dag.Job) (int, error) { return bounds.Len + 1, nil },
+	}, func(t *Task, emit emitter) {
 		s := sorters.get()
-		lend(s.sort(t, keptBuckets[T](t, scattered, t.partition, t.partition+1), orderIn(t)))(emit)
+		lend(s.sort(t, keptBuckets(t, scattered, t.partition, t.partition+1), orderIn(t)))(emit)
 		sorters.put(s)
-	}))
+	}), nil)
 }
 
 // A sorter is the working memory in which one task sorts a range.
-type sorter[T any] struct {
-	rows, batch []T
-	entries     []ranksort.Entry
+type sorter struct {
+	rows    buffer
+	batch   picker
+	entries []ranksort.Entry
 }
 
-func (s *sorter[T]) sort(t *Task, batches iter.Seq[[]T], by *order[T]) iter.Seq[[]T] {
-	rows := s.rows[:0]
-	for batch := range batches {
-		rows = append(mem.Grow(rows, len(batch)), batch...)
+func (s *sorter) sort(t *Task, in batches, by *order) batches {
+	s.rows.Len = 0
+	for batch := range in {
+		s.rows.add(batch)
 	}
-	s.rows, s.entries = rows, mem.Grow(s.entries[:0], len(rows))[:len(rows)]
-	for i := range rows {
-		s.entries[i] = ranksort.Entry{Rank: by.rank(&rows[i]), Row: i}
-	}
-	compared := 0
-	ranksort.Sort(s.entries, func(i, j int) int {
-		if compared++; compared%batchRows == 0 {
-			t.poll()
-		}
-		return by.compare(&rows[i], &rows[j])
-	})
-	return func(yield func([]T) bool) {
+	s.entries = by.sort(s.rows.Rows, s.entries, t.poll)
+	return func(yield emitter) {
 		for entries := range slices.Chunk(s.entries, batchRows) {
-			s.batch = slices.Grow(s.batch[:0], len(entries))[:len(entries)]
-			for i, entry := range entries {
-				s.batch[i] = rows[entry.Row]
-			}
-			if !yield(s.batch) {
+			if !yield(s.batch.at(s.rows.Rows, entries)) {
 				return
 			}
 		}
@@ -174,31 +172,43 @@ func (s *sorter[T]) sort(t *Task, batches iter.Seq[[]T], by *order[T]) iter.Seq[
 // Top returns the n greatest rows by compare, from the greatest down. Of rows that tie,
 // the earlier come first. It needs no shuffle.
 func (d Dataset[T]) Top(n int, compare func(a, b T) int) ([]T, error) {
-	parent, err := d.RDD()
-	if err != nil || n <= 0 {
-		return nil, err
+	rows, err := d.node.top(n, orderBy(compare))
+	return wire.Slice[T](rows), err
+}
+
+func (n *node) top(wanted int, orderIn func(*Task) *order) (wire.Rows, error) {
+	in, err := n.input()
+	if err != nil || wanted <= 0 {
+		return wire.Rows{}, err
 	}
-	best := func(rows []T, compare func(a, b T) int) []T {
-		slices.SortStableFunc(rows, func(a, b T) int { return compare(b, a) })
-		return rows[:min(n, len(rows))]
-	}
-	tops := whole(over("Top", parent), func(t *Task) (rows []T) {
-		compare, full := Bind(t, compare), false
-		for row := range rowsOf(read[T](t, parent, t.partition)) {
-			if full && compare(row, rows[n-1]) <= 0 {
-				continue
-			}
-			if rows = append(rows, row); len(rows)/2 >= n {
-				rows, full = best(rows, compare), true
+	best := func(t *Task, all batches) wire.Rows {
+		compare := orderIn(t).compare
+		down := order{rank: unranked, compare: func(a, b unsafe.Pointer) int { return compare(b, a) }}
+		var rows buffer
+		trim := func() {
+			sorted, kept := down.sort(rows.Rows, nil, t.poll), picker{kind: in.kind}
+			kept.at(rows.Rows, sorted[:min(wanted, len(sorted))])
+			rows = kept.picked
+		}
+		better, full := picker{kind: in.kind}, false
+		for batch := range all {
+			rows.add(better.where(batch, func(row int) bool { return !full || compare(rowAt(batch, row), rowAt(rows.Rows, wanted-1)) > 0 }))
+			if rows.Len/2 >= wanted {
+				trim()
+				full = true
 			}
 		}
-		return best(rows, compare)
-	})
-	return result(d.Ctx(), &dag.RDD{Name: "merge Top", Wide: []*dag.RDD{tops}}, func(t *Task) (rows []T) {
-		for _, top := range t.attempt.Outputs(tops) {
-			rows = append(rows, top.([]T)...)
+		if rows.Len > 0 {
+			trim()
 		}
-		deepcopy.For[T]().DetachAll(rows)
-		return best(rows, Bind(t, compare))
+		return rows.Rows
+	}
+	tops := whole(over("Top", in.rdd), func(t *Task) any { return best(t, in.read(t, t.partition)) })
+	return result(n.c, &dag.RDD{Name: "merge Top", Wide: []*dag.RDD{tops}}, func(t *Task) wire.Rows {
+		return best(t, lend(func(yield emitter) {
+			for _, top := range t.attempt.Outputs(tops) {
+				yield(top.(wire.Rows))
+			}
+		}))
 	})
 }

@@ -6,9 +6,8 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/kernel"
-	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // How a source in memory is divided. Even a few rows are spread out, since each may
@@ -35,26 +34,29 @@ func share(total uint64, i, n int) (from, to uint64) {
 
 // Parallelize returns a dataset of a deep copy of rows.
 func Parallelize[T any](c *Ctx, rows []T) Dataset[T] {
-	own := mem.Make[T](len(rows))
-	copy(own, rows)
-	deepcopy.For[T]().DetachAll(own)
-	n := sourcePartitions(uint64(len(own)))
-	return FromRDD[T](c, whole(&dag.RDD{Name: "Parallelize", Partitions: exactly(n)}, func(t *Task) any {
-		from, to := share(uint64(len(own)), t.partition, n)
-		return lend(slices.Values([][]T{own[from:to]}))
-	}))
+	return Dataset[T]{parallelize(c, kindOf[T]{}, deepCopy(wire.RowsOf(rows)))}
+}
+
+func parallelize(c *Ctx, k kind, rows wire.Rows) *node {
+	n := sourcePartitions(uint64(rows.Len))
+	return newNode(c, k, whole(&dag.RDD{Name: "Parallelize", Partitions: exactly(n)}, func(t *Task) any {
+		from, to := share(uint64(rows.Len), t.partition, n)
+		return k.typed(lend(slices.Values([]wire.Rows{rows.Cut(int(from), int(to))})))
+	}), nil)
 }
 
 // Range returns the integers from lo up to, but not including, hi.
 func Range(c *Ctx, lo, hi int64) Dataset[int64] {
 	total := uint64(max(lo, hi) - lo)
 	n := sourcePartitions(total)
-	return FromRDD[int64](c, streamed(&dag.RDD{Name: "Range", Partitions: exactly(n)}, func(t *Task, emit func([]int64) bool) {
+	return FromRDD[int64](c, streamed(kindOf[int64]{}, &dag.RDD{Name: "Range", Partitions: exactly(n)}, func(t *Task, emit emitter) {
 		from, to := share(total, t.partition, n)
 		batch := make([]int64, min(to-from, batchRows))
+		rows := wire.RowsOf(batch)
 		for ; from < to; from += uint64(len(batch)) {
 			batch = batch[:min(to-from, batchRows)]
-			if kernel.Widen(batch, offsets()[:len(batch)], lo+int64(from)); !emit(batch) {
+			rows.Len = len(batch)
+			if kernel.Widen(batch, offsets()[:len(batch)], lo+int64(from)); !emit(rows) {
 				return
 			}
 		}

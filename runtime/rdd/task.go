@@ -9,6 +9,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // A Task is one attempt at one partition of one dataset.
@@ -69,28 +70,24 @@ func (t *Task) finish() {
 }
 
 // get returns a partition of a parent.
-func get[V any](t *Task, parent *dag.RDD, partition int) V {
+func (t *Task) get(parent *dag.RDD, partition int) any {
 	v, err := t.attempt.Get(parent, partition)
-	if err != nil {
-		dag.Abort(err)
-	}
-	return v.(V)
+	dag.Abort(err)
+	return v
 }
 
 // batchRows is the most rows that an operator is given at once.
 const batchRows = 1024
 
-// read returns a partition of a dataset, in batches of 1 to batchRows rows.
-func read[T any](t *Task, parent *dag.RDD, partition int) iter.Seq[[]T] {
-	return readRun[T](t, parent, partition, partition+1)
-}
+// read returns a partition, in batches of 1 to batchRows rows.
+func (in input) read(t *Task, partition int) batches { return in.readRun(t, partition, partition+1) }
 
 // readRun reads the partitions from first up to end as one.
-func readRun[T any](t *Task, parent *dag.RDD, first, end int) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
+func (in input) readRun(t *Task, first, end int) batches {
+	return func(yield emitter) {
 		t.watch(func() {
 			for partition := first; partition < end; partition++ {
-				for rows := range get[iter.Seq[[]T]](t, parent, partition) {
+				for rows := range in.untyped(t.get(in.rdd, partition)) {
 					if !inBatches(t, rows, yield) {
 						return
 					}
@@ -101,14 +98,12 @@ func readRun[T any](t *Task, parent *dag.RDD, first, end int) iter.Seq[[]T] {
 }
 
 // inBatches yields rows, and reports whether more are wanted.
-func inBatches[T any](t *Task, rows []T, yield func([]T) bool) bool {
-	for len(rows) > 0 {
+func inBatches(t *Task, rows wire.Rows, yield emitter) bool {
+	for at := 0; at < rows.Len; at += batchRows {
 		t.poll()
-		n := min(len(rows), batchRows)
-		if !yield(rows[:n:n]) {
+		if !yield(wire.Rows{Shape: rows.Shape, At: rowAt(rows, at), Len: min(rows.Len-at, batchRows)}) {
 			return false
 		}
-		rows = rows[n:]
 	}
 	return true
 }

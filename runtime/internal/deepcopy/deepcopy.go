@@ -9,6 +9,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/shape"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // Shared, as the type of a struct's first field, keeps the struct from being copied.
@@ -24,7 +25,7 @@ func Of[T any](v T) T {
 // is flat, and its methods then do nothing.
 type Copier[T any] struct {
 	shape *shape.Shape
-	walk
+	walk  Walk
 }
 
 // For returns a Copier of T.
@@ -40,19 +41,26 @@ func For[T any]() *Copier[T] {
 // slice is its length.
 func (c *Copier[T]) Detach(v *T) {
 	if c != nil {
-		c.detach(unsafe.Pointer(v), c.shape)
+		c.walk.detach(unsafe.Pointer(v), c.shape)
 	}
 }
 
 // DetachAll detaches each of rows, from the others too.
 func (c *Copier[T]) DetachAll(rows []T) {
 	for i := 0; c != nil && i < len(rows); i++ {
-		c.detach(unsafe.Pointer(&rows[i]), c.shape)
+		c.walk.detach(unsafe.Pointer(&rows[i]), c.shape)
 	}
 }
 
-// A walk works from a list, not by recursion, so a linked list may be of any length.
-type walk struct {
+// DetachRows is DetachAll for rows of any type.
+func (w *Walk) DetachRows(rows wire.Rows) {
+	for i := 0; i < rows.Len && len(rows.Shape.Mutable) > 0; i++ {
+		w.detach(unsafe.Add(rows.At, uintptr(i)*rows.Shape.Size), rows.Shape)
+	}
+}
+
+// A Walk works from a list, not by recursion, so a linked list may be of any length.
+type Walk struct {
 	pending []span                    // copied, but still pointing into the original
 	entries []entry                   // to be stored in their maps and interfaces
 	copies  map[origin]unsafe.Pointer // within the present value
@@ -81,7 +89,7 @@ type sliceHeader struct {
 	len, cap int
 }
 
-func (w *walk) detach(at unsafe.Pointer, p *shape.Shape) {
+func (w *Walk) detach(at unsafe.Pointer, p *shape.Shape) {
 	w.visit(span{at, 1, p})
 	for len(w.pending) > 0 {
 		last := len(w.pending) - 1
@@ -103,7 +111,7 @@ func (w *walk) detach(at unsafe.Pointer, p *shape.Shape) {
 	}
 }
 
-func (w *walk) visit(s span) {
+func (w *Walk) visit(s span) {
 	for i := range s.n {
 		for j := range s.shape.Mutable {
 			r := &s.shape.Mutable[j]
@@ -125,7 +133,7 @@ func (w *walk) visit(s span) {
 }
 
 // array returns a copy of the n elements to which a pointer or a slice refers.
-func (w *walk) array(from unsafe.Pointer, n int, r *shape.Reference) unsafe.Pointer {
+func (w *Walk) array(from unsafe.Pointer, n int, r *shape.Reference) unsafe.Pointer {
 	if n == 0 || r.Elem.Size == 0 {
 		return from
 	}
@@ -147,7 +155,7 @@ func (w *walk) array(from unsafe.Pointer, n int, r *shape.Reference) unsafe.Poin
 	return to
 }
 
-func (w *walk) remember(o origin, to unsafe.Pointer) {
+func (w *Walk) remember(o origin, to unsafe.Pointer) {
 	if w.copies == nil {
 		w.copies = map[origin]unsafe.Pointer{}
 	}
@@ -162,7 +170,7 @@ type arena struct {
 
 const arenaBytes = 16 << 10
 
-func (w *walk) allocate(n int, r *shape.Reference) unsafe.Pointer {
+func (w *Walk) allocate(n int, r *shape.Reference) unsafe.Pointer {
 	a := w.spare[r.Elem]
 	if a == nil {
 		if a = new(arena); w.spare == nil {
@@ -183,7 +191,7 @@ func (w *walk) allocate(n int, r *shape.Reference) unsafe.Pointer {
 }
 
 // table returns a copy of a map.
-func (w *walk) table(from reflect.Value) unsafe.Pointer {
+func (w *Walk) table(from reflect.Value) unsafe.Pointer {
 	t, n := from.Type(), from.Len()
 	o := origin{at: from.UnsafePointer(), typ: t}
 	if to, ok := w.copies[o]; ok {
@@ -206,7 +214,7 @@ func (w *walk) table(from reflect.Value) unsafe.Pointer {
 }
 
 // box copies what an interface holds.
-func (w *walk) box(holder reflect.Value) {
+func (w *Walk) box(holder reflect.Value) {
 	if held := holder.Elem(); len(shape.Of(held.Type()).Mutable) > 0 {
 		value := w.scratch(held.Type(), 1).Index(0)
 		value.Set(held)
@@ -215,7 +223,7 @@ func (w *walk) box(holder reflect.Value) {
 }
 
 // scratch returns a slice for the caller to fill, whose elements will be visited.
-func (w *walk) scratch(t reflect.Type, n int) reflect.Value {
+func (w *Walk) scratch(t reflect.Type, n int) reflect.Value {
 	s := reflect.MakeSlice(reflect.SliceOf(t), n, n)
 	w.pending = append(w.pending, span{s.UnsafePointer(), n, shape.Of(t)})
 	return s

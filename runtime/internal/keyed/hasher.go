@@ -15,6 +15,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/rddc/rddc/runtime/internal/wire"
 	"github.com/rddc/rddc/runtime/key"
 )
 
@@ -28,6 +29,11 @@ type Column[K comparable] struct {
 // ColumnOf returns the keys of rows. R must be K, or a struct that begins with a K.
 func ColumnOf[K comparable, R any](rows []R) Column[K] {
 	return Column[K]{unsafe.Pointer(unsafe.SliceData(rows)), unsafe.Sizeof(*new(R)), len(rows)}
+}
+
+// ColumnIn is ColumnOf for rows of any type.
+func ColumnIn[K comparable](rows wire.Rows) Column[K] {
+	return Column[K]{rows.At, rows.Shape.Size, rows.Len}
 }
 
 func (c Column[K]) at(i int) *K { return (*K)(unsafe.Add(c.first, uintptr(i)*c.stride)) }

@@ -1,0 +1,117 @@
+package rdd
+
+import (
+	"iter"
+	"unsafe"
+
+	"github.com/rddc/rddc/runtime/internal/ranksort"
+	"github.com/rddc/rddc/runtime/internal/wire"
+)
+
+// Go compiles every method of Dataset, and all that they call, again for each type of row.
+// So they only convert to the untyped rows of this file, and leave the work to plain code.
+
+type (
+	batches = iter.Seq[wire.Rows]
+	emitter = func(wire.Rows) bool
+)
+
+// A kind is all that is compiled for a type of row.
+type kind interface {
+	none() wire.Rows
+	// untyped takes an iter.Seq[[]T], and typed gives one.
+	untyped(partition any) batches
+	typed(batches) any
+	// place puts each row at the next place of its bucket.
+	place(to, from wire.Rows, buckets []uint16, next []uint32)
+	pick(to, from wire.Rows, entries []ranksort.Entry)
+}
+
+type kindOf[T any] struct{}
+
+func (kindOf[T]) none() wire.Rows { return wire.RowsOf[T](nil) }
+
+func (kindOf[T]) untyped(partition any) batches {
+	return func(yield emitter) { partition.(iter.Seq[[]T])(emitting[T](yield)) }
+}
+
+func (kindOf[T]) typed(in batches) any { return typed[T](in) }
+
+func (kindOf[T]) place(to, from wire.Rows, buckets []uint16, next []uint32) {
+	place(wire.Slice[T](to), wire.Slice[T](from), buckets, next)
+}
+
+func (kindOf[T]) pick(into, rows wire.Rows, entries []ranksort.Entry) {
+	to, from := wire.Slice[T](into), wire.Slice[T](rows)
+	for i, entry := range entries {
+		to[i] = from[entry.Row]
+	}
+}
+
+//go:noinline
+func typed[T any](in batches) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		in(func(rows wire.Rows) bool { return yield(wire.Slice[T](rows)) })
+	}
+}
+
+//go:noinline
+func emitting[T any](emit emitter) func([]T) bool {
+	shape := wire.RowsOf[T](nil).Shape
+	return func(rows []T) bool {
+		return emit(wire.Rows{Shape: shape, At: unsafe.Pointer(unsafe.SliceData(rows)), Len: len(rows)})
+	}
+}
+
+// A buffer is rows, with room for more.
+type buffer struct {
+	wire.Rows
+	room int
+}
+
+func newBuffer(like wire.Rows, room int) buffer { return buffer{like.Make(nil, room).Cut(0, 0), room} }
+
+// resize makes the buffer n rows long. Those that it had stay.
+func (b *buffer) resize(like wire.Rows, n int) {
+	if n > b.room || b.Shape == nil {
+		old := b.Rows
+		*b = newBuffer(like, max(n, 2*b.room))
+		b.Shape.Copy(b.At, old.At, old.Len)
+	}
+	b.Len = n
+}
+
+func (b *buffer) add(rows wire.Rows) {
+	at := b.Len
+	b.resize(rows, at+rows.Len)
+	b.Shape.Copy(b.Cut(at, b.Len).At, rows.At, rows.Len)
+}
+
+// rowAt does not check that there is such a row.
+func rowAt(rows wire.Rows, i int) unsafe.Pointer {
+	return unsafe.Add(rows.At, uintptr(i)*rows.Shape.Size)
+}
+
+// A picker copies some rows of an array. Its result is valid until its next call.
+type picker struct {
+	kind    kind
+	picked  buffer
+	entries []ranksort.Entry
+}
+
+func (p *picker) at(rows wire.Rows, entries []ranksort.Entry) wire.Rows {
+	p.picked.Len = 0
+	p.picked.resize(rows, len(entries))
+	p.kind.pick(p.picked.Rows, rows, entries)
+	return p.picked.Rows
+}
+
+func (p *picker) where(rows wire.Rows, wanted func(row int) bool) wire.Rows {
+	p.entries = p.entries[:0]
+	for row := range rows.Len {
+		if wanted(row) {
+			p.entries = append(p.entries, ranksort.Entry{Row: row})
+		}
+	}
+	return p.at(rows, p.entries)
+}
