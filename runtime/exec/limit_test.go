@@ -48,6 +48,7 @@ func TestPouredRowsAreNotKept(t *testing.T) {
 		return true
 	}))
 	assert.True(t, slices.Equal(want, got))
+	assert.Zero(t, run.Memory.Written())
 }
 
 func TestTheRowsOfARecursionSpill(t *testing.T) {

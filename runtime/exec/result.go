@@ -11,11 +11,12 @@ import (
 
 // Rows is an exchange whose partitions are read as they are.
 type Rows[R any] struct {
-	rdd *dag.RDD
+	rdd    *dag.RDD
+	stages []Stage // that write it, if nothing lies between
 }
 
 // NewRows returns what the stages write, each with a Writer.
-func NewRows[R any](stages ...Stage) Rows[R] { return Rows[R]{rdd: written(stages)} }
+func NewRows[R any](stages ...Stage) Rows[R] { return Rows[R]{written(stages), stages} }
 
 // Read is the source for the one stage that reads the rows, in the same tasks.
 func (r Rows[R]) Read() Source { return Source{rdd: r.rdd} }
@@ -73,7 +74,7 @@ func Pour[R any](run *Run, plan func(*Run) Rows[R]) (_ *dag.RDD, err error) {
 		Partitions: func(j *dag.Job) (int, error) { return j.Partitions(rows.rdd), nil },
 		Compute: func(t *dag.Task, partition int) (any, error) {
 			return iter.Seq[[]R](func(yield func([]R) bool) {
-				pour(t, rows.rdd, partition, nil, func(batch array) bool { return yield(rowsOf[R](batch)) })
+				pour(t, rows.rdd, partition, rows.stages, func(batch array) bool { return yield(rowsOf[R](batch)) })
 			}), nil
 		},
 	}, nil
