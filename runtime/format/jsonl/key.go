@@ -5,8 +5,10 @@ import (
 	"slices"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // The values of key.column that are not columns.
@@ -17,6 +19,9 @@ const (
 
 // maxKeys bounds what a splitter remembers, since keys may be data themselves.
 const maxKeys = 4096
+
+// keyBytes is the size of a key's words.
+const keyBytes = 24
 
 // A key is the text that leads from one value to the next, such as `, "id": `,
 // and what it has been found to mean.
@@ -30,14 +35,10 @@ type key struct {
 	next   *key // the key that came after this one last time
 }
 
-// isAt reports whether text has k at a position.
-func (k *key) isAt(text []byte, at int) bool {
-	next := (*[24]byte)(text[at:])[:]
-	if (jsontoken.Word(next, 0)^k.words[0])&k.masks[0]|(jsontoken.Word(next, 8)^k.words[1])&k.masks[1]|(jsontoken.Word(next, 16)^k.words[2])&k.masks[2] != 0 {
-		return false
-	}
-	n := len(k.text)
-	return n <= len(next) || at+n <= len(text) && string(text[at:at+n]) == k.text
+// beginsAt reports whether a padded text has k's words at a position.
+func (k *key) beginsAt(text []byte, at int) bool {
+	next := (*[3]uint64)(unsafe.Pointer((*[keyBytes]byte)(text[at:])))
+	return (next[0]^k.words[0])&k.masks[0]|(next[1]^k.words[1])&k.masks[1]|(next[2]^k.words[2])&k.masks[2] == 0
 }
 
 // keyFor returns the key with the given text, in which quoted is the name.
@@ -61,10 +62,7 @@ func (s *splitter) keyFor(text, quoted []byte) (k *key, remembered bool) {
 	}
 	k = new(s.spare)
 	k.text = string(text)
-	for i, c := range text[:min(len(text), 8*len(k.words))] {
-		k.words[i/8] |= uint64(c) << (i % 8 * 8)
-		k.masks[i/8] |= 0xff << (i % 8 * 8)
-	}
+	copy(mem.Bytes(k.masks[:]), bytes.Repeat([]byte{0xff}, copy(mem.Bytes(k.words[:]), text)))
 	s.keys[k.text] = k
 	return k, true
 }

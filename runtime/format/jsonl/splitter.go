@@ -71,7 +71,7 @@ func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Faul
 	for at, previous := start, &s.root; ; {
 		lead, k := at, previous.next
 		switch {
-		case k != nil && k.isAt(text, at):
+		case k != nil && k.beginsAt(text, at) && (len(k.text) <= keyBytes || bytes.HasPrefix(text[at:], []byte(k.text))):
 			at = jsontoken.SkipSpace(text, at+len(k.text))
 		case text[at] == '}' && isLineEnd(text[at+1]) && at != start:
 			return at + 1, nil
@@ -93,7 +93,15 @@ func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Faul
 			}
 			at = end
 		}
-		end, kind := jsontoken.SkipValue(text, at, 1)
+		end, kind := 0, jsontoken.Bare
+		switch c := text[at]; { // the usual values are spared a call
+		case c == '"':
+			end, kind = jsontoken.SkipString(text, at)
+		case c-'0' <= 9:
+			end = jsontoken.SkipNumber(text, at)
+		default:
+			end, kind = jsontoken.SkipValue(text, at, 1)
+		}
 		if end < 0 {
 			return 0, syntaxFault(text, start, ^end)
 		}

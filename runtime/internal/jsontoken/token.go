@@ -9,6 +9,7 @@ package jsontoken
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // MaxDepth is how deep arrays and objects may nest.
@@ -30,7 +31,10 @@ const (
 const ones = 0x0101010101010101
 
 // Word returns the eight bytes at a position.
-func Word(text []byte, at int) uint64 { return binary.LittleEndian.Uint64(text[at : at+8]) }
+func Word(text []byte, at int) uint64 {
+	// Slicing would take three checks and a mask, which is much of a short token's work.
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(&text[at+7]), -7))[:])
+}
 
 // SkipSpace passes spaces and tabs.
 func SkipSpace(text []byte, at int) int {
@@ -46,15 +50,16 @@ func SkipValue(text []byte, at, depth int) (int, Kind) {
 	case c == '"':
 		return SkipString(text, at)
 	case c-'0' <= 9 || c == '-' && text[at+1] != 'I':
-		return skipNumber(text, at), Bare
+		return SkipNumber(text, at), Bare
 	case c == '{' || c == '[':
 		return skipNested(text, at, depth), Nested
-	case uint32(Word(text, at)) == 'n'|'u'<<8|'l'<<16|'l'<<24:
+	}
+	// No branch is on which of the two truth values it is, since that is seldom predictable.
+	switch w := Word(text, at); {
+	case min(w<<32^('t'|'r'<<8|'u'<<16|'e'<<24)<<32, w<<24^('f'|'a'<<8|'l'<<16|'s'<<24|'e'<<32)<<24) == 0:
+		return at + len("false") - Truth(byte(w)), Bare
+	case uint32(w) == 'n'|'u'<<8|'l'<<16|'l'<<24:
 		return at + len("null"), Null
-	case uint32(Word(text, at)) == 't'|'r'<<8|'u'<<16|'e'<<24:
-		return at + len("true"), Bare
-	case Word(text, at)<<24 == ('f'|'a'<<8|'l'<<16|'s'<<24|'e'<<32)<<24:
-		return at + len("false"), Bare
 	}
 	// These are not JSON, but Python writes them.
 	for _, name := range [...]string{"NaN", "Infinity", "-Infinity"} {
@@ -64,6 +69,9 @@ func SkipValue(text []byte, at, depth int) (int, Kind) {
 	}
 	return ^at, Missing
 }
+
+// Truth returns 1 for the first letter of true, and 0 for that of false.
+func Truth(first byte) int { return int(first >> 4 & 1) }
 
 // stringStops marks the top bit of the first byte of w that is a quote, a
 // backslash or a control character, and maybe of later bytes.
@@ -108,7 +116,8 @@ func skipDigits(text []byte, at int) int {
 	}
 }
 
-func skipNumber(text []byte, at int) int {
+// SkipNumber passes the number whose sign or first digit is at a position.
+func SkipNumber(text []byte, at int) int {
 	if text[at] == '-' {
 		at++
 	}

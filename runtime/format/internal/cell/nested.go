@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/jsontoken"
 	"github.com/rddc/rddc/runtime/internal/jsonvalue"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -14,11 +15,17 @@ func (b *Builder) buildStrings(p *Parser, v *column.Vector) int {
 	out.Starts, out.Ends, out.Data = resize(out.Starts, b.Len()), resize(out.Ends, b.Len()), out.Data[:0]
 	for i, null := range b.Nulls {
 		if out.Starts[i] = uint32(len(out.Data)); !null {
-			s, err := p.parseString(b.At(i))
+			var err error
+			if p.Within.JSON && p.Type.IsNested() {
+				out.Data, err = p.nestedParser().append(out.Data, b.Data[:cap(b.Data)], int(b.Starts[i]))
+			} else {
+				var s string
+				s, err = p.parseString(b.At(i))
+				out.Data = append(out.Data, s...)
+			}
 			if err != nil && b.refuse(i) {
 				return i
 			}
-			out.Data = append(out.Data, s...)
 		}
 		out.Ends[i] = uint32(len(out.Data))
 	}
@@ -35,20 +42,20 @@ func (p *Parser) parseString(text string) (string, error) {
 	if !p.Within.JSON || !TakesJSON(p.Type) {
 		return value.ParseLayoutString(text, p.Type)
 	}
+	n := p.nestedParser()
+	p.scratch = jsontoken.Pad(p.scratch, text)
+	var err error
+	if n.value, err = n.append(n.value[:0], p.scratch, 0); err != nil || p.Type.IsNested() {
+		return view(n.value), err
+	}
+	return value.Item(view(n.value)).Text(), nil
+}
+
+func (p *Parser) nestedParser() *nestedParser {
 	if p.nested == nil {
-		p.nested = &nestedParser{Conventions: p.Within.Nested(), exact: p.Exact, root: newPlainPart(p.Type)}
-		p.nested.decoder = jsonvalue.Decoder{AnyCase: true, NoOtherKeys: p.Exact, Scalar: p.nested.scalar}
+		p.nested = newNestedParser(p)
 	}
-	n := p.nested
-	n.builder.Reset(n.builder.Bytes[:0])
-	n.text = append(append(append(n.text[:0], text...), '\n'), make([]byte, 64)...)
-	if _, err := n.read(n.root, 0); err != nil {
-		return "", err
-	}
-	if p.Type.IsNested() {
-		return view(n.builder.Bytes), nil
-	}
-	return value.Item(view(n.builder.Bytes)).Text(), nil
+	return p.nested
 }
 
 // A nestedParser reads the scalars inside a JSON value as it would read them in a column.
@@ -61,6 +68,23 @@ type nestedParser struct {
 	decoder jsonvalue.Decoder
 	builder value.Builder
 	text    []byte
+	value   []byte // for parseString
+}
+
+func newNestedParser(p *Parser) *nestedParser {
+	n := &nestedParser{Conventions: p.Within.Nested(), exact: p.Exact, root: newPlainPart(p.Type)}
+	n.decoder = jsonvalue.Decoder{AnyCase: true, NoOtherKeys: p.Exact, Scalar: n.scalar}
+	return n
+}
+
+// append encodes the value at a position of a checked and padded text. If it fails it adds nothing.
+func (n *nestedParser) append(out, text []byte, at int) ([]byte, error) {
+	n.text = text
+	n.builder.Reset(out)
+	if _, err := n.read(n.root, at); err != nil {
+		return out, err
+	}
+	return n.builder.Bytes, nil
 }
 
 func (n *nestedParser) scalar(b *value.Builder, text string, t value.Type) error {

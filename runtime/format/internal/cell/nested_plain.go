@@ -11,14 +11,17 @@ import (
 // spelling: an object's keys are those of the fields, in their order. The rest is left to
 // the Decoder, which defines the meaning.
 type plainPart struct {
-	t     value.Type
-	key   string       // with its quotes, if it is a field
-	parts []*plainPart // its fields, or its element
+	t       value.Type
+	key     string       // with its quotes, if it is a field
+	largest int64        // if it is an integer, and else negative
+	parts   []*plainPart // its fields, or its element
 }
 
 func newPlainPart(t value.Type) *plainPart {
-	p := &plainPart{t: t}
+	p := &plainPart{t: t, largest: -1}
 	switch {
+	case t.IsInteger():
+		p.largest = largest(t)
 	case t.Kind == value.List:
 		p.parts = []*plainPart{newPlainPart(t.Elem())}
 	case t.Kind == value.Struct && !t.IsTuple():
@@ -32,21 +35,29 @@ func newPlainPart(t value.Type) *plainPart {
 
 // read adds the value at a position of the checked text, and returns its end.
 func (n *nestedParser) read(p *plainPart, at int) (int, error) {
-	if opener := n.text[at]; p.parts != nil && (opener == '[') == (p.t.Kind == value.List) && opener|0x20 == '{' {
+	text := n.text
+	switch first, kind := text[at], p.t.Kind; {
+	case kind == value.Varchar && first == '"':
+		if end, how := jsontoken.SkipString(text, at); how == jsontoken.Quoted {
+			n.builder.Text(view(text[at+1 : end-1]))
+			return end, nil
+		}
+	case kind == value.Boolean && min(first^'t', first^'f') == 0:
+		n.builder.Int(int64(jsontoken.Truth(first)))
+		return at + len("false") - jsontoken.Truth(first), nil
+	case first-'0' <= 9 || first == '-' && text[at+1] != 'I':
+		if end := jsontoken.SkipNumber(text, at); n.readNumber(p, text[at:end]) {
+			return end, nil
+		}
+	case p.parts != nil && (first == '[' && kind == value.List || first == '{' && kind == value.Struct):
 		mark := n.builder.Mark()
 		if end, err := n.readParts(p, at); end > 0 || err != nil {
 			return end, err
 		}
 		n.builder.Undo(mark)
 	}
-	end, kind := jsontoken.SkipValue(n.text, at, 0)
-	switch token := n.text[at:end]; {
-	case kind == jsontoken.Quoted && p.t.Kind == value.Varchar:
-		n.builder.Text(view(token[1 : len(token)-1]))
-	case kind != jsontoken.Bare || !n.readBare(&p.t, token):
-		return end, n.decoder.Decode(&n.builder, n.text, jsontoken.Value{Start: at, End: end, Kind: kind}, p.t)
-	}
-	return end, nil
+	v := jsontoken.ValueAt(text, at)
+	return v.End, n.decoder.Decode(&n.builder, text, v, p.t)
 }
 
 // readParts returns 0 if the array or object is not plain.
@@ -77,16 +88,12 @@ func (n *nestedParser) readParts(p *plainPart, at int) (_ int, err error) {
 	return at + 1, nil
 }
 
-func (n *nestedParser) readBare(t *value.Type, token []byte) bool {
-	if t.Kind == value.Boolean && (token[0] == 't' || token[0] == 'f') {
-		n.builder.Int(int64(len("false") - len(token)))
-		return true
-	}
+func (n *nestedParser) readNumber(p *plainPart, token []byte) bool {
 	digits, scale := longNumber(token, '.'^'0')
 	switch size := max(digits, -digits); {
-	case t.IsInteger() && scale == 0 && size <= largest(*t):
+	case scale == 0 && size <= p.largest:
 		n.builder.Int(digits)
-	case t.Kind == value.Double && scale != notPlain && size <= 1<<53:
+	case p.t.Kind == value.Double && scale != notPlain && size <= 1<<53:
 		n.builder.Float(float64(digits) / float64(value.Pow10(int(scale))))
 	default:
 		return false
