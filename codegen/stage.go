@@ -181,8 +181,14 @@ func (g *generator) sink(b *emit.Block, into *ir.Exchange) sink {
 // appending is the sink for a writer that has Rows and Flush.
 func (g *generator) appending(x *exchange, out *emit.Expr) sink {
 	flush := func(b *emit.Block) { b.Do(out.Method("Flush")) }
+	keeper := g.task
+	if _, scans := g.stage.Source.(*ir.TableSource); scans && g.program.Query.Write != nil && x == g.result() {
+		if _, plain := x.Layout.(*ir.Buffer); plain {
+			keeper = out
+		}
+	}
 	write := func(b *emit.Block, r row) {
-		b.Append(out.Dot("Rows"), x.literal(g.task, r))
+		b.Append(out.Dot("Rows"), x.literal(keeper, r))
 		if slices.ContainsFunc(g.stage.Steps, multiplies) {
 			b.If(length(out.Dot("Rows")).Op("%", execPkg.name("Burst")).Op("==", emit.Int(0)), flush)
 		}

@@ -3,6 +3,7 @@ package codegen
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
@@ -91,22 +92,29 @@ func filler(b *emit.Block, t *ir.Table, rowType *emit.Expr, cell func(row *emit.
 		vector, rows := args[0], args[2]
 		b.Switch(args[1], mapped(t.Readable(), func(field int) emit.Case {
 			return emit.Case{Values: []*emit.Expr{emit.Int(field)}, Body: func(b *emit.Block) {
+				extended := func(name string) *emit.Expr {
+					return b.Let(strings.ToLower(name), columnPkg.call("Extend", address(vector.Dot(name)), length(rows)))
+				}
+				layout := cell(rows.Index(emit.Int(0)), field).t.Layout()
+				var nulls, values *emit.Expr
+				if !t.Fields[field].NotNull {
+					nulls = extended("Nulls")
+				}
+				if layout != value.Strings {
+					values = extended(fetchMethods[layout])
+				}
 				b.Range(rows, func(b *emit.Block, at *emit.Expr) {
 					v := cell(rows.Index(at), field)
-					if !t.Fields[field].NotNull {
-						b.Append(vector.Dot("Nulls"), v.isNull())
+					if nulls != nil {
+						b.Set(nulls.Index(at), v.isNull())
 					}
-					appendToVector(b, vector, v)
+					if values != nil {
+						b.Set(values.Index(at), v.stored())
+					} else {
+						b.Do(vector.Dot("Strings").Method("Append", v.code))
+					}
 				})
 			}}
 		})...)
 	})
-}
-
-func appendToVector(b *emit.Block, vector *emit.Expr, v val) {
-	if v.t.Layout() == value.Strings {
-		b.Do(vector.Dot("Strings").Method("Append", v.code))
-	} else {
-		b.Append(vector.Dot(fetchMethods[v.t.Layout()]), v.stored())
-	}
 }

@@ -77,7 +77,11 @@ func (q *query) target(b *emit.Block, instance *emit.Expr, w *ir.Write) *emit.Ex
 		static = append(static, emit.Literal(nil, appendIf(level, v.isNull() != emit.True, emit.Field("Value", goType(v.t).Call(v.code)))...))
 	}
 	elements = appendIf(elements, static != nil, emit.Field("Static", emit.TallLiteral(sliceOf(outputPkg.name("Static")), static...)))
-	return emit.TallLiteral(outputPkg.name("Target"), append(elements, emit.Field("Fields", describeFields(w.Fields)))...)
+	fields := slices.Clone(w.Fields)
+	for i, o := range q.program.Query.Outputs {
+		fields[i].NotNull = fields[i].NotNull || w.Into == nil && !o.Nullable
+	}
+	return emit.TallLiteral(outputPkg.name("Target"), append(elements, emit.Field("Fields", describeFields(fields)))...)
 }
 
 // writingFunction declares the function of a COPY or an INSERT.

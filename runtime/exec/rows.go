@@ -141,8 +141,19 @@ func (w *Writer[R]) Flush() {
 	}
 }
 
+// Keep is [Task.Keep] for a string of the rows. It needs no copy if Flush hands those over.
+func (w *Writer[R]) Keep(s string) string {
+	if w.out.task.drain != nil {
+		return s
+	}
+	return w.out.task.Keep(s)
+}
+
 func (w *writer) full(rows, room int) bool {
 	w.task.Poll()
+	if w.task.drain != nil {
+		return rows > 0
+	}
 	w.heavy = w.task.heavy()
 	return w.heavy || rows >= chunkRows || rows >= column.Window/2 && room-rows < column.Window
 }
@@ -151,7 +162,7 @@ func (w *writer) full(rows, room int) bool {
 func (w *writer) add(chunk array) array {
 	if w.task.drain != nil {
 		if w.task.drain(chunk); w.spare == nil {
-			w.spare = chunk.make(2 * column.Window)
+			w.spare = chunk.make(column.Window)
 		}
 		return w.spare
 	}

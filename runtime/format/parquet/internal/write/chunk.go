@@ -22,12 +22,12 @@ const pageBytes = 256 << 10
 type chunk struct {
 	*leaf
 	definitions, repetitions []uint8 // empty if the leaf has no such levels
-	plain                    []byte  // but a byte for each boolean
+	plain                    []byte  // but a byte for each boolean; only the latest values while the dictionary is whole
 	dictionary               dictionary
 
-	at, coded position   // the end of the entries, and of those that the dictionary has seen
-	cuts      []position // between pages, each at the start of a row
-	err       error      // about a value that cannot be stored
+	at   position   // the end of the entries
+	cuts []position // between pages, each at the start of a row
+	err  error      // about a value that cannot be stored
 }
 
 // A position is a place in a chunk, counted in three ways.
@@ -45,21 +45,41 @@ func (c *chunk) reset(groupRows int) {
 }
 
 func (c *chunk) held() int {
-	return len(c.definitions) + len(c.repetitions) + len(c.plain) + 4*len(c.dictionary.codes)
+	return len(c.definitions) + len(c.repetitions) + c.at.bytes + 4*len(c.dictionary.codes) + bytesPerEntry*c.dictionary.entries()
 }
 
 // isCoded reports whether the dictionary is the smaller way to store the values.
-func (c *chunk) isCoded() bool { return c.dictionary.whole && c.dictionary.size() < len(c.plain) }
+func (c *chunk) isCoded() bool { return c.dictionary.whole && c.dictionary.size() < c.at.bytes }
 
 // endRows follows each few whole rows, while their values are still in the cache.
-func (c *chunk) endRows() error {
-	c.at.bytes = len(c.plain)
-	c.dictionary.add(c.plain[c.coded.bytes:], c.at.values-c.coded.values, c.width)
-	c.coded = c.at
+func (c *chunk) endRows(recent *guesses) error {
+	if d := &c.dictionary; d.whole {
+		d.add(c.plain, c.at.values-len(d.codes), c.width, recent)
+		if c.at.bytes, c.plain = c.at.bytes+len(c.plain), c.plain[:0]; d.overfull() || d.entries() > eagerEntries {
+			d.putOff = !d.overfull()
+			c.dropDictionary()
+		}
+	} else {
+		c.at.bytes = len(c.plain)
+	}
 	if last := c.cuts[len(c.cuts)-1]; max(c.at.bytes-last.bytes, c.at.entries-last.entries) >= pageBytes {
 		c.cuts = append(c.cuts, c.at)
 	}
 	return c.err
+}
+
+// settle ends the chunk with either its codes or all its plain values, whichever are smaller.
+func (c *chunk) settle(recent *guesses) {
+	if d := &c.dictionary; d.putOff {
+		d.retry(c.plain, c.at.values, c.width, recent)
+	} else if d.whole && !c.isCoded() {
+		c.dropDictionary()
+	}
+}
+
+func (c *chunk) dropDictionary() {
+	c.plain = mem.Grow(c.plain, c.at.bytes)[:c.at.bytes]
+	c.dictionary.expand(c.plain, c.width)
 }
 
 func (c *chunk) addLevels(at levels) {
@@ -117,11 +137,27 @@ func (c *chunk) addRun(v *column.Vector, from, to int) {
 	case len(v.Wides) > 0:
 		c.addWides(v.Wides[from:to])
 	default:
-		c.plain = mem.Grow(c.plain, int(v.Strings.Ends[to-1]-v.Strings.Starts[from])+4*(to-from))
-		for row := from; row < to; row++ {
-			c.addText(v.Strings.At(row))
-		}
+		c.addTexts(v.Strings.Data, v.Strings.Starts[from:to], v.Strings.Ends[from:to])
 	}
+}
+
+// addTexts moves a short text as a whole block, which takes no call and no branch on its length.
+func (c *chunk) addTexts(data []byte, starts, ends []uint32) {
+	type block = [16]byte
+	at := len(c.plain)
+	out := mem.Grow(c.plain, int(ends[len(ends)-1]-starts[0])+4*len(starts)+len(block{}))
+	out, data = out[:cap(out)], data[:cap(data)]
+	for i, start := range starts {
+		text, size := data[start:], int(ends[i]-start)
+		binary.LittleEndian.PutUint32(out[at:], uint32(size))
+		if at += 4; size <= len(block{}) && len(text) >= len(block{}) {
+			*(*block)(out[at:]) = block(text)
+		} else {
+			copy(out[at:], text[:size])
+		}
+		at += size
+	}
+	c.plain = out[:at]
 }
 
 func (c *chunk) addItem(item value.Item) {

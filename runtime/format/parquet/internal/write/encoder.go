@@ -17,12 +17,13 @@ type encoder struct {
 	chunks []chunk // one for each leaf
 	rows   int
 	pages  pageWriter
+	recent *guesses
 }
 
 func (e *encoding) NewEncoder() table.Encoder {
-	w := &encoder{encoding: e, chunks: make([]chunk, len(e.schema.leaves)), pages: pageWriter{compressor: compressor{codec: e.codec}}}
+	w := &encoder{encoding: e, recent: new(guesses), chunks: make([]chunk, len(e.schema.leaves)), pages: pageWriter{compressor: compressor{codec: e.codec}}}
 	for i, l := range e.schema.leaves {
-		w.chunks[i].leaf = l
+		w.chunks[i].leaf, w.chunks[i].dictionary.salt = l, uint16(i*40503)
 		w.chunks[i].reset(e.groupRows)
 	}
 	return w
@@ -57,7 +58,7 @@ func (w *encoder) write(n *node, v *column.Vector, from, to int) (err error) {
 		w.shredRows(n, v, from, to)
 	}
 	for i := n.first; i < n.end && err == nil; i++ {
-		err = w.chunks[i].endRows()
+		err = w.chunks[i].endRows(w.recent)
 	}
 	return err
 }
@@ -118,9 +119,9 @@ func (w *encoder) Size() (size int) {
 		case c.isCoded():
 			size += c.dictionary.size()
 		case w.codec.compresses():
-			size += len(c.plain) / 2
+			size += c.at.bytes / 2
 		default:
-			size += len(c.plain)
+			size += c.at.bytes
 		}
 	}
 	return size
@@ -139,6 +140,7 @@ func (w *encoder) Flush(data []byte) (table.Segment, error) {
 	w.pages.out, w.pages.base = data, len(data)
 	for i := range w.chunks {
 		var err error
+		w.chunks[i].settle(w.recent)
 		if index[i], err = w.pages.writeChunk(&w.chunks[i]); err != nil {
 			return table.Segment{}, fmt.Errorf("column %q: %w", w.chunks[i].path[0], err)
 		}

@@ -63,15 +63,16 @@ func (w *pageWriter) writeData(c *chunk, from, to position, coded bool) (err err
 	if c.definition > 0 && err == nil {
 		err = w.appendLevels(c.definitions[from.entries:to.entries], c.definition)
 	}
-	switch plain := c.plain[from.bytes:to.bytes]; {
+	switch {
 	case err != nil:
 	case coded:
-		w.runs, err = new(rle.DictionaryEncoding).EncodeInt32(w.runs, c.dictionary.codes[from.values:to.values])
-		w.body, details.Encoding = append(w.body, w.runs...), format.RLEDictionary
+		width := max(c.dictionary.codeBits(), 1)
+		w.runs, err = (&rle.Encoding{BitWidth: width}).EncodeInt32(w.runs, c.dictionary.codes[from.values:to.values])
+		w.body, details.Encoding = append(append(w.body, byte(width)), w.runs...), format.RLEDictionary
 	case c.physical == format.Boolean:
-		w.body = appendBits(w.body, plain)
+		w.body = appendBits(w.body, c.plain[from.bytes:to.bytes])
 	default:
-		w.body = append(w.body, plain...)
+		w.body = append(w.body, c.plain[from.bytes:to.bytes]...)
 	}
 	if err != nil {
 		return err

@@ -1,7 +1,7 @@
 // Package write encodes column batches as Parquet row groups, and ends a file of them.
 //
-// A row group is gathered in the PLAIN encoding, with dictionary codes beside it for as
-// long as values repeat. Only when it is complete is the smaller of the two cut into pages.
+// A column of a row group is gathered as dictionary codes for as long as its values repeat,
+// and otherwise in the PLAIN encoding. Only when it is complete is it cut into pages.
 // Pages are of version 1, which every reader knows.
 package write
 
