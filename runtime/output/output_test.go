@@ -21,6 +21,7 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/format/csv"
 	"github.com/rddc/rddc/runtime/format/jsonl"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -66,7 +67,7 @@ func writeOn(t *testing.T, s *dag.Scheduler, target Target, partitions ...[]row)
 		Partitions: func(*dag.Job) (int, error) { return len(partitions), nil },
 		Compute:    func(_ *dag.Task, i int) (any, error) { return iter.Seq[[]row](slices.Values(partitions[i : i+1])), nil },
 	}
-	run := (&exec.Engine{Scheduler: s, Cache: cachedir.Dir{Path: t.TempDir()}}).NewRun(t.Context())
+	run := (&exec.Engine{Scheduler: s, Memory: &spill.Budget{Limit: 32 << 20}, Cache: cachedir.Dir{Path: t.TempDir()}}).NewRun(t.Context())
 	defer func() { assert.NoError(t, run.Close()) }()
 	rows, err := Write(run, target, rdd, fill)
 	if err == nil {
@@ -211,6 +212,31 @@ func TestLargeOutputsKeepTheirOrderUnderFaults(t *testing.T) {
 		}
 		assert.True(t, slices.Equal(want, read(t, out, nil)), options)
 	}
+}
+
+func TestOnlyOneOfTwoAttemptsIsWritten(t *testing.T) {
+	for _, fault := range []dag.Fault{dag.Straggle, dag.Duplicate, dag.FailLate} {
+		out, scheduler := filepath.Join(t.TempDir(), "out"), dag.NewScheduler(4)
+		scheduler.Inject = func(a dag.Attempt) dag.Fault { return map[int]dag.Fault{1: fault}[a.Number] }
+		to, rows := target(t, out), []row{{"k", 1, "x"}, {"k", 2, "x"}, {"k", 3, "x"}, {"k", 4, "x"}}
+		to.FilePerTask = true
+		require.NoError(t, writeOn(t, scheduler, to, rows[:2], rows[2:]))
+		assert.Equal(t, rows, read(t, out, nil))
+		assert.Len(t, filesIn(t, filepath.Dir(out)), 2)
+	}
+}
+
+// No folder has enough rows for a task to spill them, so the driver does.
+func TestManySmallFoldersKeepTheirOrder(t *testing.T) {
+	filler, rows := strings.Repeat("x", 500), make([]row, 30_000)
+	for n := range rows {
+		rows[n] = row{fmt.Sprintf("k%03d", n%100), int64(n), filler}
+	}
+	out := filepath.Join(t.TempDir(), "out")
+	require.NoError(t, writeOn(t, dag.NewScheduler(2), target(t, out, "by=key"), rows[:20_000], rows[20_000:]))
+	slices.SortStableFunc(rows, func(a, b row) int { return strings.Compare(a.key, b.key) })
+	assert.True(t, slices.Equal(rows, read(t, out, nil)))
+	assert.Len(t, filesIn(t, out), 100)
 }
 
 func TestSmallPartitionsShareSegments(t *testing.T) {

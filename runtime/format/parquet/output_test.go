@@ -236,6 +236,34 @@ func TestAnotherLibraryReadsPagesAndLevels(t *testing.T) {
 	sameValues(t, columns, ours)
 }
 
+// A column is coded from the start, only once its row group is complete, or not at all.
+func TestColumnsOfEachCardinality(t *testing.T) {
+	const rows = 50_000
+	var fields []table.Field
+	var columns [][]any
+	for _, distinct := range []int{3, 5000, 30_000} {
+		for _, name := range []string{"INTEGER", "BIGINT", "UUID", "JSON"} {
+			fields = append(fields, table.Field{Name: fmt.Sprint(name, distinct), Type: value.MustType(name)})
+			columns = append(columns, sequence(rows, func(i int) any {
+				if i%50 == 0 {
+					return nil
+				}
+				return scalars[name](int64(i%distinct+1) * []int64{7, 1e15 + 1}[i%distinct%2] % 1e18)
+			}))
+		}
+	}
+	data, err := written(fields, columns, nil)
+	require.NoError(t, err)
+	got, err := scan(t, fields, save(t, t.TempDir(), "f", data))
+	require.NoError(t, err)
+	sameValues(t, columns, got)
+	file, err := pq.OpenFile(bytes.NewReader(data), int64(len(data)))
+	require.NoError(t, err)
+	for i, chunk := range file.Metadata().RowGroups[0].Columns {
+		assert.Equal(t, i < 8, chunk.MetaData.DictionaryPageOffset > 0, fields[i].Name)
+	}
+}
+
 func TestLargeValuesKeepTheirNeighbours(t *testing.T) {
 	fields := []table.Field{{Name: "s", Type: varchar}}
 	columns := [][]any{{"abc", strings.Repeat("x", 1_100_000), nil, "de", strings.Repeat("y", 3<<20), ""}}

@@ -4,8 +4,10 @@ package parquet
 
 import (
 	"encoding/csv"
+	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -140,5 +142,38 @@ func TestSharedFilesWhenDamaged(t *testing.T) {
 			damaged[random.IntN(len(data))] = byte(random.Uint32())
 			readsOrNamesFile(t, save(t, dir, "f", damaged))
 		}
+	}
+}
+
+func TestSharedFilesSurviveCopy(t *testing.T) {
+	files, err := table.List(sharedPath("*.parquet"))
+	require.NoError(t, err)
+	own, err := table.List(sharedPath("own/*.parquet"))
+	require.NoError(t, err)
+	files = append(files, own...)
+	dir, script := t.TempDir(), ""
+	for _, file := range files {
+		script += fmt.Sprintf("COPY (SELECT * FROM '%s') TO '%s';\n", file.Path, filepath.Join(dir, filepath.Base(file.Path)))
+	}
+	output, err := exec.CommandContext(t.Context(), "go", "run", "../../../cmd/rddc", "run", "-c", script, "--cache-dir", t.TempDir()).CombinedOutput()
+	require.NoError(t, err, string(output))
+
+	for _, file := range files {
+		t.Run(filepath.Base(file.Path), func(t *testing.T) {
+			copies, err := table.List(filepath.Join(dir, filepath.Base(file.Path)))
+			require.NoError(t, err)
+			var (
+				fields  [2][]table.Field
+				columns [2][][]any
+			)
+			for i, f := range []table.File{file, copies[0]} {
+				fields[i], err = infer(f)
+				require.NoError(t, err)
+				columns[i], err = scan(t, fields[i], f)
+				require.NoError(t, err)
+			}
+			require.Equal(t, fields[0], fields[1])
+			sameValues(t, columns[0], columns[1])
+		})
 	}
 }
