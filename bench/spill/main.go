@@ -10,6 +10,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"log"
+	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
@@ -19,15 +22,16 @@ import (
 var (
 	limit = flag.Int("limit", 128, "the memory limit, in `MiB`")
 	times = flag.Float64("times", 10, "how many times the limit the rows take")
-	runs  = flag.Int("runs", 2, "how often to time each query")
+	runs  = flag.Int("runs", 1, "how often to time each query")
+	check = flag.Bool("check", true, "also compare the answers with DuckDB's, which takes as long as all the rest")
 	only  = flag.String("queries", "", "which queries to run (default: all)")
 )
 
 // A row is three numbers and a text of 16 bytes, with its header. Half of them have the same hot key.
 const (
 	rowBytes = 3*8 + 16 + 16
-	events   = `CREATE TABLE events AS SELECT draw(i, 0) AS id, CASE WHEN i %% 2 = 0 THEN 7 ELSE draw(i - 1, 0) END AS hot,
-	pick(i, 1, 100000) AS amount, printf('%%016x', hash(pick(i, 2, %d))) AS tag FROM range(%[1]d) t(i)`
+	events   = `(SELECT draw(i, 0) AS id, CASE WHEN i %% 2 = 0 THEN 7 ELSE draw(i - 1, 0) END AS hot,
+	pick(i, 1, 100000) AS amount, printf('%%016x', hash(pick(i, 2, %d))) AS tag FROM range(%[1]d) t(i))`
 )
 
 const sorted = "Sort" // prints all its rows, which DuckDB does not check
@@ -46,6 +50,15 @@ FROM (SELECT tag, sum(hot % 10) OVER w AS running, lag(tag) OVER w AS before FRO
 FROM (SELECT tag, sum(amount + hot % 10) OVER w AS running, lag(tag) OVER w AS before FROM events WINDOW w AS (ORDER BY id, tag))`},
 }
 
+// writes returns the statements that write all rows to a folder. They print nothing.
+func writes(folder string) []race.Query {
+	to := " TO " + oracle.Quote(folder) + " (FORMAT parquet, OVERWRITE"
+	return []race.Query{
+		{Name: "Write", Text: "COPY events" + to + ")"},
+		{Name: "Partitions", Text: "COPY (SELECT *, amount % 5000 AS part FROM events)" + to + ", PARTITION_BY (part))"},
+	}
+}
+
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
@@ -57,17 +70,20 @@ func main() {
 func run() error {
 	const database = "spill.duckdb"
 	rows := int(float64(*limit<<20) * *times / rowBytes)
-	picked, err := race.Pick(queries, *only)
-	if err != nil {
-		return err
-	}
 	data, err := race.NewFolder(fmt.Sprint("spill-", rows))
 	if err != nil {
 		return err
 	}
+	written := data.Path("written")
+	defer func() { _ = os.RemoveAll(written) }()
+	picked, err := race.Pick(slices.Concat(queries, writes(written)), *only)
+	if err != nil {
+		return err
+	}
 	err = data.Generate(database, func(db *sql.DB) error {
-		_, err := db.Exec(race.Draws + fmt.Sprintf(events, rows))
-		return errors.Join(err, data.Export(db, "events", "events.parquet"))
+		file := oracle.Quote(data.Path("events.parquet"))
+		_, err := db.Exec(race.Draws + "COPY " + fmt.Sprintf(events, rows) + " TO " + file + "; CREATE VIEW events AS FROM " + file)
+		return err
 	})
 	if err != nil {
 		return err
@@ -84,7 +100,7 @@ func run() error {
 	fmt.Printf("%d rows, %g times %d MiB\n%-10s %12s %8s %12s %8s %7s %9s\n", rows, *times, *limit,
 		"query", "no limit ms", "MiB", "limited ms", "MiB", "slower", "of limit")
 	for _, q := range picked {
-		if err := measure(db, job, q); err != nil {
+		if err := measure(db, job, q, written); err != nil {
 			return fmt.Errorf("%s: %w", q.Name, err)
 		}
 	}
@@ -116,7 +132,7 @@ func (o *outcome) add(job race.Job, q race.Query) error {
 	return err
 }
 
-func measure(db *sql.DB, job race.Job, q race.Query) error {
+func measure(db *sql.DB, job race.Job, q race.Query, written string) error {
 	var free, held outcome
 	limited := job
 	limited.Flags = []string{"--memory-limit", fmt.Sprint(*limit, "MiB")}
@@ -128,17 +144,27 @@ func measure(db *sql.DB, job race.Job, q race.Query) error {
 			return fmt.Errorf("the limit changes the result from %q to %q", free.printed, held.printed)
 		}
 	}
-	if q.Name != sorted {
-		want, askErr := oracle.Ask(db, q.Text)
-		got, parseErr := oracle.ParseJSONL(held.printed)
-		if err := errors.Join(askErr, parseErr); err != nil {
-			return err
-		}
-		if err := want.Check(got); err != nil {
+	if *check && q.Name != sorted {
+		if err := compare(db, q, held.printed, written); err != nil {
 			return err
 		}
 	}
 	fmt.Printf("%-10s %12d %8.0f %12d %8.0f %7.2f %9.2f\n", q.Name, free.took.Milliseconds(), free.peak,
 		held.took.Milliseconds(), held.peak, held.took.Seconds()/free.took.Seconds(), held.peak/float64(*limit))
 	return nil
+}
+
+// compare holds what a query has printed or written against DuckDB's answer.
+func compare(db *sql.DB, q race.Query, printed []byte, written string) error {
+	got, err := oracle.ParseJSONL(printed)
+	if strings.HasPrefix(q.Text, "COPY ") {
+		const digest = "SELECT count(*), bit_xor(hash(id, hot, amount, tag)) FROM "
+		q.Text = digest + "events"
+		got, err = oracle.Texts(db, digest+oracle.Quote(written+"/**/*.parquet"))
+	}
+	want, askErr := oracle.Ask(db, q.Text)
+	if err := errors.Join(err, askErr); err != nil {
+		return err
+	}
+	return want.Check(got)
 }
