@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"weak"
 
 	"github.com/zeebo/xxh3"
 
@@ -15,10 +17,17 @@ import (
 // A Block is rows that no longer change, in memory or in a file. Its functions are for
 // tasks, which they abort if the disk fails.
 type Block struct {
-	rows  wire.Rows // nowhere, if they are in a file
+	rows  wire.Rows // their shape and number
 	bytes int
-	lease *Lease
+	held  atomic.Pointer[held] // nil once they are in a file
 	*filed
+}
+
+// held is a block's rows in memory.
+type held struct {
+	rows   wire.Rows
+	lease  *Lease
+	starts []uint32
 }
 
 // filed is where a block lies. Each section can be read and checked without the others.
@@ -39,24 +48,55 @@ const sectionRows = 256
 // Keep takes over some rows, in an array with room for so many. Starts, unless nil, are
 // the first rows of the sections that will be read, and then the end.
 func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
-	block := &Block{rows: rows, bytes: wire.Size(rows)}
-	held := block.bytes + (room-rows.Len)*int(rows.Shape.Size)
-	if held <= smallBlock || block.bytes > math.MaxInt32 { // an encoding could outgrow the offsets
-		return block
-	}
-	switch block.lease = s.Lease(held); {
-	case block.lease == nil:
-		if starts == nil {
-			for row := 0; row < rows.Len+sectionRows; row += sectionRows {
-				starts = append(starts, uint32(min(row, rows.Len)))
-			}
+	block, h := &Block{rows: rows, bytes: wire.Size(rows)}, &held{rows: rows, starts: starts}
+	block.rows.At = nil
+	// An encoding of a huge block could outgrow the offsets.
+	if size := block.bytes + (room-rows.Len)*int(rows.Shape.Size); size > smallBlock && block.bytes <= math.MaxInt32 {
+		h.lease = s.Lease(size)
+		immutable := !rows.Shape.Plain() && len(rows.Shape.Mutable) == 0
+		switch {
+		case h.lease == nil:
+			block.filed = s.store(rows, starts)
+			s.evict()
+			return block
+		case s.spilled.Load() > 0 && immutable:
+			h.rows = rows.Make(nil, rows.Len)
+			detach(h.rows, rows)
+		case starts != nil && immutable: // the others may lie in a task's arena
+			defer s.watch(block)
 		}
-		block.filed, block.rows.At = s.store(rows, starts), nil
-	case s.spilled.Load() > 0 && !rows.Shape.Plain() && len(rows.Shape.Mutable) == 0:
-		block.rows = rows.Make(nil, rows.Len)
-		detach(block.rows, rows)
 	}
+	block.held.Store(h)
 	return block
+}
+
+// watch notes a block with strings that came before any was spilled.
+func (s *Space) watch(b *Block) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.early) == cap(s.early) {
+		s.early = slices.Grow(slices.DeleteFunc(s.early, func(p weak.Pointer[Block]) bool { return p.Value() == nil }), len(s.early)/2)
+	}
+	s.early = append(s.early, weak.Make(b))
+}
+
+// evict sends those blocks to files too, once they are a small part of all. Near the limit
+// the collector runs often, and tracing their strings each time would cost far more.
+func (s *Space) evict() {
+	if s.within(s.spilled.Load(), 1) {
+		return
+	}
+	s.mu.Lock()
+	early := s.early
+	s.early = nil
+	s.mu.Unlock()
+	for _, pointer := range early {
+		if b := pointer.Value(); b != nil {
+			h := b.held.Load()
+			b.filed = s.store(h.rows, h.starts)
+			b.held.Store(nil)
+		}
+	}
 }
 
 // detach copies rows with their strings. One that came from a file would else hold on to
@@ -73,6 +113,11 @@ func detach(to, from wire.Rows) {
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (s *Space) store(rows wire.Rows, starts []uint32) *filed {
+	if starts == nil {
+		for row := 0; row < rows.Len+sectionRows; row += sectionRows {
+			starts = append(starts, uint32(min(row, rows.Len)))
+		}
+	}
 	f, data := &filed{starts: starts, checksums: make([]uint32, len(starts)-1)}, rows.Bytes()
 	if !rows.Shape.Plain() {
 		buffer := buffers.Get().(*[]byte)
@@ -111,13 +156,13 @@ func (b *Block) Len() int { return b.rows.Len }
 func (b *Block) Bytes(rows int) int { return b.bytes * rows / max(b.rows.Len, 1) }
 
 // Filed reports whether the rows are in a file, so that their array is free for others.
-func (b *Block) Filed() bool { return b.filed != nil }
+func (b *Block) Filed() bool { return b.held.Load() == nil }
 
 // Rows returns the rows from start to before end. If they are in a file they are put
 // in spare, unless that is too short. The caller must not change them.
 func (b *Block) Rows(start, end int, spare wire.Rows) wire.Rows {
-	if !b.Filed() {
-		return b.rows.Cut(start, end)
+	if h := b.held.Load(); h != nil {
+		return h.rows.Cut(start, end)
 	}
 	if end-start > spare.Len {
 		spare = b.rows.Make(nil, end-start)

@@ -25,6 +25,7 @@ type Space struct {
 
 	mu     sync.Mutex
 	files  []weak.Pointer[file] // of blocks; the last has room
+	early  []weak.Pointer[Block]
 	mapped []mmap.MMap
 	free   []byte // in the last mapping
 }

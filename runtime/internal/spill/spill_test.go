@@ -75,6 +75,20 @@ func TestBlocksStayInMemoryWhileThereIsRoom(t *testing.T) {
 	require.Eventually(t, func() bool { runtime.GC(); return !keep().Filed() }, time.Minute, time.Millisecond)
 }
 
+func TestEarlyBlocksWithStringsFollowTheRestToFiles(t *testing.T) {
+	_, names := someRows(1000)
+	space := spaceIn(t.TempDir(), 160_000)
+	keep := func() *Block { return space.Keep(wire.RowsOf(names), len(names), []uint32{0, 400, 1000}) }
+	first := keep()
+	require.True(t, keep().Filed())
+	require.False(t, first.Filed())
+	for space.Written() <= space.Limit {
+		keep()
+	}
+	require.True(t, first.Filed())
+	require.Equal(t, names[400:], Read[named](first, 400, 1000, nil))
+}
+
 func TestAFolderThatTakesNoFileIsNamed(t *testing.T) {
 	numbers, _ := someRows(1000)
 	dir := filepath.Join(t.TempDir(), "file")
