@@ -58,15 +58,23 @@ func tuneCollector(limit Size) {
 		return
 	}
 	collector.waiting, collector.limit = true, limit
-	percent := debug.SetGCPercent(-1)
+	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(first)
 	runtime.AddCleanup(new([64]byte), func(struct{}) { // runs after the first collection
 		collector.Lock()
 		defer collector.Unlock()
 		collector.waiting = false
-		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limitOf(limit))
+		paceCollector(uint64(first))
 	}, struct{}{})
+}
+
+// paceCollector lets the heap double between collections, and always grow to a floor. A job
+// that spills keeps little and makes much garbage, so it would else collect all the time.
+func paceCollector(floor uint64) {
+	live := max(readMetric("/gc/heap/live:bytes"), 4<<20)
+	debug.SetGCPercent(max(200, int(100*floor/live)) - 100)
+	runtime.AddCleanup(new([64]byte), paceCollector, floor)
 }
 
 // putOffCollection leaves out of the count the rows that are known to be kept.
