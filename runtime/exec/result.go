@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"iter"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
 )
@@ -29,7 +30,10 @@ func (r Rows[R]) Share() Source { return Source{rdd: dag.Stored(r.rdd)} }
 // not hold the rows' strings beyond the run.
 func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) (err error) {
 	defer catch(&err) // of a plan that evaluates parameters
-	_, err = run.eachConverted(plan(run).rdd, func(rows any) any { return convert(loaded[R](rows)) }, func(converted any) bool { return yield(converted.(T)) })
+	_, err = run.eachConverted(plan(run).rdd, func(rows any) any {
+		windows := loaded(rows)
+		return convert(*(*[][]R)(unsafe.Pointer(&windows)))
+	}, func(converted any) bool { return yield(converted.(T)) })
 	return err
 }
 

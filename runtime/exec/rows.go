@@ -1,7 +1,7 @@
 package exec
 
 import (
-	"slices"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
@@ -26,10 +26,10 @@ func chunksOf(partitions ...any) (chunks []array) {
 	return chunks
 }
 
-// loaded returns all rows of some partitions.
-func loaded[R any](partitions ...any) (chunks [][]R) {
-	for _, chunk := range chunksOf(partitions...) {
-		chunks = slices.AppendSeq(chunks, slices.Chunk(rowsOf[R](chunk.load()), column.Window))
+// loaded returns all rows of a partition, in windows.
+func loaded(partition any) (chunks [][]AnyRow) {
+	for _, chunk := range chunksOf(partition) {
+		eachWindow(chunk, func(_ int, window array) { chunks = append(chunks, rowsOf[AnyRow](window)) })
 	}
 	return chunks
 }
@@ -70,17 +70,19 @@ type reader struct {
 }
 
 // NewReader returns the task's reader.
-func NewReader[R any](t *Task) *Reader[R] { return readerOf[R](t.input) }
+func NewReader[R any](t *Task) *Reader[R] { return &Reader[R]{in: reader{chunks: t.input.(chunkList)}} }
 
 func readerOf[R any](partition any) *Reader[R] {
 	return &Reader[R]{in: reader{chunks: partition.(chunkList)}}
 }
 
 // Next moves to the next rows.
-func (r *Reader[R]) Next() bool {
-	rows := r.in.next()
+func (r *Reader[R]) Next() bool { return r.in.nextInto((*[]AnyRow)(unsafe.Pointer(&r.Rows))) }
+
+func (r *reader) nextInto(window *[]AnyRow) bool {
+	rows := r.next()
 	if rows != nil {
-		r.Rows = rowsOf[R](rows)
+		*window = rowsOf[AnyRow](rows)
 	}
 	return rows != nil
 }
@@ -116,6 +118,7 @@ type Writer[R any] struct {
 
 type writer struct {
 	task    *Task
+	empty   array
 	memory  *mem.Arena
 	chunks  chunkList
 	counted int // chunks that are known to the memory limit
@@ -126,27 +129,35 @@ type writer struct {
 
 // NewWriter returns the task's writer.
 func NewWriter[R any](t *Task) *Writer[R] {
-	w := &Writer[R]{out: writer{task: t, memory: t.memory}}
+	return (*Writer[R])(unsafe.Pointer(newWriter(t, arrayOf[R](nil))))
+}
+
+func newWriter(t *Task, empty array) *Writer[AnyRow] {
+	w := &Writer[AnyRow]{out: writer{task: t, empty: empty, memory: t.memory}}
 	if t.memory != nil {
-		w.Rows = rowsOf[R](arrayOf(w.Rows).makeIn(t.memory, 2*column.Window))[:0]
+		w.Rows = rowsOf[AnyRow](empty.makeIn(t.memory, 2*column.Window))[:0]
 	}
-	t.output = func() any { return append(w.out.chunks, arrayOf(w.Rows)) }
+	t.output = func() any { return append(w.out.chunks, holding(empty, w.Rows)) }
 	return w
 }
 
 // Flush starts a new chunk if another batch might not fit this one.
-func (w *Writer[R]) Flush() {
-	if w.out.full(len(w.Rows), cap(w.Rows)) {
-		w.Rows = rowsOf[R](w.out.add(arrayOf(w.Rows)))[:0]
+func (w *Writer[R]) Flush() { w.out.flush((*[]AnyRow)(unsafe.Pointer(&w.Rows))) }
+
+func (w *writer) flush(rows *[]AnyRow) {
+	if w.full(len(*rows), cap(*rows)) {
+		*rows = rowsOf[AnyRow](w.add(holding(w.empty, *rows)))[:0]
 	}
 }
 
 // Keep is [Task.Keep] for a string of the rows. It needs no copy if Flush hands those over.
-func (w *Writer[R]) Keep(s string) string {
-	if w.out.task.drain != nil {
+func (w *Writer[R]) Keep(s string) string { return w.out.keep(s) }
+
+func (w *writer) keep(s string) string {
+	if w.task.drain != nil {
 		return s
 	}
-	return w.out.task.Keep(s)
+	return w.task.Keep(s)
 }
 
 func (w *writer) full(rows, room int) bool {

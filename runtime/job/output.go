@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/rowtext"
@@ -32,15 +33,20 @@ type Output struct {
 // Print runs a query and prints its rows. Workers turn partitions into text side by
 // side, calling write for each row.
 func Print[R any](out *Output, plan func(*exec.Run) exec.Rows[R], write func(*Line, *R)) error {
+	return out.printRows(*(*func(*exec.Run) exec.Rows[exec.AnyRow])(unsafe.Pointer(&plan)), *(*func(*Line, *exec.AnyRow))(unsafe.Pointer(&write)), int(unsafe.Sizeof(*new(R))))
+}
+
+// printRows is Print for rows of any one size, so that Go compiles it only once.
+func (out *Output) printRows(plan func(*exec.Run) exec.Rows[exec.AnyRow], write func(*Line, *exec.AnyRow), size int) error {
 	header := rowtext.Header(styles[out.format], out.columns)
-	convert := func(chunks [][]R) *Line {
+	convert := func(chunks [][]exec.AnyRow) *Line {
 		line := header.Fresh()
 		for n, chunk := range chunks {
 			if n == 1 {
 				line.Text = slices.Grow(line.Text, min(len(line.Text)*len(chunks), 16<<20))
 			}
 			for i := range chunk {
-				write(line, &chunk[i])
+				write(line, (*exec.AnyRow)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(chunk)), i*size)))
 				line.End()
 			}
 		}
