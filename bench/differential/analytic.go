@@ -41,7 +41,7 @@ func (g *Generator) windowed(s scope, ks []kind) relation {
 	byRow := g.chance(60)
 	order, unit := g.totalOrder(s.own), pick(g, "ROWS", "ROWS", "GROUPS")
 	if !byRow {
-		order, unit = s.own[0].sql+"::BIGINT"+g.direction(), pick(g, "RANGE", "RANGE", "GROUPS")
+		order, unit = s.own[0].sql+pick(g, "::BIGINT", "::BIGINT", "::DOUBLE", "::DECIMAL(9,2)")+g.direction(), pick(g, "RANGE", "RANGE", "GROUPS")
 	}
 	call := func(k kind) string {
 		over := fmt.Sprintf(" OVER (%s ORDER BY %s", partition, order)
@@ -53,6 +53,8 @@ func (g *Generator) windowed(s scope, ks []kind) relation {
 			return pick(g, "row_number()", "ntile(3)") + over + ") % 50"
 		case n < 55 && k == huge:
 			return pick(g, "rank()", "dense_rank()") + over + ")"
+		case n < 25 && k == float:
+			return "floor(8 * " + pick(g, "percent_rank()", "cume_dist()") + over + "))"
 		case n < 40 && byRow:
 			return fmt.Sprintf("%s(%s%s)%s)", pick(g, "lag", "lead"), x, pick(g, "", ", 2", ", 0", ", 1, "+x, " IGNORE NULLS"), over)
 		case n < 60 && byRow:

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"flag"
-	"fmt"
 	"log"
 	"os"
 	"path/filepath"
@@ -27,7 +26,7 @@ var (
 	keep  = flag.String("keep", "", "leave the tables, scripts and DuckDB's database in this new `folder`")
 )
 
-const queriesPerJob = 50
+const queriesPerJob = 200
 
 // compiler is the rddc command of this checkout.
 var compiler string
@@ -52,6 +51,8 @@ func setUp(t *testing.T) (*sql.DB, *oracle.Workshop) {
 	require.NoError(t, os.MkdirAll(dir, 0o700))
 	db, err := oracle.Open(filepath.Join(dir, "oracle.duckdb"))
 	require.NoError(t, err)
+	_, err = db.Exec("SET threads = 1; SET TimeZone = 'UTC'")
+	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, db.Close()) })
 	return db, &oracle.Workshop{Compiler: compiler, Dir: dir, Vet: !*quick, Quick: *quick}
 }
@@ -71,13 +72,12 @@ func TestRandomQueries(t *testing.T) {
 
 	var refused, withRows int
 	for batch := range slices.Chunk(make([]question, *count), queriesPerJob) {
-		var texts []string
 		for i := 0; i < len(batch); {
 			q := g.Next()
 			answer, err := oracle.Ask(db, q.Inlined())
 			if err != nil && !q.MayFail {
 				refused++
-				t.Logf("DuckDB refuses a query: %.150q", err)
+				t.Logf("DuckDB refuses a query: %.100q: %.300s", err, q.SQL)
 				require.Less(t, refused, 10+*count/5)
 				continue
 			}
@@ -86,34 +86,46 @@ func TestRandomQueries(t *testing.T) {
 			} else if len(answer.Rows) > 0 {
 				withRows++
 			}
-			batch[i], texts, i = question{q, answer}, append(texts, q.SQL), i+1
+			batch[i], i = question{q, answer}, i+1
 		}
-		for i, program := range w.Compile(texts) {
-			if err := batch[i].check(program); err != nil {
-				t.Errorf("%s;\n%q\n%.1500v", batch[i].SQL, batch[i].Flags(), err)
-			}
-		}
+		checkAll(t, w, batch)
 		clear(batch)
 	}
 	t.Logf("%d queries, %d of them with rows; DuckDB refused %d more", *count, withRows, refused)
 }
 
-func (q question) check(program oracle.Program) error {
-	out, err := program.Run(2, q.Flags()...)
-	switch {
-	case q.answer == nil && err == nil:
+func checkAll(t *testing.T, w *oracle.Workshop, batch []question) {
+	fails := func(q question) bool { return q.answer == nil }
+	answered := slices.DeleteFunc(slices.Clone(batch), fails)
+	batch = append(answered, slices.DeleteFunc(batch, func(q question) bool { return !fails(q) })...)
+	var texts []string
+	var flags [][]string
+	for _, q := range batch {
+		texts, flags = append(texts, q.SQL), append(flags, q.Flags())
+	}
+	programs := w.Compile(texts)
+	defer oracle.Discard(programs)
+	alone, together := oracle.RunAll(programs, 1, flags), oracle.RunAll(programs, 7, flags)
+	for i, q := range batch {
+		if err := cmp.Or(programs[i].Err, q.check(alone[i], together[i])); err != nil {
+			t.Errorf("%s;\n%q\n%.1500v", q.SQL, q.Flags(), err)
+		}
+	}
+}
+
+// check takes the results with one worker and with several.
+func (q question) check(alone, together oracle.Result) error {
+	switch err := cmp.Or(alone.Err, together.Err); {
+	case q.answer == nil && (alone.Err == nil || together.Err == nil):
 		return errors.New("it fails in DuckDB, but not here")
-	case q.answer == nil && program.Err == nil && !strings.Contains(err.Error(), "panic"):
+	case q.answer == nil && !strings.Contains(err.Error(), "panic"):
 		return nil
 	case err != nil:
 		return err
+	case !bytes.Equal(alone.Out, together.Out):
+		return errors.New("the output depends on the number of workers")
 	}
-	for _, workers := range []int{1, 7} {
-		if again, err := program.Run(workers, q.Flags()...); err != nil || !bytes.Equal(out, again) {
-			return errors.Join(fmt.Errorf("the output for %d workers is not that for 2", workers), err)
-		}
-	}
-	rows, err := oracle.ParseJSONL(out)
+	rows, err := oracle.ParseJSONL(alone.Out)
 	switch {
 	case err != nil:
 		return err

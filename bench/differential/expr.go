@@ -40,6 +40,9 @@ var forms = [kinds][]string{
 	date:      {"($D + $I::INTEGER)", "$P::DATE", "last_day($D)"},
 	timestamp: {"($D + $V)", "($P - $V)", "$D::TIMESTAMP", "date_trunc('month', $P)"},
 	interval:  {"to_days($I::INTEGER % 20)"},
+	list: {"[$I::INTEGER, $I::INTEGER]", "($L || $L)", "$L[2:]", "list_sort($L)", "list_reverse($L)", "list_append($L, $I::INTEGER)",
+		"list_transform($L, lambda v: (v + $I::INTEGER) % 9)", "list_filter($L, lambda v: v <> $I)", "list_sort(list_distinct($L))"},
+	pair: {"{a: $I::INTEGER, b: $S}", "{a: $R.a, b: $S}"},
 	boolean: {"($B AND $B)", "($B OR $B)", "($B OR $B)", "(NOT $B)", "(NOT $B)", "($B IS TRUE)", "($B IS NOT FALSE)", "($B AND $B OR $B AND $B)",
 		"($S LIKE 'a%')", "($S NOT LIKE '%b%')", "($S LIKE '%a_c%')", "($S ILIKE '%B')", "contains($S, $S)", "($S LIKE $S)",
 		"($I < $M)", "($H = $I)", "($D <= $P)", "($I = $F)", "($W > $M)", "($I >= 2.5)", "($H < 3000000000)", "($I = $M)"},
@@ -48,7 +51,8 @@ var forms = [kinds][]string{
 var (
 	commonForms  = []string{"CASE WHEN $B THEN $T ELSE $T END", "CASE WHEN $B THEN $T WHEN $B THEN $T END", "CASE $I WHEN 1 THEN $T WHEN $I THEN $T ELSE $T END", "coalesce($T, $T)", "coalesce($T, $T, $T)", "nullif($T, $T)", "greatest($T, $T)"}
 	testForms    = []string{"($T IS NULL)", "($T IS NOT NULL)", "($T BETWEEN $T AND $T)", "($T IS DISTINCT FROM $T)", "($T IS NOT DISTINCT FROM $T)", "($T IN ($T, $T))"}
-	operandKinds = map[byte]kind{'I': small, 'H': huge, 'S': text, 'M': money, 'W': wide, 'F': float, 'B': boolean, 'D': date, 'P': timestamp, 'V': interval}
+	operandKinds = map[byte]kind{'I': small, 'H': huge, 'S': text, 'M': money, 'W': wide, 'F': float, 'B': boolean, 'D': date, 'P': timestamp, 'V': interval,
+		'L': list, 'R': pair}
 )
 
 // expr returns an expression of at most size levels.
@@ -76,7 +80,14 @@ func (g *Generator) fill(s scope, form string, self kind, size int) string {
 		if !ok {
 			k = self
 		}
-		parts[i+1] = g.expr(s, k, size-1) + part[1:]
+		if strings.Contains(form, "lambda") { // which takes no subquery
+			s.depth = 0
+		}
+		operand := g.expr(s, k, size-1)
+		if k == list || k == pair { // a subscript or a field may follow
+			operand = "(" + operand + ")"
+		}
+		parts[i+1] = operand + part[1:]
 	}
 	return strings.Join(parts, "")
 }
@@ -209,6 +220,8 @@ func (g *Generator) aggregateOver(s scope, k kind, window string) string {
 	}
 	switch {
 	case g.chance(30):
+	case gathered[k] != nil && !strings.Contains(window, "EXCLUDE") && g.chance(25):
+		return g.gathering(s, k, window)
 	case k == small:
 		return pick(g, "("+call("count", g.kind())+" % 100)", "("+call("sum", small)+" % 100)::INTEGER")
 	case k == huge:

@@ -66,28 +66,38 @@ func (g *Generator) Next() *Query {
 	q := &Query{}
 	g.query = q
 	var r relation
-	switch n := g.r.IntN(100); {
-	case n < 4:
+	switch n := g.r.IntN(1000); { // what costs most to compile or to run is rarest
+	case n < 20:
 		r, q.MayFail = g.fallible(), true
-	case n < 7:
+	case n < 25:
 		r = g.chain()
-	case n < 10:
+	case n < 40:
 		r = g.summary()
-	case n < 12:
+	case n < 43:
 		r = g.star()
-	case n < 14:
+	case n < 46:
 		r = g.windowed(scope{large: true}, g.someKinds())
-	case n < 22:
+	case n < 58:
 		r = g.selection(scope{depth: g.r.IntN(2), large: true}, g.someKinds())
+	case n < 450:
+		r = g.computed()
 	default:
-		r = g.compound(scope{depth: pick(g, 0, 1, 1, 2, 2, 2, 3)}, g.someKinds())
+		r = g.compound(scope{depth: pick(g, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, pick(g, 1, 2, 3))}, g.someKinds())
 	}
-	if q.SQL, q.Ordered = r.sql, r.ordered; !r.ordered && len(r.columns) > 0 && g.chance(30) {
+	if q.SQL, q.Ordered = r.sql, r.ordered; !r.ordered && len(r.columns) > 0 && g.chance(15) {
 		q.SQL, q.Ordered = q.SQL+g.orderBy(len(r.columns)), true
 	}
 	g.query = nil
 	q.params = slices.DeleteFunc(q.params, func(p param) bool { return !strings.Contains(q.SQL, "@"+p.name+":") })
 	return q
+}
+
+// computed returns a query of expressions and a filter on one table.
+func (g *Generator) computed() relation {
+	from, columns := g.table(pick(g, smallTables[5:]...)), outputs(g.someKinds())
+	s := scope{own: from.columns}
+	items := join(columns, func(c column) string { return g.expr(s, c.kind, 2+g.r.IntN(2)) + " AS " + c.sql })
+	return relation{sql: "SELECT " + items + " FROM " + from.sql + pick(g, "", " WHERE "+g.predicate(s, 2)), columns: columns}
 }
 
 // fallible returns a query that evaluates something which may fail, for all rows.
@@ -102,7 +112,7 @@ func (g *Generator) fallible() relation {
 // summary returns a query whose result is not fit to compute on or sort by: it is rounded, or
 // all that is certain of it is its size.
 func (g *Generator) summary() relation {
-	from, s := g.fromWhere(scope{large: g.chance(50)})
+	from, s := g.fromWhere(scope{large: g.chance(20)})
 	if g.chance(50) {
 		return relation{sql: fmt.Sprintf("SELECT count(*) FROM (SELECT %s%s LIMIT %d OFFSET %d)",
 			g.leaf(s, text), from.sql, pick(g, 0, 3, 1024, 70_000), pick(g, 0, 0, 5, 2000))}

@@ -44,6 +44,8 @@ func (g *Generator) compound(s scope, ks []kind) relation {
 		return g.windowed(s, ks)
 	case n < 42:
 		return g.reshaped(s, ks)
+	case n < 44:
+		return g.closure(s, ks)
 	}
 	return g.selection(s, ks)
 }
@@ -172,6 +174,10 @@ func (g *Generator) joins(s scope) relation {
 			left = joined(left, pick(g, "JOIN", "LEFT JOIN"), right, pick(g, "true", g.link(left.columns, right.columns)))
 			continue
 		}
+		if g.chance(25) {
+			left = g.unusualJoin(left, s)
+			continue
+		}
 		how, right := g.joinKind(), g.item(s)
 		if g.chance(10) {
 			third := g.item(s.flat())
@@ -214,7 +220,7 @@ func (g *Generator) item(s scope) relation {
 		r = g.aliased(r)
 		r.sql += "(" + names + ")"
 		return r
-	case g.chance(min(70, 3*len(g.named))) && len(g.named) > 0:
+	case g.chance(min(70, 2*len(g.named))) && len(g.named) > 0:
 		return g.aliased(pick(g, g.named...))
 	case g.chance(85):
 		return g.table(pick(g, smallTables[2:]...))

@@ -66,13 +66,14 @@ func runRecords(t *testing.T, statements []string, records []record) {
 		answer, err := oracle.Ask(db, r.sql)
 		return err != nil || r.check(answer.Rows) != nil
 	})
-	for batch := range slices.Chunk(records, queriesPerJob) {
+	for batch := range slices.Chunk(records, jobSize(records)) {
 		var texts []string
 		for _, r := range batch {
 			texts = append(texts, r.sql)
 		}
-		for i, program := range w.Compile(texts) {
-			out, err := program.Run(2)
+		programs := w.Compile(texts)
+		for i, result := range oracle.RunAll(programs, 2, make([][]string, len(programs))) {
+			out, err := result.Out, result.Err
 			var rows [][]string
 			if err == nil {
 				rows, err = oracle.ParseJSONL(out)
@@ -84,8 +85,18 @@ func runRecords(t *testing.T, statements []string, records []record) {
 				t.Errorf("%s;\n%.1500v", batch[i].sql, err)
 			}
 		}
+		oracle.Discard(programs)
 	}
 	t.Logf("%d queries; %d more are left out, as DuckDB does not give SQLite's answer", len(records), all-len(records))
+}
+
+// jobSize puts more short queries in a job, since linking it would else cost more than compiling them.
+func jobSize(records []record) int {
+	size := 1
+	for _, r := range records {
+		size += len(r.sql)
+	}
+	return max(queriesPerJob/2, 60_000*len(records)/size)
 }
 
 // exportTables writes each table to a file, and returns rddc's declarations.

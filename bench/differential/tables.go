@@ -30,10 +30,13 @@ const (
 	date
 	timestamp
 	interval
+	list
+	pair // a struct
 	kinds
 )
 
-var kindTypes = [kinds]string{"INTEGER", "BIGINT", "VARCHAR", "DECIMAL(9,2)", "DECIMAL(38,4)", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP", "INTERVAL"}
+var kindTypes = [kinds]string{"INTEGER", "BIGINT", "VARCHAR", "DECIMAL(9,2)", "DECIMAL(38,4)", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP", "INTERVAL",
+	"INTEGER[]", "STRUCT(a INTEGER, b VARCHAR)"}
 
 // samples are the values of each kind, from which come both data and constants.
 var samples = [kinds][]string{
@@ -48,6 +51,8 @@ var samples = [kinds][]string{
 	date:      {"1970-01-01", "1969-12-31", "2024-02-29", "2024-03-01", "2026-01-31", "1900-01-01", "9000-12-31"},
 	timestamp: {"1970-01-01 00:00:00", "1969-12-31 23:59:59.999999", "2024-02-29 00:00:00", "2024-02-29 12:30:00", "2026-01-31 00:00:00.5"},
 	interval:  {"0 days", "1 day", "2 days", "1 month", "1 year 2 days", "3 hours", "90 seconds"},
+	list:      {"[]", "[1]", "[1, 2]", "[2, 1]", "[NULL]", "[1, NULL, 3]", "[-3, 20, 0, 0]"},
+	pair:      {"{a: 1, b: a}", "{a: 1, b: ab}", "{a: NULL, b: a}", "{a: 2, b: NULL}", "{a: -3, b: abcdefghi}"},
 }
 
 // A field is a column that every table has.
@@ -66,6 +71,7 @@ var fields = []field{
 	{"h", "BIGINT", huge, ""}, {"s", "VARCHAR", text, ""}, {"u", "VARCHAR", text, ""},
 	{"m", "DECIMAL(9,2)", money, ""}, {"w", "DECIMAL(38,4)", wide, ""}, {"d", "DOUBLE", float, ""}, {"f", "FLOAT", float, ""},
 	{"b", "BOOLEAN", boolean, ""}, {"dt", "DATE", date, ""}, {"ts", "TIMESTAMP", timestamp, ""}, {"iv", "INTERVAL", interval, ""},
+	{"l", kindTypes[list], list, ""}, {"st", kindTypes[pair], pair, ""},
 }
 
 type table struct {

@@ -3,11 +3,13 @@ package oracle
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,23 +39,21 @@ func (w *Workshop) Compile(queries []string) []Program {
 	if len(queries) < 2 || programs[0].Err == nil {
 		return programs
 	}
-	// Most failures come before the slow part, which is Go's.
+	blamed := w.blame(queries, programs[0].Err)
+	if len(blamed) == 0 {
+		blamed = w.blameGo(programs[0].Err)
+	}
+	if len(blamed) == 0 {
+		half := len(queries) / 2
+		return append(w.Compile(queries[:half]), w.Compile(queries[half:])...)
+	}
 	var sound []string
 	for i, query := range queries {
-		job, err := w.write([]string{query})
-		if err == nil {
-			_, err = w.source(job)
-		}
-		if programs[i].Err = err; err == nil {
+		if programs[i].Err = blamed[i]; blamed[i] == nil {
 			sound = append(sound, query)
 		}
 	}
-	var built []Program
-	if half := len(sound) / 2; len(sound) == len(queries) {
-		built = append(w.Compile(sound[:half]), w.Compile(sound[half:])...)
-	} else if sound != nil {
-		built = w.Compile(sound)
-	}
+	built := w.Compile(sound)
 	for i := range programs {
 		if programs[i].Err == nil {
 			programs[i], built = built[0], built[1:]
@@ -62,7 +62,12 @@ func (w *Workshop) Compile(queries []string) []Program {
 	return programs
 }
 
+func (w *Workshop) latest() string { return filepath.Join(w.Dir, "job"+strconv.Itoa(w.jobs)) }
+
 func (w *Workshop) together(queries []string) []Program {
+	if len(queries) == 0 {
+		return nil
+	}
 	job, err := w.build(queries)
 	programs := make([]Program, len(queries))
 	for i := range programs {
@@ -75,7 +80,7 @@ func queryName(i int) string { return "Q" + strconv.Itoa(i) }
 
 func (w *Workshop) write(queries []string) (job string, err error) {
 	w.jobs++
-	job = filepath.Join(w.Dir, "job"+strconv.Itoa(w.jobs))
+	job = w.latest()
 	script := bytes.NewBufferString(w.Schema)
 	for i, query := range queries {
 		fmt.Fprintf(script, "\n-- name: %s :many\n%s;", queryName(i), query)
@@ -98,7 +103,7 @@ func (w *Workshop) build(queries []string) (job string, err error) {
 	}
 	var env []string
 	if w.Quick { // such flags apply to the job's own package alone
-		env = append(env, "GOFLAGS='-gcflags=-N -l'")
+		env = append(env, "GOFLAGS='-gcflags=-N -l -dwarf=false -c=1'", "GOGC=300")
 	}
 	_, err = outputIn(env, w.Compiler, "build", job+".sql", "--cache-dir", w.Dir, "-o", job)
 	return job, err
@@ -124,8 +129,72 @@ func (p Program) Run(workers int, args ...string) ([]byte, error) {
 	if p.Err != nil {
 		return nil, p.Err
 	}
-	return output(p.job, append(args, "--query", p.name, "--format", "jsonl", "--workers", strconv.Itoa(workers),
-		"--cache-dir", p.dir, "--memory-limit", "2GiB")...)
+	return p.runJob(workers, append(args, "--query", p.name))
+}
+
+func (p Program) runJob(workers int, args []string) ([]byte, error) {
+	return output(p.job, slices.Concat(args, []string{"--format", "jsonl", "--workers", strconv.Itoa(workers),
+		"--cache-dir", p.dir, "--memory-limit", "2GiB"})...)
+}
+
+// A Result is what Run returns.
+type Result struct {
+	Out []byte
+	Err error
+}
+
+// RunAll is Run for each of the programs that Compile returned, with its own arguments.
+// One process runs the queries of a job up to the first that fails, so put those last that may.
+func RunAll(programs []Program, workers int, args [][]string) []Result {
+	jobArgs, printed := map[string][]string{}, map[string]map[string][]byte{}
+	for i, p := range programs {
+		jobArgs[p.job] = append(jobArgs[p.job], args[i]...)
+	}
+	results := make([]Result, len(programs))
+	for i, p := range programs {
+		if printed[p.job] == nil && p.Err == nil {
+			printed[p.job] = p.runWholeJob(workers, jobArgs[p.job])
+		}
+		var ran bool
+		if results[i].Out, ran = printed[p.job][p.name]; !ran {
+			results[i].Out, results[i].Err = p.Run(workers, args[i]...)
+		}
+	}
+	return results
+}
+
+// runWholeJob returns the output of each query that came to its end, by name.
+func (p Program) runWholeJob(workers int, args []string) map[string][]byte {
+	path := fmt.Sprint(p.job, ".", workers, ".json")
+	out, failure := p.runJob(workers, append(args, "--metrics", path))
+	var metrics struct {
+		Queries []struct {
+			Name string
+			Rows int
+		}
+	}
+	printed := map[string][]byte{}
+	if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &metrics) != nil {
+		return printed // it crashed
+	}
+	for i, q := range metrics.Queries {
+		if failure != nil && i == len(metrics.Queries)-1 {
+			break
+		}
+		end := 0
+		for range q.Rows {
+			end += bytes.IndexByte(out[end:], '\n') + 1
+		}
+		printed[q.Name], out = out[:end], out[end:]
+	}
+	return printed
+}
+
+// Discard removes the binaries of some programs.
+func Discard(programs []Program) {
+	for _, p := range programs {
+		_ = os.Remove(p.job) // several share one
+	}
 }
 
 // A command that takes longer than this is taken to hang.
