@@ -64,6 +64,9 @@ func (g *evaluator) invocation(e *ir.Call, args []val) *emit.Expr {
 func (g *evaluator) static(v any) *emit.Expr {
 	switch v := v.(type) {
 	case *ir.Lambda:
+		// Its parameters are numbered like a query's columns, and must not be taken for the table's.
+		defer func(outer *window) { g.scanned = outer }(g.scanned)
+		g.scanned = nil
 		params := mapped(ir.LambdaParams, func(c *ir.Column) emit.Param { return param(c.Name, goType(c.T)) })
 		return g.prologue.Let("lambda", g.prologue.Closure(emit.Takes(params...).Gives(stringType), func(b *emit.Block, args []*emit.Expr) {
 			r := row{}

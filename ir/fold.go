@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // maxFoldedText is the longest string that folding makes. Longer ones would
@@ -64,7 +65,7 @@ func isLongText(c *Const) bool {
 func mayMakeHugeText(call *Call) bool {
 	return (call.T == Varchar || call.T.IsNested()) && slices.ContainsFunc(call.Args, func(arg Expr) bool {
 		n, _ := arg.(*Const).Int64()
-		return n > maxFoldedText || isLongText(arg.(*Const))
+		return n > maxFoldedText && (arg.Type() != Date && !arg.Type().IsTimestamp() || call.T != Varchar) || isLongText(arg.(*Const))
 	})
 }
 
@@ -80,6 +81,18 @@ func constantText(e Expr) (text string, ok bool) {
 		text, ok = c.Value.(string)
 	}
 	return text, ok
+}
+
+// constantTexts is like constantText for a list that has some texts, and no NULL.
+func constantTexts(e Expr) (texts []string, ok bool) {
+	list, ok := constantText(e)
+	if !ok || e.Type() != value.ListOf(Varchar) {
+		return nil, false
+	}
+	for _, it := range value.Nested(list).All() {
+		texts, ok = append(texts, it.Text()), ok && !it.IsNull()
+	}
+	return texts, ok && len(texts) > 0
 }
 
 // refusing is like attempt, but makes a compile error of the failure.

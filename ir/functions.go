@@ -36,6 +36,7 @@ var families = []family{
 	{"Lists", listIntro, listFunctions},
 	{"Lists and lambdas", lambdaIntro, lambdaFunctions},
 	{"Aggregates of a list", listAggregateIntro, listAggregates},
+	{"Vectors", vectorIntro, vectorFunctions},
 	{"Structs and maps", "", structFunctions},
 	{"JSON", jsonIntro, jsonFunctions},
 	{"Aggregates", aggregateIntro, aggregateFunctions},

@@ -12,6 +12,8 @@ var collectFunctions = []*function{
 	aggregate("collect_list", "As in Spark: without NULLs, and empty over no rows.", rule(collect(false), anyList, anyType)),
 	aggregate("collect_set", "The same without repeats.", rule(collect(true), anyList, anyType)),
 	aggregate("histogram", "The map from each value to how often it occurs.", rule(histogram, anyMap, anyType)),
+	aggregate("json_group_array", "The JSON array of the values, with their NULLs.", rule(listOfAll, anyList, anyType).as(JSON)),
+	aggregate("json_group_object", "The JSON object of a key and a value from each row.", rule(groupObject, JSON, anyType, anyType)),
 	aggregate("min", "The list of so many least values.", rule(top(false), anyList, anyType, BigInt)),
 	aggregate("max", "The list of so many greatest values.", rule(top(true), anyList, anyType, BigInt)),
 	aggregate("arg_min argmin min_by", "The list of the first argument in so many rows.", rule(top(false), anyList, anyType, anyType, BigInt)),
@@ -64,6 +66,23 @@ func collect(distinct bool) binder {
 		}
 		return list, nil
 	}
+}
+
+func groupObject(s site) (Expr, error) {
+	key, err := NewCast(s.args[0], Varchar)
+	if err != nil {
+		return nil, err
+	}
+	member, err := jsonObject(s.with(key, s.args[1]))
+	if err != nil {
+		return nil, err
+	}
+	member, _ = s.resolve("list_slice", retyped(member, Varchar), Int(2), Int(-2)) // without its braces
+	members, err := s.resolve("string_agg", member)
+	if err != nil {
+		return nil, err
+	}
+	return retyped(joinTexts(textConst("{"), members, textConst("}")), JSON), nil
 }
 
 func histogram(s site) (Expr, error) {

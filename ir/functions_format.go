@@ -7,6 +7,7 @@ import (
 	"github.com/rddc/rddc/runtime/fn/coding"
 	"github.com/rddc/rddc/runtime/fn/digest"
 	"github.com/rddc/rddc/runtime/fn/printf"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 var formatFunctions = []*function{
@@ -37,7 +38,7 @@ var hashFunctions = []*function{
 	define("sha256", "That hash, in hexadecimal.", ofBytes(total(digest.SHA256))...),
 	define("sha2", "The hash of 224, 256, 384 or 512 bits, as in Spark.", ofBytes(total(digest.SHA2))...),
 	define("crc32", "That checksum, as in Spark.", ofBytes(total(digest.CRC32))...),
-	define("hash", "DuckDB's quick hash of integers, texts, dates and timestamps; never NULL. Spark's differs.", rule(hash, UBigInt, anyType).repeated()),
+	define("hash", "DuckDB's quick hash of numbers up to 18 digits, texts, dates and times; never NULL. Spark's differs.", rule(hash, UBigInt, anyType).repeated()),
 }
 
 // ofBytes returns o, whose first parameter is a VARCHAR, and its like for a BLOB.
@@ -58,12 +59,15 @@ func hash(s site) (all Expr, err error) {
 		if x, err = typed(x); err != nil {
 			return nil, err
 		}
-		switch t := x.Type(); {
+		t := x.Type()
+		switch isNarrowDecimal := t.Kind == value.Decimal && !isWide(t); {
 		case t == Varchar || t == Blob:
 			x = step(fn.HashText, x, BigInt)
-		case t == BigInt || t == Timestamp:
+		case t.IsFloat():
+			x = step(fn.HashFloat, convert(x, Double), BigInt, t == Float)
+		case t == BigInt || t.IsTimestamp() && t != TimestampS && t != TimestampMS || t == Time || isNarrowDecimal && t.Precision > 9:
 			x = step(fn.HashWord, asWord(x), BigInt, int64(-1))
-		case t.IsInteger() || t == Date || t == Boolean:
+		case t.IsInteger() || t == Date || t == Boolean || isNarrowDecimal || t.IsUnsigned() && t != UBigInt:
 			x = step(fn.HashWord, asWord(x), BigInt, int64(1<<32-1))
 		default:
 			return nil, typeErrorf("hash does not take %s", t).hintf("cast it to VARCHAR")

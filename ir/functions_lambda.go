@@ -34,9 +34,12 @@ var listAggregates = []*function{
 	define("list_any_value", "The first element that is not NULL.", combining(func(total, _ Expr) Expr { return total })),
 	define("list_bool_and", "Whether all are true.", ofTruths(AllOf)),
 	define("list_bool_or", "Whether any is true.", ofTruths(AnyOf)),
+	define("list_string_agg", "The elements as text, with a comma or the given separator between them.", joiningElements.given(1, ","), joiningElements),
 	define("list_aggregate list_aggr array_aggregate array_aggr", "The function above that a constant names, as in `list_aggregate(l, 'sum')`.",
-		rule(listAggregate, anyType, anyList, Varchar)),
+		rule(listAggregate, anyType, anyList, Varchar), rule(listAggregate, anyType, anyList, Varchar, Varchar)),
 }
+
+var joiningElements = rule(joinPresentElements, Varchar, anyList, Varchar)
 
 // transforming offers a lambda the given position, or else one from 0.
 func transforming(position Expr) overload {
@@ -177,11 +180,11 @@ func listExtreme(sign int) overload {
 }
 
 func listAggregate(s site) (Expr, error) {
-	const offered = "count sum avg min max first last any_value bool_and bool_or"
+	const offered = "count sum avg min max first last any_value bool_and bool_or string_agg"
 	name, _ := constantText(s.args[1])
 	for known := range strings.FieldsSeq(offered) {
 		if strings.EqualFold(name, known) {
-			return s.resolve("list_"+known, s.args[0])
+			return s.resolve("list_"+known, append(s.args[:1:1], s.args[2:]...)...)
 		}
 	}
 	return nil, typeErrorf("%s takes one of these names, as a constant: %s", s.name, strings.ReplaceAll(offered, " ", ", ")).

@@ -17,7 +17,7 @@ var listFunctions = []*function{
 		elementAt, rule(func(s site) (Expr, error) { return slice(s.with(s.args[0], s.args[1], s.args[1])) }, Varchar, Varchar, BigInt),
 		mapLookup, fieldByName, fieldByPosition, another("json_extract", JSON, JSON, Varchar), another("json_extract", JSON, JSON, BigInt)),
 	define("list_slice array_slice", "`x[from:to:step]`: the elements or characters between two positions, which are included.",
-		rule(slice, anyList, anyList, BigInt, BigInt), rule(slice, anyList, anyList, BigInt, BigInt, BigInt), rule(slice, Varchar, Varchar, BigInt, BigInt)),
+		sliceOfList, rule(slice, anyList, anyList, BigInt, BigInt, BigInt), rule(slice, Varchar, Varchar, BigInt, BigInt)),
 	define("slice", "So many elements from a position on, as in Spark.", ofList(Func{Impl: nested.Part}, anyList, BigInt, BigInt)),
 	define("length len", "The number of elements.", lengthOf(anyList)),
 	define("array_length", "The number of elements.", lengthOf(anyList)),
@@ -27,13 +27,20 @@ var listFunctions = []*function{
 	define("contains", "`list_contains`, or `map_contains`.", listContains, mapContains),
 	define("list_position list_indexof array_position array_indexof", "Where the value first is, or NULL. A NULL finds a NULL.",
 		search(Func{Impl: nested.Position, Total: true}, Integer)),
-	define("list_has_any array_has_any arrays_overlap", "Whether the lists share an element that is not NULL.", ofLists(nested.HasAny, Boolean)),
-	define("list_has_all array_has_all", "Whether the first list has each element of the second that is not NULL.", ofLists(nested.HasAll, Boolean)),
+	define("list_has_any array_has_any arrays_overlap &&", "Whether the lists share an element that is not NULL.", ofLists(nested.HasAny, Boolean)),
+	define("list_has_all array_has_all @>", "Whether the first list has each element of the second that is not NULL.", ofLists(nested.HasAll, Boolean)),
+	define("<@", "`@>` the other way round.", another("list_has_all", Boolean, anyList, anyList).swapped()),
 	define("list_concat list_cat array_concat array_cat", "The elements of each list in turn. A NULL counts as empty.", listConcat),
 	define("concat", "`list_concat`.", listConcat),
 	define("||", "The elements of both lists.", ofLists(nested.Concat, anyList)),
 	define("list_append array_append array_push_back", "The list, which may be NULL, with one more element at its end.", listAppend(0, 1)),
 	define("list_prepend array_prepend", "The list, which may be NULL, with one more element at its start.", listAppend(1, 0)),
+	define("array_pop_front", "The list without its first element.", sliceOfList.given(2, int64(-1)).given(1, int64(2))),
+	define("array_pop_back", "The list without its last element.", sliceOfList.given(2, int64(-2)).given(1, int64(1))),
+	define("list_select array_select", "The elements at the given positions, which count only from 1.", pickingBy(nested.Select, BigInt)),
+	define("list_where array_where", "The elements at the places where the second list is true.", pickingBy(nested.Where, Boolean)),
+	define("list_resize array_resize", "Cuts the list to a length, or brings it there with NULLs or the given value.",
+		rule(resize, anyList, anyList, BigInt), rule(resize, anyList, anyList, BigInt, anyType)),
 	define("flatten", "The elements of each list in a list.", rule(flatten, anyList, anyList)),
 	define("list_zip array_zip", "The tuples of the first elements, the second, and so on. Shorter lists are padded with NULL.",
 		rule(zip, anyList, anyList).repeated()),
@@ -46,7 +53,10 @@ var listFunctions = []*function{
 		sorting(false, true), rule(sparkSort, anyList, anyList, Boolean)),
 	define("list_distinct array_distinct", "The first of each value that is not NULL.", distinctElements),
 	define("list_unique array_unique", "How many different values there are that are not NULL.", distinctElements.then(lengthOf(anyList)).as(UBigInt)),
-	define("list_intersect array_intersect", "The different values that are in both lists and not NULL.", ofLists(nested.Among, anyList, true, false)),
+	define("list_intersect array_intersect", "The different values that are in both lists and not NULL. A second list that is NULL counts as empty.",
+		rule(func(s site) (Expr, error) {
+			return ofLists(nested.Among, anyList, true, false).bind(s.with(s.args[0], orEmpty(s.args[1])))
+		}, anyList, anyList, anyList)),
 	define("array_except", "The different values of the first list that the second lacks, as in Spark.", ofLists(nested.Among, anyList, false, true)),
 	define("array_union", "The different values of both lists, as in Spark.", ofLists(nested.Concat, anyList).then(rule(func(s site) (Expr, error) {
 		return s.call(Func{Impl: nested.Distinct, Total: true}, s.args[0].Type(), true), nil
@@ -60,6 +70,7 @@ var listFunctions = []*function{
 
 var (
 	elementAt        = rule(func(s site) (Expr, error) { return ElementOf(s.args[0], s.args[1]), nil }, anyType, anyList, BigInt)
+	sliceOfList      = rule(slice, anyList, anyList, BigInt, BigInt)
 	listContains     = search(Func{Impl: nested.Contains, Total: true}, Boolean)
 	distinctElements = rule(func(s site) (Expr, error) {
 		return s.call(Func{Impl: nested.Distinct, Total: true}, s.args[0].Type(), false), nil
@@ -163,6 +174,25 @@ func slice(s site) (Expr, error) {
 	return s.with(append(slices.Clip(s.args), Int(1))[:4]...).call(Func{Impl: nested.Slice}, s.args[0].Type()), nil
 }
 
+// pickingBy is the overload of a function of a list, and another that says which elements it gives.
+func pickingBy(impl any, which Type) overload {
+	return rule(func(s site) (Expr, error) {
+		if elem := s.args[1].Type().Elem(); elem != which && elem != Unknown && !widens(elem, which) {
+			return nil, typeErrorf("the second argument of %s must be a %s", s.name, value.ListOf(which))
+		}
+		return s.with(s.args[0], convert(s.args[1], value.ListOf(which))).call(Func{Impl: impl}, s.args[0].Type()), nil
+	}, anyList, anyList, anyList)
+}
+
+func resize(s site) (Expr, error) {
+	list := s.args[0]
+	padding, err := NewCast(append(slices.Clip(s.args), Null(Unknown))[2], list.Type().Elem())
+	if err != nil {
+		return nil, err
+	}
+	return s.with(list, &Coalesce{[]Expr{s.args[1], Int(0)}}, itemOf(padding)).call(Func{Impl: nested.Resize}, list.Type()), nil
+}
+
 func flatten(s site) (Expr, error) {
 	switch t := s.args[0].Type(); t.Elem().Kind {
 	case value.Unknown:
@@ -210,7 +240,14 @@ func sparkSort(s site) (Expr, error) {
 }
 
 func joinList(s site) (Expr, error) {
-	return s.with(convert(s.args[0], value.ListOf(Varchar)), s.args[1]).call(Func{Impl: nested.Join}, Varchar), nil
+	separator := &Coalesce{[]Expr{s.args[1], textConst(",")}} // as in DuckDB
+	return s.with(convert(s.args[0], value.ListOf(Varchar)), separator).call(Func{Impl: nested.Join}, Varchar), nil
+}
+
+// joinPresentElements is joinList, but NULL for an empty list too.
+func joinPresentElements(s site) (Expr, error) {
+	joined, _ := joinList(s)
+	return If(&Compare{Op: Gt, Left: LengthOf(s.args[0]), Right: Int(0)}, joined, Null(Varchar)), s.checkCopies(2)
 }
 
 func seriesOverloads(inclusive bool) []overload {

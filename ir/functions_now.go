@@ -43,12 +43,16 @@ var refusals = map[string]string{
 	"random": seeded, "rand": seeded, "randn": seeded, "setseed": seeded,
 	"uuid": unique, "uuidv4": unique, "uuidv7": unique, "gen_random_uuid": unique, "monotonically_increasing_id": unique, "nextval": unique,
 	"xxhash64": "write hash or md5_number_lower, whose values differ", "to_char": "write strftime or format",
+	"json_each": "write unnest(json_keys(j)), or unnest(j -> '$[*]')", "md5_number": "write md5_number_lower",
+	"struct_update": "write a struct with the fields that you want", "list_median": ofElements, "list_mode": ofElements,
+	"list_stddev_samp": ofElements, "list_stddev_pop": ofElements, "list_var_samp": ofElements, "list_var_pop": ofElements, "list_product": ofElements,
 	"approx_top_k": "write GROUP BY with ORDER BY count(*) DESC and LIMIT",
 }
 
 const (
-	seeded = "a result may not change from run to run; hash(key) % 100 draws the same sample each time"
-	unique = "a result may not change from run to run; write md5 of the row's key, or row_number()"
+	ofElements = "aggregate the elements, as in (SELECT median(x) FROM unnest(list) t(x))"
+	seeded     = "a result may not change from run to run; hash(key) % 100 draws the same sample each time"
+	unique     = "a result may not change from run to run; write md5 of the row's key, or row_number()"
 )
 
 // InsteadOf returns what to write in place of a function that is left out on purpose, or "".

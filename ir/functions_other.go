@@ -3,6 +3,7 @@ package ir
 import (
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/fn/zone"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 const zoneIntro = "The functions of a TIMESTAMP also take one of any unit, or with a time zone, which they read in UTC."
@@ -77,6 +78,11 @@ func inZone(impl any, from, to Type) overload {
 // sinceMidnight applies a function to the interval that its last argument, a TIME, stands for.
 func sinceMidnight(s site) (Expr, error) {
 	last := len(s.args) - 1
+	if last > 0 {
+		if part, known, _ := partOf(s.args[0]); known && part < value.Hour {
+			return nil, typeErrorf("a TIME has no %s", part)
+		}
+	}
 	return s.resolve(s.written, append(s.args[:last:last], step(fn.ClockAsInterval, s.args[last], Interval))...)
 }
 

@@ -20,12 +20,13 @@ var regexpFunctions = []*function{
 	define("regexp_full_match", "Whether the pattern matches all of the text. Also `text SIMILAR TO pattern`.",
 		searching(regex.Match, regex.CompileWhole, "")...),
 	define("regexp_extract", "The first match, or the group of it that a constant from 0 to 9 numbers. If there is none, "+
-		"the empty text, or with the option `k` the whole. Spark's default group is 1, but here it is 0.",
-		extracting[0].given(2, int32(0)), extracting[1].given(2, int32(0)), extracting[0], extracting[1]),
+		"the empty text, or with the option `k` the whole. Spark's default group is 1, but here it is 0. With a constant list of names, the struct of the groups.",
+		extracting[0].given(2, int32(0)), extracting[1].given(2, int32(0)), extracting[0], extracting[1],
+		rule(namedGroups, anyStruct, Varchar, Varchar, anyList), rule(namedGroups, anyStruct, Varchar, Varchar, anyList, Varchar)),
 	define("regexp_replace", "Changes the first match to the third text, in which `\\0` to `\\9` stand for groups. "+
 		"With the option `g` it changes all, as Spark does without.", searching(regex.Replace, regex.Compile, "g")...),
 	define("regexp_extract_all", "The list of all matches, or of a group of each.", extractingAll[0].given(2, int32(0)), extractingAll[0], extractingAll[1]),
-	define("regexp_split_to_array string_split_regex str_split_regex", "The list of the texts between the matches.",
+	define("regexp_split_to_array string_split_regex str_split_regex", "The list of the texts between the matches. `regexp_split_to_table` unnests it.",
 		searchingFor(listOfTexts, regex.Split, regex.Compile, "")...),
 	define("regexp_count", "The number of matches, as in Spark.", searching(regex.Count, regex.Compile, "")...),
 	define("regexp_escape", "The pattern that matches just the text.", checked(regex.Escape)),
@@ -37,6 +38,26 @@ var (
 	matching      = another("regexp_matches", Boolean, Varchar, Varchar)
 	ignoringCase  = another("regexp_matches", Boolean, Varchar, Varchar, Varchar).given(2, "i")
 )
+
+func namedGroups(s site) (Expr, error) {
+	names, ok := constantTexts(s.args[2])
+	if !ok {
+		return nil, typeErrorf("the names of the groups must be a constant list of texts")
+	}
+	groups := make([]Expr, len(names))
+	err := s.checkCopies(1 + len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		groups[i], err = s.resolve(s.name, slices.Concat(s.args[:2], []Expr{&Const{T: Integer, Value: int32(i + 1)}}, s.args[3:])...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	all, err := s.structOf(names, groups)
+	if err != nil {
+		return nil, err
+	}
+	return If(&IsNull{s.args[0]}, Null(all.Type()), all), nil
+}
 
 type regexpCompiler = func(pattern, options string) *regex.Regexp
 

@@ -1,6 +1,8 @@
 package ir
 
 import (
+	"slices"
+
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/fn/coding"
 	"github.com/rddc/rddc/runtime/fn/unitext"
@@ -12,7 +14,7 @@ var textFunctions = []*function{
 	define("lower lcase", "The text in lower case.", total(fn.Lower)),
 	define("upper ucase", "The text in upper case.", total(fn.Upper)),
 	define("concat", "Joins its arguments as text, leaving out NULLs. Spark's is `||`.", rule(concat, Varchar, anyType).repeated()),
-	define("concat_ws", "Joins the later arguments as text with the first between them, leaving out NULLs.",
+	define("concat_ws", "Joins the later arguments, or the elements of those that are lists, as text with the first between them, leaving out NULLs.",
 		rule(concatWithSeparator, Varchar, Varchar, anyType).repeated()),
 	define("substring substr", "The text from a position on, or so many characters of that. Positions count from 1, and negative ones from the end.",
 		total(fn.SubstringFrom), total(fn.Substring)),
@@ -29,7 +31,7 @@ var textFunctions = []*function{
 	define("rpad", "The same with the padding after it.", checked(fn.PadRight).given(2, " "), checked(fn.PadRight)),
 	define("strpos instr position", "Where the second text first occurs in the first, counting from 1, or 0.", total(fn.Position)),
 	define("contains", "Whether the second text occurs in the first.", total(fn.Contains)),
-	define("starts_with prefix startswith", "Whether the first text starts with the second.", total(fn.StartsWith)),
+	define("starts_with prefix startswith ^@", "Whether the first text starts with the second.", total(fn.StartsWith)),
 	define("ends_with suffix endswith", "Whether the first text ends with the second.", total(fn.EndsWith)),
 	define("split_part", "Splits the text at a separator and gives field n, counting from 1, or from the end if n is negative.", total(fn.SplitPart)),
 	define("string_split str_split split string_to_array", "The list of the texts between the separators. An empty one splits into characters. "+
@@ -121,7 +123,16 @@ func concatWithSeparator(s site) (Expr, error) {
 	if err := s.with(separator).checkCopies(len(s.args)); err != nil {
 		return nil, err
 	}
-	all, err := joinPresent(s.args[1:], func(text Expr) Expr { return joinTexts(separator, text) })
+	parts := slices.Clone(s.args[1:])
+	for i, part := range parts {
+		if part.Type().Kind == value.List {
+			var err error
+			if parts[i], err = s.resolve("list_string_agg", part, separator); err != nil {
+				return nil, err
+			}
+		}
+	}
+	all, err := joinPresent(parts, func(text Expr) Expr { return joinTexts(separator, text) })
 	if err != nil {
 		return nil, err
 	}

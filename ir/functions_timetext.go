@@ -12,11 +12,11 @@ const timeTextIntro = "A format has `%Y %y %m %d %j` for the year, short year, m
 
 var timeTextFunctions = []*function{
 	define("strftime", "Writes a time by a format. The two may come in either order.",
-		strftimeDate, strftimeTimestamp, strftimeDate.swapped(), strftimeTimestamp.swapped()),
-	define("strptime", "Reads a time by a format. What that leaves out is as in 1900-01-01 00:00:00. With `%z` it gives a TIMESTAMPTZ.",
-		strptime(timetext.Parse)),
+		strftimeDate, strftimeTimestamp, strftimeInstant, strftimeDate.swapped(), strftimeTimestamp.swapped(), strftimeInstant.swapped()),
+	define("strptime", "Reads a time by a format. What that leaves out is as in 1900-01-01 00:00:00. With `%z` it gives a TIMESTAMPTZ. "+
+		"Of a constant list of formats it takes the first that fits.", strptime(timetext.Parse), byAnyFormat),
 	define("try_strptime", "Like `strptime`, but NULL for a text that does not fit the format.",
-		strptime(timetext.TryParse)),
+		strptime(timetext.TryParse), byAnyFormat),
 	define("monthname", "The month's name, such as 'January'.", ofCalendar(timetext.MonthName)...),
 	define("dayname", "The name of the day of the week, such as 'Monday'.", ofCalendar(timetext.DayName)...),
 }
@@ -24,6 +24,30 @@ var timeTextFunctions = []*function{
 var (
 	strftimeDate      = prepared(timetext.FormatDate, timetext.CompileStrftime)
 	strftimeTimestamp = prepared(timetext.Format, timetext.CompileStrftime)
+	strftimeInstant   = rule(func(s site) (Expr, error) {
+		return strftimeTimestamp.bind(s.with(retyped(s.args[0], Timestamp), Fold(step(timetext.InUTC, s.args[1], Varchar))))
+	}, Varchar, TimestampTZ, Varchar)
+
+	byAnyFormat = rule(func(s site) (Expr, error) {
+		formats, ok := constantTexts(s.args[1])
+		if !ok {
+			return nil, typeErrorf("a list of formats must be a constant list of texts")
+		}
+		tries := make([]Expr, len(formats))
+		for i, format := range formats {
+			name, err := "try_strptime", s.with(s.args[0]).checkCopies(len(formats))
+			if i == len(formats)-1 {
+				name = s.name
+			}
+			if err == nil {
+				tries[i], err = s.resolve(name, s.args[0], textConst(format))
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		return s.resolve("coalesce", tries...)
+	}, Timestamp, Varchar, anyList)
 )
 
 func strptime(impl any) overload {

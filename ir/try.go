@@ -29,6 +29,8 @@ func NewTryCast(x Expr, to Type) (Expr, error) {
 	switch from := x.Type(); {
 	case from == to:
 		return x, nil
+	case from.Kind == value.Struct && to.Kind == value.Map: // which DuckDB can, so NULL would be wrong
+		return NewCast(x, to)
 	case from == Unknown || !castable(from, to):
 		return Null(to), nil
 	case from.IsNested() && to.IsNested():

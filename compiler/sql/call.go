@@ -28,6 +28,8 @@ func (e *env) call(n *ast.FuncCallExpr, at lex.Token) ir.Expr {
 		return e.lambda(marker.Params, n.Args[0])
 	case rewrite.FromJSON:
 		return fromJSON(e.expr(n.Args[0]), marker, at)
+	case rewrite.Collect:
+		return e.arraySubquery(n.Args[0], at)
 	case rewrite.Unnest:
 		return e.unnest(marker, n.Args, at)
 	case rewrite.Call:

@@ -104,23 +104,20 @@ func (blk *block) overGroups(x ir.Expr, at lex.Token) ir.Expr {
 		WithHint("if any of the group's values will do, write any_value(" + culprit.name + ")"))
 }
 
-// aggregate binds a call of an aggregate, and adds what it needs to e's block.
+// aggregate binds a call of an aggregate, and adds what it needs to the block that it belongs to.
 func (e *env) aggregate(call rewrite.Call, nodes []ast.ExprNode, at lex.Token) ir.Expr {
-	if !e.clause.overGroups() {
-		err := at.Errorf("an aggregate is not allowed in %s", e.clause)
-		if e.clause == inWhere {
-			err.Hint = "use HAVING"
-		}
-		panic(err)
-	}
 	inner := e.in(inAggregate, e.aliases)
 	var filter ir.Expr = ir.True
 	if call.Filter {
 		filter, nodes = inner.condition(nodes[len(nodes)-1]), nodes[:len(nodes)-1]
 	}
 	args := inner.exprs(nodes)
-	if uses := ir.Uses(append(slices.Clip(args), filter)...); !uses.Empty() && !uses.Overlaps(e.block.input) {
-		panic(at.Unsupported("an aggregate of only the columns of an enclosing query").WithHint("compute it in that query"))
+	if e = e.owner(ir.Uses(append(slices.Clip(args), filter)...)); !e.clause.overGroups() {
+		err := at.Errorf("an aggregate is not allowed in %s", e.clause)
+		if e.clause == inWhere {
+			err.Hint = "use HAVING"
+		}
+		panic(err)
 	}
 	args, order := splitOrder(call, args, at)
 	return typed(ir.ResolveAggregate(call.Name, args, order, func(f *ir.AggFunc, arg, with ir.Expr, t ir.Type) *ir.Column {
@@ -135,6 +132,20 @@ func (e *env) aggregate(call rewrite.Call, nodes []ast.ExprNode, at lex.Token) i
 		blk.aggs = append(blk.aggs, agg)
 		return agg.Column
 	})).at(at)
+}
+
+// owner returns the innermost place that gives any of the columns which an aggregate uses. If
+// it uses none, it belongs to the query in which it stands.
+func (e *env) owner(uses ir.ColumnSet) *env {
+	for level := e; level != nil; level = level.outer {
+		switch {
+		case level.block != nil && uses.Overlaps(level.block.input), uses.Empty() && level.clause != inLambda:
+			return level
+		case level.block == nil && level.scope != nil && slices.ContainsFunc(level.scope.fields, func(f *field) bool { return uses.Has(f.column) }):
+			return level
+		}
+	}
+	return e
 }
 
 // splitOrder parts an aggregate's own arguments from the keys of its ORDER BY.

@@ -32,6 +32,19 @@ func (e *env) scalarSubquery(n *ast.SubqueryExpr, at lex.Token) ir.Expr {
 	})
 }
 
+// arraySubquery binds ARRAY(query), the list of its rows in their order.
+func (e *env) arraySubquery(n ast.ExprNode, at lex.Token) ir.Expr {
+	sub := e.scalarSubquery(unwrap(n).(*ast.SubqueryExpr), at).(*ir.Subquery)
+	rows := &ir.Aggregate{Input: sub.Plan}
+	list := typed(ir.ResolveAggregate("list", []ir.Expr{sub.Value}, nil, func(f *ir.AggFunc, arg, _ ir.Expr, t ir.Type) *ir.Column {
+		rows.Aggs = append(rows.Aggs, ir.Agg{Column: e.columns.New(f.Name, t), Func: f, Arg: arg, Filter: ir.True})
+		return rows.Aggs[0].Column
+	})).at(at)
+	def := ir.Def{Column: e.columns.New("array", list.Type()), Expr: resolve(at, "coalesce", list, resolve(at, "list_value"))}
+	sub.Plan, sub.Value = ir.Extend(rows, def), def.Column
+	return sub
+}
+
 // anySubquery binds left op ANY (query), where left may be a row if op is Eq.
 func (e *env) anySubquery(left ast.ExprNode, op ir.CompareOp, query ast.ExprNode, at lex.Token) ir.Expr {
 	subject := e.row(left)

@@ -1,6 +1,10 @@
 package fn
 
-import "github.com/rddc/rddc/runtime/value"
+import (
+	"math"
+
+	"github.com/rddc/rddc/runtime/value"
+)
 
 // These give the values of DuckDB's hash(), so that samples and shards stay as they were.
 
@@ -15,6 +19,19 @@ func stir(h uint64) uint64 { return (h ^ h>>32) * hashFactor }
 func HashWord(n, mask int64) int64 {
 	h := stir(stir(uint64(n & mask)))
 	return int64(h ^ h>>32)
+}
+
+// HashFloat hashes a DOUBLE or, if single, a FLOAT. Values that are equal hash alike.
+func HashFloat(f float64, single bool) int64 {
+	if f == 0 {
+		f = 0 // not -0
+	} else if math.IsNaN(f) {
+		f = math.Float64frombits(0x7FF8 << 48)
+	}
+	if single {
+		return HashWord(int64(math.Float32bits(float32(f))), -1)
+	}
+	return HashWord(int64(math.Float64bits(f)), -1)
 }
 
 // HashText hashes the bytes of s.

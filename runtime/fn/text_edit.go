@@ -56,13 +56,16 @@ func Translate(b *Buffer, s string, t *Translation) string {
 
 // Overlay returns s with so many characters from a position on changed to another text.
 func Overlay(b *Buffer, s, other string, start, length int64) string {
+	if length < 0 {
+		length = Length(other)
+	}
 	before := Left(s, max(start, 1)-1)
 	return Concat(b, Concat(b, before, other), SubstringFrom(s, max(AddInt64(start, length), 1)))
 }
 
 // OverlayAll is [Overlay] for as many characters as the other text has.
 func OverlayAll(b *Buffer, s, other string, start int64) string {
-	return Overlay(b, s, other, start, Length(other))
+	return Overlay(b, s, other, start, -1)
 }
 
 // Locate returns where part first occurs in s from a position on, or 0.

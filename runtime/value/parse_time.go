@@ -8,7 +8,7 @@ import (
 
 // ParseDate reads a year, month and day, set apart by hyphens, slashes,
 // backslashes or spaces and perhaps followed by "(BC)". It also takes a
-// timestamp, and drops the time.
+// timestamp, and drops the time. The word epoch is the start of 1970.
 func ParseDate(s string) (Days, error) {
 	if year, month, day, ok := plainDate(s); ok && len(s) == len(isoDate) {
 		return DateOf(year, month, day)
@@ -51,6 +51,9 @@ type moment struct {
 func scanMoment(s string) (m moment, err error) {
 	in := trimmed(s)
 	year, month, dayOfMonth, ok := in.takeDate()
+	if !ok && isWord(trimmed(s).rest, "epoch") {
+		return m, nil
+	}
 	if !ok {
 		return m, ErrSyntax
 	}

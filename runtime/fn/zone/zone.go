@@ -1,5 +1,5 @@
 // Package zone converts between instants and the clocks of time zones. It carries the
-// zone database, for machines that have none, so only jobs that name zones link it.
+// zone database, so only jobs that name zones link it.
 package zone
 
 import (
@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	_ "time/tzdata" // see above
 
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/value"
@@ -35,7 +34,7 @@ func Named(name string) *Zone {
 	return &Zone{location: location}
 }
 
-// locations holds those that have been named, because loading one reads a file.
+// locations holds those that have been named, because loading one parses its rules.
 var locations sync.Map
 
 func locate(name string) (*time.Location, bool) {
@@ -48,8 +47,7 @@ func locate(name string) (*time.Location, bool) {
 			return t.Location(), name != ""
 		}
 	}
-	location, err := time.LoadLocation(name)
-	return location, err == nil && !strings.HasPrefix(strings.ToLower(name), "local") // that is the machine's own
+	return load(name)
 }
 
 // offset returns how many microseconds the zone is ahead of UTC at an instant.

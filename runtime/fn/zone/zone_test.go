@@ -1,6 +1,9 @@
 package zone_test
 
 import (
+	"archive/zip"
+	"io/fs"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,10 +15,15 @@ import (
 )
 
 func TestClocksAgreeWithPackageTime(t *testing.T) {
+	database, err := zip.OpenReader("zoneinfo.zip")
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, database.Close()) }()
 	for _, name := range []string{"Europe/Berlin", "Australia/Lord_Howe", "Pacific/Apia"} {
-		location, err := time.LoadLocation(name)
+		rules, err := fs.ReadFile(database, name)
 		require.NoError(t, err)
-		z := zone.Named(name)
+		location, err := time.LoadLocationFromTZData(name, rules)
+		require.NoError(t, err)
+		z := zone.Named(strings.ToUpper(name))
 		for at := time.Date(1880, 1, 1, 0, 0, 0, 0, time.UTC); at.Year() < 2100; at = at.Add(173 * time.Hour) {
 			_, offset := at.In(location).Zone()
 			instant := value.Micros(at.UnixMicro())

@@ -8,7 +8,7 @@ import (
 
 // symbols has each symbol before its prefixes.
 var symbols = []string{
-	"<=>", "->>", "!~*", "!~", "~*", "::", ":=", "=>", "->", "||", "&&", "<<", ">>", "<=", ">=", "<>", "!=", "==", "//", "**",
+	"<=>", "->>", "@>", "<@", "^@", "!~*", "!~", "~*", "::", ":=", "=>", "->", "||", "&&", "<<", ">>", "<=", ">=", "<>", "!=", "==", "//", "**",
 	"(", ")", "[", "]", "{", "}", ",", ";", ".", ":", "+", "-", "*", "/", "%", "^", "&", "|", "~", "!", "<", ">", "=",
 }
 
@@ -137,6 +137,9 @@ func (s *scanner) symbol(t *Token) *Error {
 	// In "*/*" and "//*", the second character opens a comment.
 	rest := s.text[s.pos:]
 	if strings.HasPrefix(rest[1:], "/*") {
+		rest = rest[:1]
+	}
+	if len(rest) > 1 && rest[1] == '@' && startsWord(rest[2:]) { // a parameter follows
 		rest = rest[:1]
 	}
 	for _, symbol := range symbols {

@@ -24,6 +24,10 @@ func selectItem(c *lex.Cursor) piece {
 	if c.At("*") || c.Peek(1).Is(".") && c.Peek(2).Is("*") {
 		return star(c)
 	}
+	if c.Peek(0).IsName() && c.Peek(1).Is(":") { // the alias comes first
+		name, colon := c.Next(), c.Next()
+		return piece{parts: []piece{expression(c), keyword(colon, "AS"), term(name, nil)}}
+	}
 	whole, last := c.Peek(0), c.Peek(len(c.Rest)-1)
 	whole.End = last.End
 	if n := len(c.Rest); n > 1 && hasSuffix(c.Peek(n-2), last) && (last.Is("bd") || suffixes[last.Key()] != 0) {

@@ -102,7 +102,7 @@ func qualified(table lex.Token, c *lex.Cursor) piece {
 		inner.Finish()
 		return term(table, nil)
 	case c.At("("):
-		panic(table.Unsupported("a call of the form x.f()").WithHint("write f(x)"))
+		return method(term(table, nil), column, c.Next().Enter())
 	}
 	return operand(term(table, nil), dot, term(column, nil))
 }

@@ -1,8 +1,11 @@
 package rewrite
 
 import (
+	"cmp"
+
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 	"github.com/rddc/rddc/compiler/sql/internal/shell"
+	"github.com/rddc/rddc/ir"
 )
 
 // Files is a call such as read_csv('path', header = false): m, in place of a table's name.
@@ -29,7 +32,8 @@ func tableFunction(name lex.Token, c *lex.Cursor) piece {
 		c.Next()
 		return term(name, Files{declaration})
 	}
-	panic(name.Unsupported("the table function " + name.Text).WithHint("to read files, use read_csv, read_json or read_parquet"))
+	hint := cmp.Or(ir.InsteadOf(name.Key()), "to read files, use read_csv, read_json or read_parquet")
+	panic(name.Unsupported("the table function " + name.Text).WithHint(hint))
 }
 
 // tableName rewrites the name of a table, or Spark's format.`path`.

@@ -31,6 +31,7 @@ func nestedRules() []rule {
 		{"[", postfix, subscript},
 		{"[", prefix, func(p *pass, t lex.Token) { p.emit(listLiteral(t)) }},
 		{"array", before("["), func(p *pass, _ lex.Token) { p.emit(listLiteral(p.in.Next())) }},
+		{"array", beforeQuery, arrayOfQuery},
 		{"{", anywhere, structLiteral},
 		{"map", before("{"), mapLiteral},
 		{".", postfix, field},
@@ -53,6 +54,9 @@ func nestedForms() map[string]form {
 		"struct": structForm("named_struct", 0), "struct_pack": structForm("named_struct", 0), "struct_insert": structForm("struct_insert", 1),
 		"from_json": fromJSONForm(false), "json_transform": fromJSONForm(false),
 		"from_json_strict": fromJSONForm(true), "json_transform_strict": fromJSONForm(true),
+	}
+	all["regexp_split_to_table"] = func(name lex.Token, args *lex.Cursor) (piece, bool) {
+		return call(name, Unnest{Function: "unnest"}, callOf(name, "regexp_split_to_array", list(args, expression))), true
 	}
 	for _, name := range ir.FunctionNames() {
 		if ir.TakesLambda(name, 1) || ir.TakesLambda(name, 2) {
@@ -121,7 +125,8 @@ func field(p *pass, dot lex.Token) {
 	}
 	name := p.in.Name()
 	if p.in.At("(") {
-		panic(name.Unsupported("a call of the form x.f()").WithHint("write f(x)"))
+		p.wrapLast(dot, func(x piece) piece { return method(x, name, p.in.Next().Enter()) })
+		return
 	}
 	p.wrapLast(dot, func(x piece) piece { return call(x.source, Field{name}, x) })
 }
@@ -155,6 +160,11 @@ func listLiteral(brackets lex.Token) piece {
 	}
 	return callOf(brackets, "list_transform", source, call(brackets, lambda, result))
 }
+
+// Collect is ARRAY(query): m((query)).
+type Collect struct{}
+
+func arrayOfQuery(p *pass, t lex.Token) { p.emit(call(t, Collect{}, subquery(p.in.Next()))) }
 
 func text(t lex.Token) piece { return expression(literal(t, lex.String, t.Text)) }
 
@@ -214,33 +224,4 @@ func fromJSONForm(strict bool) form {
 		to, spark := typename.Structure(args.Take(lex.String, "a type in single quotes"))
 		return call(name, FromJSON{to, strict, spark}, document), true
 	}
-}
-
-// lambdaForm rewrites a call in which an argument may be lambda x, y: body, x -> body or (x, y) -> body.
-func lambdaForm(name lex.Token, c *lex.Cursor) (piece, bool) {
-	var args []piece
-	for len(args) == 0 || c.Accept(",") {
-		var params []lex.Token
-		switch first := c.Peek(0); {
-		case !ir.TakesLambda(name.Key(), len(args)):
-		case c.Accept("lambda"):
-			for _, param := range c.UpTo(":").List() {
-				params = append(params, param.Name())
-				param.Finish()
-			}
-			c.Expect(":")
-		case first.Is("(") && c.Peek(1).Is("->"):
-			params = c.Names()
-			c.Next()
-		case c.Peek(1).Is("->"):
-			params = append(params, c.Name())
-			c.Next()
-		}
-		arg := expression(c.UpTo(","))
-		if params != nil {
-			arg = call(params[0], Lambda{params}, arg)
-		}
-		args = append(args, arg)
-	}
-	return callOf(name, name.Key(), args...), true
 }

@@ -64,7 +64,6 @@ func rules() []rule {
 		{"glob", infix, refuse("GLOB", "use LIKE")},
 		{"not glob", infix, refuse("GLOB", "use LIKE")},
 		{"!", anywhere, refuse("the operator !", "write NOT")},
-		{"&&", anywhere, refuse("the operator &&", "write AND")},
 		{"mod", infix, refuse("the operator MOD", "write %")},
 		{"xor", infix, refuse("the operator XOR", "write <> between conditions")},
 		{":=", anywhere, refuse("a named argument", "")},
@@ -80,7 +79,7 @@ func rules() []rule {
 		all = append(all, rule{word, infix, ride("BETWEEN", function, "AND")}, rule{"not " + word, infix, ride("NOT BETWEEN", function, "AND")})
 	}
 	all = append(all, nestedRules()...)
-	for _, op := range []Operator{"||", "|", "&", "<<", ">>", "~", "~*", "!~", "!~*"} {
+	for _, op := range []Operator{"||", "|", "&", "<<", ">>", "~", "~*", "!~", "!~*", "&&", "@>", "<@", "^@"} {
 		all = append(all, rule{string(op), anywhere, ride("|", op, "|")})
 	}
 	for word := range strings.FieldsSeq("+ - * / % = <> != < <= > >= and or not in between when then else as") {

@@ -45,7 +45,7 @@ type Interval struct{ Unit string } // in the plural: "days"
 // Operator is an infix operator that rides on one of the parser's with the
 // precedence that DuckDB gives it:
 //
-//	x | m | y            "||", "|", "&", "<<", ">>", "~", "~*", "!~", "!~*", "escape"
+//	x | m | y            "||", "|", "&", "<<", ">>", "~", "~*", "!~", "!~*", "escape" and so on
 //	x BETWEEN m AND y    "like", "ilike", "regexp_matches", "regexp_full_match"
 //	x <=> m <=> y        "is distinct from", "is not distinct from"
 type Operator string
