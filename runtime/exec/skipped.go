@@ -36,6 +36,9 @@ func PrintSkipped(s table.Skipped) {
 	if s.Empty > 0 {
 		fmt.Fprintf(os.Stderr, "table %s: rows of only delimiters skipped: %d; if they stand for NULLs, set the option keep_empty_rows\n", s.Table, s.Empty)
 	}
+	if s.Nulls > 0 {
+		fmt.Fprintf(os.Stderr, "table %s: rows of only delimiters read as NULLs: %d; set the option keep_empty_rows to 'false' to skip them, or to 'true'\n", s.Table, s.Nulls)
+	}
 }
 
 func (r *Run) writeRejects(s table.Skipped) error {

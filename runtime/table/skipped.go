@@ -31,6 +31,7 @@ type SkippedPiece struct {
 	Lines     int64
 	Bad       int64
 	Empty     int64    // rows of only delimiters, which may have stood for NULLs
+	Nulls     int64    // such rows that were read as NULLs, and may have stood for nothing
 	Rows      []BadRow // all, or only the first if the table has no rejects
 	HeldBytes int
 }
@@ -47,6 +48,7 @@ type BadRow struct {
 type Skipped struct {
 	Table      string
 	Bad, Empty int64
+	Nulls      int64    // rows of only delimiters that were not passed over
 	Rows       []BadRow // the first bad row, or all if there are Rejects
 	Rejects    string   // the file for them
 }
@@ -96,7 +98,7 @@ func (l *SkipLog) Tables() (all []Skipped) {
 			all = append(all, Skipped{Table: key.table, Rejects: l.rejects[key.table]})
 		}
 		sum, p := &all[len(all)-1], l.pieces[key]
-		if sum.Empty += p.Empty; p.First {
+		if sum.Empty, sum.Nulls = sum.Empty+p.Empty, sum.Nulls+p.Nulls; p.First {
 			line = 0
 		} else if key.table != previous.table || key.path != previous.path || key.from != reached {
 			continue
@@ -108,5 +110,5 @@ func (l *SkipLog) Tables() (all []Skipped) {
 		}
 		sum.Bad, line, reached, previous = sum.Bad+p.Bad, line+p.Lines, p.To, key
 	}
-	return slices.DeleteFunc(all, func(s Skipped) bool { return s.Bad+s.Empty == 0 && s.Rejects == "" })
+	return slices.DeleteFunc(all, func(s Skipped) bool { return s.Bad+s.Empty+s.Nulls == 0 && s.Rejects == "" })
 }

@@ -30,7 +30,7 @@ func (f format) Open(ctx context.Context, t *table.Table, files []table.File, ea
 	}
 	if _, given := t.Options["keep_empty_rows"]; !given {
 		required := slices.ContainsFunc(t.Fields, func(f table.Field) bool { return f.NotNull && f.Unsupported == "" })
-		s.options.keepEmptyRows, s.countsEmptyRows = !t.Inferred && !required, t.Inferred
+		s.options.keepEmptyRows, s.countsEmptyRows = !t.Inferred && !required, t.Inferred || !required
 	}
 	err = each(len(files), func(i int) (err error) {
 		if err := ctx.Err(); err != nil {
@@ -73,7 +73,7 @@ type syntax struct {
 	fields  []table.Field
 	layouts []*layout // one for each file
 
-	countsEmptyRows bool // nothing says that they are not rows of NULLs
+	countsEmptyRows bool // nothing says whether they are rows of NULLs
 }
 
 // checkAllFound refuses an inferred field that no file has any longer. One that

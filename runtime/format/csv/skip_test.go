@@ -55,3 +55,22 @@ func TestBadRowsAreSkippedAndLogged(t *testing.T) {
 		require.Len(t, logged, int(log.Tables()[0].Bad))
 	})
 }
+
+func TestDoubtfulEmptyRowsAreCounted(t *testing.T) {
+	files := []table.File{texttest.Write(t, t.TempDir(), "t", "a,b\n1,x\n,\n\n2,y\n,\n")}
+	for _, c := range []struct {
+		table table.Table
+		want  []table.Skipped
+	}{
+		{table.Table{Fields: texttest.Fields("a BIGINT")}, []table.Skipped{{Nulls: 2}}},
+		{table.Table{Fields: texttest.Fields("a BIGINT, b VARCHAR"), Inferred: true}, []table.Skipped{{Empty: 2}}},
+		{table.Table{Fields: texttest.Fields("a BIGINT!")}, nil},
+		{table.Table{Fields: texttest.Fields("a BIGINT"), Options: table.Options{"keep_empty_rows": "true"}}, nil},
+	} {
+		var log table.SkipLog
+		source, err := Format.Open(table.WithSkipLog(t.Context(), &log), &c.table, files, table.InTurn)
+		require.NoError(t, err)
+		require.NoError(t, texttest.Scan(source, nil, func(*column.Batch) {}))
+		require.Equal(t, c.want, log.Tables())
+	}
+}

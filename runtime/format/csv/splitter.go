@@ -81,10 +81,12 @@ func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fau
 
 func (s *splitter) Start(row int) int { return int(s.separators[s.rows[row]] + 1) }
 
-// TakeEmptyRows returns how many doubtful rows have been passed over since it was last called.
-func (s *splitter) TakeEmptyRows() (n int64) {
-	n, s.emptyRows = s.emptyRows, 0
-	return n
+// TakeEmptyRows returns how many doubtful rows there have been since it was last called.
+func (s *splitter) TakeEmptyRows() (skipped, kept int64) {
+	if skipped, s.emptyRows = s.emptyRows, 0; s.options.keepEmptyRows {
+		return 0, skipped
+	}
+	return skipped, 0
 }
 
 // findRegularRows is findRows for the usual case, in which every line is a row.
@@ -122,12 +124,17 @@ func (s *splitter) findRows() (next int, fault *stream.Fault) {
 		}
 		start := s.separators[next] + 1
 		switch record := s.lines[start:s.separators[k]]; {
-		case k-next == s.layout.width && (k-next == 1 || s.options.keepEmptyRows || !s.layout.isEmptyRow(record, false)):
+		case k-next == s.layout.width && (k-next == 1 || !s.layout.isEmptyRow(record, false)):
 			s.rows = append(s.rows, uint32(next))
 		case !s.layout.isEmptyRow(record, true):
 			return next, s.layout.widthFault(int(start), record, k-next, s.options)
-		case k-next == s.layout.width && s.countsEmptyRows:
-			s.emptyRows++
+		case k-next == s.layout.width:
+			if s.options.keepEmptyRows {
+				s.rows = append(s.rows, uint32(next))
+			}
+			if s.countsEmptyRows {
+				s.emptyRows++
+			}
 		}
 		next = k
 	}

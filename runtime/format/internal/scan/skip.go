@@ -97,10 +97,10 @@ func (r *records) beginLog(p piece) (err error) {
 func (r *records) endLog() error {
 	r.countTo(len(r.intact))
 	r.piece.To = r.buffer.Offset() + int64(r.used)
-	if counter, ok := r.splitter.(interface{ TakeEmptyRows() int64 }); ok {
-		r.piece.Empty = counter.TakeEmptyRows()
+	if counter, ok := r.splitter.(interface{ TakeEmptyRows() (skipped, kept int64) }); ok {
+		r.piece.Empty, r.piece.Nulls = counter.TakeEmptyRows()
 	}
-	if r.logged && (r.table.skipsBad || r.piece.Empty > 0) && r.table.log.Add(r.table.Name, r.table.rejects, r.piece) > maxRejected {
+	if r.logged && (r.table.skipsBad || r.piece.Empty+r.piece.Nulls > 0) && r.table.log.Add(r.table.Name, r.table.rejects, r.piece) > maxRejected {
 		return r.tooManyRejects()
 	}
 	return nil
