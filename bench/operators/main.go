@@ -8,9 +8,9 @@ package main
 import (
 	"database/sql"
 	_ "embed"
+	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"strconv"
 	"strings"
 
@@ -20,9 +20,7 @@ import (
 
 var (
 	millions = flag.Float64("rows", 10, "how many `millions` of rows to generate")
-	runs     = flag.Int("runs", 3, "how often to time each query; 0 only checks the answers")
-	only     = flag.String("queries", "", "which queries to run, such as Median,ILike (default: all)")
-	workers  = race.WorkersFlag()
+	contest  = race.ContestFlags(3, "Median,ILike")
 )
 
 const database = "events.duckdb"
@@ -30,19 +28,14 @@ const database = "events.duckdb"
 //go:embed data.sql
 var dataScript string
 
-func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	if *millions < 0.01 || *runs < 0 {
-		log.Fatal("-rows must be at least 0.01, and -runs at least 0")
-	}
-	if err := run(int(*millions * 1e6)); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
-func run(rows int) error {
-	picked, err := race.Pick(queries, *only)
+func run() error {
+	if *millions < 0.01 {
+		return errors.New("-rows must be at least 0.01")
+	}
+	rows := int(*millions * 1e6)
+	picked, err := contest.Pick(queries, "")
 	if err != nil {
 		return err
 	}
@@ -65,17 +58,8 @@ func run(rows int) error {
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	for _, q := range picked {
-		if _, err := job.Check(db, q, *workers); err != nil {
-			return fmt.Errorf("%s: %w", q.Name, err)
-		}
-	}
-	fmt.Printf("\nOperators, %g million rows, cached\nall %d answers match, and are the same to the bit with %v workers\n", *millions, len(picked), workers)
-	if *runs == 0 {
-		return nil
-	}
-	_, err = job.Race(db, picked, *runs)
-	return err
+	fmt.Printf("Operators, %g million rows, cached\n", *millions)
+	return contest.Hold(job, db, picked)
 }
 
 func fill(data race.Folder, db *sql.DB, rows int) error {

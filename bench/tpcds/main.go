@@ -10,8 +10,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log"
-	"strings"
 	"time"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
@@ -20,22 +18,12 @@ import (
 
 var (
 	scale   = flag.Float64("sf", 1, "the scale factor")
-	runs    = flag.Int("runs", 5, "how often to time each query; 0 only checks the answers")
-	only    = flag.String("queries", "", "the numbers of the queries to run, such as 1,6 (default: all)")
-	workers = race.WorkersFlag()
+	contest = race.ContestFlags(5, "1,6")
 )
 
 const database = "tpcds.duckdb"
 
-func main() {
-	log.SetFlags(0)
-	if flag.Parse(); flag.NArg() > 0 {
-		log.Fatalf("unexpected argument %q; see -help", flag.Arg(0))
-	}
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
 func run() error {
 	folder, err := race.NewFolder(fmt.Sprintf("tpcds-%g", *scale))
@@ -65,10 +53,7 @@ func run() error {
 		return err
 	}
 	fmt.Printf("compile and link: %.1f s\n", time.Since(start).Seconds())
-	if err := check(job, db, queries); err != nil || *runs == 0 {
-		return err
-	}
-	return measure(job, db, queries)
+	return contest.Hold(job, db, queries)
 }
 
 // fill makes the tables, and a Parquet file of each.
@@ -96,36 +81,8 @@ func chosenQueries(db *sql.DB) (queries []race.Query, err error) {
 	for _, row := range texts {
 		queries = append(queries, race.Query{Name: "Q" + row[0], Text: row[1]})
 	}
-	if err != nil || *only == "" {
-		return queries, err
+	if err != nil {
+		return nil, err
 	}
-	return race.Pick(queries, "Q"+strings.ReplaceAll(*only, ",", ",Q"))
-}
-
-// check reports every query whose answer is not DuckDB's.
-func check(job race.Job, db *sql.DB, queries []race.Query) (wrong error) {
-	for _, q := range queries {
-		if _, err := job.Check(db, q, *workers); err != nil {
-			wrong = errors.Join(wrong, fmt.Errorf("%s: %w", q.Name, err))
-		}
-	}
-	if wrong == nil {
-		fmt.Printf("all %d answers match, and are the same to the bit with %v workers\n", len(queries), workers)
-	}
-	return wrong
-}
-
-func measure(job race.Job, db *sql.DB, queries []race.Query) error {
-	fmt.Printf("query  %10s %10s %7s\n", "DuckDB ms", "rddc ms", "ratio")
-	var score race.Score
-	for _, q := range queries {
-		results, err := race.Turns(*runs, race.DuckDB(db, q), job.Side(q))
-		if err != nil {
-			return fmt.Errorf("%s: %w", q.Name, err)
-		}
-		theirs, ours := results[0], results[1]
-		fmt.Printf("%-6s %10.1f %10.1f %7.2f\n", q.Name, theirs.Best(), ours.Best(), score.Add(q.Name, theirs, ours))
-	}
-	fmt.Println(score)
-	return nil
+	return contest.Pick(queries, "Q")
 }
