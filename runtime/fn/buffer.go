@@ -13,6 +13,9 @@ type Buffer struct {
 	// Items is a stack for functions of lists, each of which leaves it as it found it.
 	Items []string
 
+	// Document is the JSON functions' copy of the text that they have last found valid.
+	Document []byte
+
 	chunk   []byte
 	builder value.Builder
 }
@@ -36,6 +39,13 @@ func (b *Buffer) Finish(text []byte) string {
 		b.chunk = b.chunk[:len(b.chunk)+len(text)]
 	}
 	return view(text)
+}
+
+// extends reports whether s is the end of the last text, with room after it. A chain of
+// concatenations then copies each part only once.
+func (b *Buffer) extends(s string, room int) bool {
+	start := len(b.chunk) - len(s)
+	return s != "" && start >= 0 && &b.chunk[start] == unsafe.StringData(s) && room <= cap(b.chunk)-len(b.chunk)
 }
 
 // Build is [Buffer.Start] for a nested value or an item.

@@ -29,6 +29,10 @@ func (f tooLong) Error() string { return string(f) + " would make a VARCHAR of m
 // Concat returns head followed by tail.
 func Concat(b *Buffer, head, tail string) string {
 	CheckSize("concatenation", len(head)+len(tail))
+	if b.extends(head, len(tail)) {
+		b.chunk = append(b.chunk, tail...)
+		return view(b.chunk[len(b.chunk)-len(head)-len(tail):])
+	}
 	return b.Finish(append(append(b.Start(len(head)+len(tail)), head...), tail...))
 }
 

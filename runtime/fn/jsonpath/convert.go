@@ -31,7 +31,7 @@ func NewReader(spelling string, trust Trust, rigour Rigour) *Reader {
 
 // Read returns a document as a [value.Item].
 func Read(b *fn.Buffer, document string, r *Reader) string {
-	v, _ := r.whole.first(document)
+	v, _ := r.whole.first(b, document)
 	out := b.Build(32 + len(document))
 	out.Open() // so that a nested value is marked as an item
 	if err := r.decoder.Decode(out, r.whole.text, v, r.t); err != nil {

@@ -30,19 +30,19 @@ func (p *Path) plain(b *fn.Buffer, document string, v jsontoken.Value) (string, 
 
 // Extract returns the JSON at a path.
 func Extract(b *fn.Buffer, document string, p *Path) (string, bool) {
-	v, ok := p.first(document)
+	v, ok := p.first(b, document)
 	return p.compact(b, v), ok
 }
 
 // Text is like [Extract], but takes a string out of its quotes and gives NULL for null.
 func Text(b *fn.Buffer, document string, p *Path) (string, bool) {
-	v, _ := p.first(document)
+	v, _ := p.first(b, document)
 	return p.plain(b, document, v)
 }
 
 // Scalar is like [Extract], but gives NULL for null, an array or an object.
 func Scalar(b *fn.Buffer, document string, p *Path) (string, bool) {
-	v, ok := p.first(document)
+	v, ok := p.first(b, document)
 	return p.compact(b, v), ok && v.Kind != jsontoken.Nested && v.Kind != jsontoken.Null
 }
 
@@ -51,7 +51,7 @@ func Matches(b *fn.Buffer, document string, p *Path) string {
 	out := b.Build(len(document))
 	out.Open()
 	var text []byte
-	for _, v := range p.search(document) {
+	for _, v := range p.search(b, document) {
 		text = jsonvalue.AppendCompact(text[:0], p.text, v)
 		out.Text(view(text))
 	}
@@ -61,7 +61,7 @@ func Matches(b *fn.Buffer, document string, p *Path) string {
 
 // SparkText is like [Text], but gives an array of what a wildcard finds if that is several values.
 func SparkText(b *fn.Buffer, document string, p *Path) (string, bool) {
-	found := p.search(document)
+	found := p.search(b, document)
 	switch {
 	case len(found) == 0:
 		return "", false
@@ -79,13 +79,13 @@ func SparkText(b *fn.Buffer, document string, p *Path) (string, bool) {
 
 // Exists reports whether there is anything at a path.
 func Exists(document string, p *Path) bool {
-	_, ok := p.first(document)
+	_, ok := p.first(nil, document)
 	return ok
 }
 
 // Length returns the length of the array at a path, or 0 for any other value.
 func Length(document string, p *Path) (value.Int128, bool) {
-	v, ok := p.first(document)
+	v, ok := p.first(nil, document)
 	if !ok || p.text[v.Start] != '[' {
 		return value.Int128{}, ok
 	}
@@ -94,7 +94,7 @@ func Length(document string, p *Path) (value.Int128, bool) {
 
 // Keys returns the list of the keys of the object at a path, which is empty for any other value.
 func Keys(b *fn.Buffer, document string, p *Path) (string, bool) {
-	v, ok := p.first(document)
+	v, ok := p.first(b, document)
 	out := b.Build(len(document))
 	if out.Open(); ok && p.text[v.Start] == '{' {
 		for key := range jsontoken.Members(p.text, v.Start) {
@@ -107,7 +107,7 @@ func Keys(b *fn.Buffer, document string, p *Path) (string, bool) {
 
 // Type names the type of what is at a path.
 func Type(document string, p *Path) (string, bool) {
-	v, ok := p.first(document)
+	v, ok := p.first(nil, document)
 	if !ok {
 		return "", false
 	}

@@ -59,3 +59,20 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAValidDocumentIsCheckedJustOnce(t *testing.T) {
+	var b fn.Buffer
+	first, last := jsonpath.Compile("a", jsonpath.Checked), jsonpath.Compile("b", jsonpath.Forgiven)
+	for _, c := range []struct{ document, a, b string }{
+		{`{"a": 1, "b": 2}`, "1", "2"}, {`{"a": 3, "b": 4}`, "3", "4"}, {`{"a": 3, "b": 4]`, "", ""},
+		{`{"a": 3, "b": 4}`, "3", "4"}, {"{\"a\": 5,\n\"b\": 6}", "5", "6"}, {``, "", ""},
+	} {
+		for range 2 {
+			var got string
+			fails(func() { got, _ = jsonpath.Text(&b, c.document, first) })
+			assert.Equal(t, c.a, got, c.document)
+			got, _ = jsonpath.SparkText(&b, c.document, last)
+			assert.Equal(t, c.b, got, c.document)
+		}
+	}
+}

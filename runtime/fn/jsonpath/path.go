@@ -25,8 +25,9 @@ type Path struct {
 	many  bool // it has a wildcard
 	trust Trust
 
-	text  []byte // the document, padded
-	found []jsontoken.Value
+	text, own []byte // the document, padded, and the path's memory for that
+	valid     bool   // it is known to be
+	found     []jsontoken.Value
 }
 
 // A step leads into an object by a key, into an array by an index, or into either.

@@ -6,14 +6,23 @@ import (
 )
 
 // search returns what the path finds in a document. It checks and searches in one pass,
-// and builds no tree.
-func (p *Path) search(document string) []jsontoken.Value {
-	p.text, p.found = jsontoken.Pad(p.text, document), p.found[:0]
+// and builds no tree. With a buffer, several paths into one document check it only once.
+func (p *Path) search(b *fn.Buffer, document string) []jsontoken.Value {
+	p.found, p.valid = p.found[:0], p.trust == Trusted
+	if b != nil && jsontoken.IsPadded(b.Document, document) {
+		p.text, p.valid = b.Document, true
+	} else {
+		p.own = jsontoken.Pad(p.own, document)
+		p.text = p.own
+	}
 	end := p.descend(jsontoken.SkipSpace(p.text, 0), 0)
 	if p.done() {
 		return p.found
 	}
 	if end = jsontoken.SkipEnd(p.text, end); end >= 0 {
+		if b != nil && !p.valid {
+			b.Document, p.own = p.own, b.Document
+		}
 		return p.found
 	}
 	if p.trust != Forgiven {
@@ -22,7 +31,7 @@ func (p *Path) search(document string) []jsontoken.Value {
 	return nil
 }
 
-func (p *Path) done() bool { return p.trust == Trusted && len(p.found) > 0 && !p.many }
+func (p *Path) done() bool { return p.valid && len(p.found) > 0 && !p.many }
 
 // descend passes a value to which so many steps have led, as jsontoken's functions do.
 func (p *Path) descend(at, depth int) int {
@@ -95,11 +104,11 @@ func count(text []byte, at int) (members int) {
 }
 
 // first returns the one value that the path finds, if there is one.
-func (p *Path) first(document string) (jsontoken.Value, bool) {
+func (p *Path) first(b *fn.Buffer, document string) (jsontoken.Value, bool) {
 	if p.many {
 		fn.Fail("a JSON path with a wildcard must be a constant")
 	}
-	if found := p.search(document); len(found) > 0 {
+	if found := p.search(b, document); len(found) > 0 {
 		return found[0], true
 	}
 	return jsontoken.Value{}, false

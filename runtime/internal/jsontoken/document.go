@@ -24,6 +24,11 @@ func Pad(dst []byte, document string) []byte {
 	return text
 }
 
+// IsPadded reports whether text is a document and then padding.
+func IsPadded(text []byte, document string) bool {
+	return len(text) == len(document)+len(padding) && string(text[:len(document)]) == document
+}
+
 // SkipEnd passes from the end of a padded document's value to the end of the document.
 // It hands on a position that is already negative.
 func SkipEnd(text []byte, at int) int {
