@@ -51,7 +51,18 @@ func (g *generator) accumulate(b *emit.Block, x *exchange, group *emit.Expr, r r
 	for _, state := range x.states {
 		g.filter(b, r, state.Filter, func(b *emit.Block, r row) {
 			args := g.exprs(b, r, slices.DeleteFunc([]ir.Expr{state.Arg, state.With}, func(e ir.Expr) bool { return e == nil })...)
-			b.If(emit.Not(emit.Or(anyNull(args...)...)), func(b *emit.Block) { state.add(b, group, args, g.task) })
+			b.If(emit.Not(emit.Or(anyNull(args...)...)), func(b *emit.Block) {
+				if state.Func.Batch == nil || x != g.exchanges[g.stage.Sink] { // a window reads its states at once
+					state.add(b, group, args, g.task)
+					return
+				}
+				batch := g.prologue.Var(state.Column.Name+" batch", emit.TypeOf(state.Func.Batch))
+				b.Do(batch.Method("Add", address(group.Dot(state.field)), args[0].stored()))
+				g.settle.Do(batch.Method("Flush"))
+				if state.seen != "" {
+					b.Set(group.Dot(state.seen), emit.True)
+				}
+			})
 		})
 	}
 }
@@ -121,7 +132,10 @@ func (g *generator) totalSink(b *emit.Block, x *exchange) sink {
 	return sink{
 		write: func(b *emit.Block, r row) { g.accumulate(b, x, total, r) },
 		flush: nothing,
-		close: func(b *emit.Block) { b.Append(g.writer(b, x).Dot("Rows"), total) },
+		close: func(b *emit.Block) {
+			b.Include(g.settle)
+			b.Append(g.writer(b, x).Dot("Rows"), total)
+		},
 	}
 }
 

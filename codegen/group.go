@@ -43,16 +43,22 @@ func (g *generator) groupSink(b *emit.Block, x *exchange) sink {
 	return sink{
 		write: func(b *emit.Block, r row) {
 			r = r.knowing(x.NotNull.Intersect(ir.SetOf(x.Cols...)))
-			at := g.remembering(b, x.Cols, func(b *emit.Block) *emit.Expr { return find(b, r) })
+			at := s.remembering(b, func(b *emit.Block) *emit.Expr { return find(b, r) })
 			g.accumulate(b, x, b.Let("group", address(s.pending.Index(at))), r)
 		},
 		flush: nothing,
-		close: func(b *emit.Block) { b.Do(s.aggregator.Method("Close", s.last)) },
+		close: func(b *emit.Block) {
+			b.Include(g.settle)
+			b.Do(s.aggregator.Method("Close", s.last))
+		},
 	}
 }
 
 func (s *grouper) makeRoom(b *emit.Block) {
-	b.If(s.last.Op("==", execPkg.name("LastPending")), func(b *emit.Block) { b.Set(s.last, s.aggregator.Method("Spill")) })
+	b.If(s.last.Op("==", execPkg.name("LastPending")), func(b *emit.Block) {
+		b.Include(s.settle)
+		b.Set(s.last, s.aggregator.Method("Spill"))
+	})
 }
 
 // advance finds the group of an only key without a branch, which short runs would mispredict.
@@ -132,9 +138,10 @@ func (x *exchange) keysDiffer(group *emit.Expr, keys row, other *emit.Expr) *emi
 
 // remembering finds a row's group only once for each combination of its keys' codes,
 // if the keys follow from the scan's columns and those turn out to have small codes.
-func (g *generator) remembering(b *emit.Block, keys []*ir.Column, find func(*emit.Block) *emit.Expr) *emit.Expr {
-	w := g.window
-	if keys = w.deciding(keys); len(keys) == 0 {
+func (s *grouper) remembering(b *emit.Block, find func(*emit.Block) *emit.Expr) *emit.Expr {
+	w := s.window
+	keys := w.deciding(s.Cols)
+	if len(keys) == 0 {
 		return find(b)
 	}
 	codes, memo := w.block.LetPair("codes", "memo", w.cursor.Method("Memo", mapped(keys, w.position)...))
@@ -142,9 +149,22 @@ func (g *generator) remembering(b *emit.Block, keys []*ir.Column, find func(*emi
 	known := b.Let("known", memo.Index(code))
 	b.If(known.Op("==", emit.Int(0)), func(b *emit.Block) {
 		b.Set(known, find(b))
-		b.If(code.Op("!=", emit.Int(0)), func(b *emit.Block) { b.Set(memo.Index(code), known) })
+		b.If(code.Op("!=", emit.Int(0)), func(b *emit.Block) {
+			if s.bulky() {
+				b.Set(known, s.aggregator.Method("Earliest", known))
+			}
+			b.Set(memo.Index(code), known)
+		})
 	})
 	return known
+}
+
+// bulky is as in exec.Grouping.
+func (x *exchange) bulky() bool {
+	return slices.ContainsFunc(x.states, func(s aggState) bool { return s.Func.Bulky }) &&
+		!slices.ContainsFunc(x.states, func(s aggState) bool {
+			return s.Func.Gathers && !s.Func.Bulky || s.Func.Kind == ir.KeepsFirst || s.Func.Kind == ir.KeepsLast || s.by != ""
+		})
 }
 
 func (x *exchange) methodName(verb string) string { return verb + strconv.Itoa(x.ID) }
@@ -157,6 +177,7 @@ func (q *query) grouping(x *exchange) *emit.Expr {
 	inexact := slices.ContainsFunc(x.states, func(s aggState) bool { return s.Func.Kind == ir.Folds && !s.Func.Exact })
 	gathers := slices.ContainsFunc(x.states, func(s aggState) bool { return s.Func.Gathers })
 	fields = appendIf(fields, gathers, emit.Field("Gathers", emit.True))
+	fields = appendIf(fields, x.bulky(), emit.Field("Bulky", emit.True))
 	return emit.Literal(execPkg.name("Grouping").Index(x.goType()), appendIf(fields, inexact, emit.Field("Inexact", emit.True))...)
 }
 

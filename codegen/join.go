@@ -22,6 +22,12 @@ func isExact(table *ir.JoinTable) bool {
 	return len(keys) == 1 && keys[0].Column.T.Layout() == value.Ints && !keys[0].NullSafe
 }
 
+// isByText reports whether a table is indexed by the hash of one string as it is.
+func isByText(table *ir.JoinTable) bool {
+	keys := indexed(table)
+	return len(keys) == 1 && isString(keys[0].Column.T) && !keys[0].Column.T.HasTwins()
+}
+
 // indexKey returns the int64 under which the index has the keys, and the condition
 // under which they can match at all. Building and probing share it.
 func indexKey(b *emit.Block, table *ir.JoinTable, keys []val) (key, present *emit.Expr) {
@@ -36,6 +42,9 @@ func indexKey(b *emit.Block, table *ir.JoinTable, keys []val) (key, present *emi
 	}
 	if present = emit.Not(emit.Or(nulls...)); isExact(table) {
 		return keys[0].stored(), present
+	}
+	if isByText(table) {
+		return keyPkg.call("OfText", keys[0].code), present
 	}
 	return int64Type.Call(hashOf(keys[:len(indexed(table))])), present
 }
@@ -110,41 +119,6 @@ func (g *generator) probe(b *emit.Block, r row, step *ir.Probe, consume consumer
 	}
 }
 
-func (p *prober) lookUp(b *emit.Block) *emit.Expr {
-	if len(p.Keys) == 0 {
-		return p.table.Method("All", p.task)
-	}
-	key, present := indexKey(b, p.layout, p.keys)
-	first := p.table.Method("First", key)
-	if keys := p.Keys[:len(indexed(p.layout))]; p.window.has(keys...) && !slices.ContainsFunc(keys, func(e ir.Expr) bool { return !ir.Total(e) }) {
-		first = p.lookUpWindow().Index(p.window.i)
-	}
-	if present == emit.True {
-		return first
-	}
-	guarded := b.Var("first", uint32Type)
-	b.If(present, func(b *emit.Block) { b.Set(guarded, first) })
-	return guarded
-}
-
-// lookUpWindow looks up the keys of a whole window before its rows are taken in turn.
-func (p *prober) lookUpWindow() *emit.Expr {
-	w := p.window
-	var keys *emit.Expr
-	if c, ok := p.Keys[0].(*ir.Column); ok && isExact(p.layout) {
-		keys = w.vectors[c].values
-	} else {
-		keys = w.block.Let(p.Table.Name()+" keys", p.scratch("key buffer", int64Type))
-		w.block.Range(w.n, func(b *emit.Block, i *emit.Expr) {
-			defer func(fused *emit.Expr) { w.i = fused }(w.i)
-			w.i = i
-			key, _ := indexKey(b, p.layout, p.exprs(b, w.row(i), p.Keys[:len(indexed(p.layout))]...))
-			b.Set(keys.Index(i), key)
-		})
-	}
-	return w.block.Let(p.Table.Name()+" first", p.table.Method("FirstOfEach", keys, p.scratch("row buffer", uint32Type)).To(w.n))
-}
-
 // each loops over the stored rows that may match, and on while more says so.
 func (p *prober) each(b *emit.Block, more func(found *emit.Expr) *emit.Expr, body func(b *emit.Block, at *emit.Expr, right row)) {
 	b.For("at", p.first,
@@ -188,9 +162,29 @@ func (p *prober) inner(b *emit.Block, consume consumer) {
 			} else if p.layout.Flagged {
 				b.Do(p.table.Method("Flag", at))
 			}
-			consume(b, p.left.with(right))
+			consume(b, p.left.with(right).with(p.number(at)))
 		})
 	})
+}
+
+// number returns the column that stands for some of a match's, if there is one.
+func (p *prober) number(at *emit.Expr) row {
+	n := p.Numbering
+	if n == nil {
+		return nil
+	}
+	keys := p.exchanges[p.Table].sortKeys(p.opened, ir.Ascending(n.Of))
+	numbers := p.opened.Let(p.Table.Name()+" numbers", execPkg.call("Alike", p.table, keys))
+	return row{n.Number: {code: numbers.Index(at), t: n.Number.T}}
+}
+
+// recall adds the columns that a row's number stands for.
+func (g *generator) recall(b *emit.Block, r row, step *ir.Recall) row {
+	match, named := g.exchanges[step.Table].load(b.Let("named", address(g.indexed[step.Table].Index(r[step.Number].code)))), row{}
+	for _, c := range step.Of {
+		named[c] = match[c]
+	}
+	return r.with(named)
 }
 
 func (p *prober) onlyFlags() bool {

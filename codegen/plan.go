@@ -80,6 +80,8 @@ func (p *planner) source(b *emit.Block, s *ir.Stage, after []*emit.Expr) *emit.E
 		return fusedPkg.call("Feed", fusedPkg.name("Arg").Index(rddPkg.name("Dataset").Index(p.elementOf(source))).Call(p.self().Dot("args"), emit.Int(source.Dataset.Index)))
 	case *ir.Meeting:
 		return p.meet(b, p.run, source)
+	case *ir.Series:
+		return execPkg.call("Series", p.count(b, source.Length, emit.Int(0)))
 	case *ir.Newest:
 		return p.newest
 	case *ir.Read:

@@ -97,8 +97,3 @@ func (w *window) row(i *emit.Expr) row {
 	}
 	return r
 }
-
-// scratch returns a slice of one element for each selected row, on the stack.
-func (g *generator) scratch(name string, t *emit.Expr) *emit.Expr {
-	return g.prologue.Var(name, emit.ArrayOf(columnPkg.name("Window"), t)).To(g.window.n)
-}

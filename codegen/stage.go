@@ -16,7 +16,10 @@ type generator struct {
 	stage   *ir.Stage
 	tables  map[*ir.Exchange]*emit.Expr // the join tables that it uses
 	indexed map[*ir.Exchange]*emit.Expr // and their rows
+	opened  *emit.Block                 // runs once, when those are at hand
+	settle  *emit.Block                 // must run before the aggregates' states are read
 	window  *window                     // nil unless the source is a table
+	batch   *batch                      // nil unless it is an exchange's rows
 }
 
 // A sink is the code that writes to an exchange.
@@ -36,6 +39,8 @@ func (q *query) stage(doc string, s *ir.Stage) {
 			g.tables[x] = b.Let(x.Name(), q.exchanges[x].handle.Method("Table", g.task))
 			g.indexed[x] = b.Let(x.Name()+" rows", execPkg.name("Indexed").Index(q.exchanges[x].goType()).Call(g.tables[x]))
 		}
+		g.opened, g.settle = b.Detached(), b.Detached()
+		b.Include(g.opened)
 		out := g.sink(b, s.Sink)
 		g.source(b, g.fuse(s.Steps, out.write), out.flush)
 		out.close(b)
@@ -67,6 +72,8 @@ func (g *generator) fuse(steps []ir.Step, consume consumer) consumer {
 			rest(b, g.unpack(r, step))
 		case *ir.Pack:
 			rest(b, g.pack(b, r, step))
+		case *ir.Recall:
+			rest(b, g.recall(b, r, step))
 		case *ir.Probe:
 			g.probe(b, r, step, rest)
 		default:
@@ -113,6 +120,8 @@ func (g *generator) source(b *emit.Block, consume consumer, flush func(*emit.Blo
 	case *ir.Values:
 		b.Include(g.newBatch)
 		g.values(b, source, consume)
+	case *ir.Series:
+		g.series(b, source, consume, flush)
 	case *ir.Meeting:
 		g.pairs(b, source, consume, flush)
 	case *ir.Newest:
@@ -131,7 +140,24 @@ func (g *generator) stored(b *emit.Block, from *exchange, consume consumer, flus
 	b.While(input.Method("Next"), func(b *emit.Block) {
 		rows := b.Let("rows", input.Dot("Rows"))
 		b.Include(g.newBatch)
-		b.Range(rows, func(b *emit.Block, i *emit.Expr) { consume(b, from.read(b, b.Let("in", address(rows.Index(i))))) })
+		g.batch = &batch{from: from, rows: rows, block: b.Detached()}
+		b.Include(g.batch.block)
+		b.Range(rows, func(b *emit.Block, i *emit.Expr) {
+			g.batch.i = i
+			consume(b, from.read(b, b.Let("in", address(rows.Index(i)))))
+		})
+		flush(b)
+	})
+}
+
+func (g *generator) series(b *emit.Block, source *ir.Series, consume consumer, flush func(*emit.Block)) {
+	counter := b.Let("counter", g.task.Method("Counter"))
+	b.While(counter.Method("Next"), func(b *emit.Block) {
+		b.Include(g.newBatch)
+		first := b.Let("first", counter.Dot("Before").Op("+", emit.Int(1)))
+		b.Range(counter.Dot("Len"), func(b *emit.Block, i *emit.Expr) {
+			consume(b, row{source.Position: {code: b.Let("position", first.Op("+", i)), t: ir.BigInt}})
+		})
 		flush(b)
 	})
 }

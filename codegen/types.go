@@ -183,6 +183,10 @@ func compare(op ir.CompareOp, a, b val) *emit.Expr {
 		return emit.Not(compare(op.Negate(), a, b)) // true for NaN
 	case a.t.IsFloat() && b.code.Constant():
 		return a.code.Op(goOperators[op], b.code)
+	case a.t.IsFloat() && op == ir.Gt && !a.code.Constant():
+		return keyPkg.call("Above", a.stored(), b.stored())
+	case a.t.IsFloat() && op == ir.Lt && !a.code.Constant():
+		return compare(ir.Gt, b, a)
 	case op == ir.Eq || op == ir.Ne:
 		return a.canonical().Op(goOperators[op], b.canonical())
 	case a.t.Layout() != value.Wides:

@@ -64,6 +64,14 @@ type AggFunc struct {
 	// Gathers says of a State that it has pointers, and grows with its values.
 	Gathers bool
 
+	// Bulky says of such a State that it soon takes kilobytes, and then grows no more.
+	// The order of its values must not matter.
+	Bulky bool
+
+	// Batch, unless nil, is the zero value of a type through which a stage adds to such
+	// states: with Add(*S, arg), and Flush() before any is read.
+	Batch any
+
 	// OfSet says that repeats change nothing but the cost, so they had better be dropped first.
 	OfSet bool
 

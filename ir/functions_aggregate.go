@@ -57,7 +57,7 @@ var (
 	commonBits = &AggFunc{Name: "bit_and", Kind: Folds, State: fn.CommonBits{}, Exact: true}
 	anyBits    = &AggFunc{Name: "bit_or", Kind: Folds, State: fn.AnyBits{}, Exact: true}
 	oddBits    = &AggFunc{Name: "bit_xor", Kind: Folds, State: fn.OddBits{}, Exact: true}
-	distinct   = &AggFunc{Name: "approx_count_distinct", Kind: Folds, State: sketch.Distinct{}, Exact: true, Gathers: true}
+	distinct   = &AggFunc{Name: "approx_count_distinct", Kind: Folds, State: sketch.Distinct{}, Exact: true, Gathers: true, Bulky: true, Batch: sketch.Batch{}}
 )
 
 // The primitives that keep a value which depends on the order of the rows.

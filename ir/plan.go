@@ -86,6 +86,13 @@ type Join struct {
 
 	// Searches is the optimiser's choice to find the indexed rows by inequalities too.
 	Searches bool
+
+	// Numbers is its choice to let the aggregate above group by a [Numbering] of the indexed side.
+	Numbers bool
+
+	// Invariant says that the join is in a recursion's step, and its indexed side the same
+	// in each round. So no other join may sieve that.
+	Invariant bool
 }
 
 // Open holds what the optimiser knows of a join that it leaves to the runtime.

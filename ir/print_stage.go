@@ -97,6 +97,8 @@ func (p *printer) stage(s *Stage) {
 		}
 	case *Values:
 		p.line(1, "%s", p.operator(source))
+	case *Series:
+		p.line(1, "count %s from 1 to %s", p.column(source.Position), p.expr(source.Length))
 	case *Feed:
 		p.line(1, "read dataset as %s", p.column(source.In))
 	case *Meeting:
@@ -138,11 +140,16 @@ func (p *printer) step(step Step) string {
 		return "unpack " + p.column(s.Record) + " as " + p.columns(s.Scan.Cols)
 	case *Pack:
 		return "pack " + p.column(s.Row)
+	case *Recall:
+		return "recall " + p.columns(s.Of) + " by " + p.column(s.Number)
 	case *Probe:
 		text := joinNames[s.Kind] + " probe " + s.Table.Name() + optional(" by ", list(s.Keys, p.expr)) +
 			optional(" where ", p.condition(s.Residual)) + p.mark(s.Mark, s.Test)
 		if s.Search != nil {
 			text += ", searching by " + list(s.Search.Bounds(), func(c *Compare) string { return p.expr(c) })
+		}
+		if n := s.Numbering; n != nil {
+			text += ", numbering " + p.columns(n.Of) + " as " + p.column(n.Number)
 		}
 		if s.Table.Layout.(*JoinTable).Flagged {
 			text += ", flagging matches"

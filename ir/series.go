@@ -12,3 +12,12 @@ func SeriesLength(start, stop, step Expr, inclusive bool) Expr {
 func SeriesAt(start, step, position Expr) Expr {
 	return site{name: "series_at", args: []Expr{start, step, position}}.call(Func{Impl: fn.SeriesAt, Total: true}, BigInt)
 }
+
+// A Series is the source of the numbers from 1 to Length, in partitions.
+type Series struct {
+	Length   Expr // a BIGINT of constants and parameters, which is never NULL
+	Position *Column
+}
+
+// Columns implements Source.
+func (s *Series) Columns() []*Column { return []*Column{s.Position} }

@@ -40,7 +40,7 @@ type Stage struct {
 	Round  *Exchange // unless nil, the stage runs in each round of this recursion
 }
 
-// A Source is where a stage's rows come from: *TableSource, *Values, *Read, *Meeting, *Newest or *Feed.
+// A Source is where a stage's rows come from: *TableSource, *Values, *Series, *Read, *Meeting, *Newest or *Feed.
 type Source interface{ Columns() []*Column }
 
 // A TableSource is a scan with the filters that it applies a batch at a time, in
@@ -87,7 +87,7 @@ func (m *Meeting) Columns() []*Column {
 	return m.Left.Cols
 }
 
-// A Step is a narrow transformation: *Select, *Compute, *Probe or *Replicate, or for
+// A Step is a narrow transformation: *Select, *Compute, *Probe, *Recall or *Replicate, or for
 // Go values *Unnest, *Unpack or *Pack.
 type Step interface{ step() }
 
@@ -110,6 +110,8 @@ type Probe struct {
 	Keys     []Expr  // compared with the table's keys
 	Residual Expr    // what a match must also satisfy
 	Search   *Search // nil if all rows of a key are tried
+
+	Numbering *Numbering // unless nil, an inner probe also gives its number
 
 	// Mark and Test are those of a Mark join. A nil Test is the equality of the
 	// one key, which gives NULL for no match if either side has a NULL.
@@ -161,7 +163,7 @@ type Sorted struct {
 	Per           int
 }
 
-// JoinTables returns the join tables that the stage probes or sieves by.
+// JoinTables returns the join tables that the stage probes, recalls from or sieves by.
 func (s *Stage) JoinTables() []*Exchange {
 	var tables []*Exchange
 	seen := map[*Exchange]bool{}
@@ -171,8 +173,11 @@ func (s *Stage) JoinTables() []*Exchange {
 		}
 	}
 	for _, step := range s.Steps {
-		if probe, ok := step.(*Probe); ok {
-			add(probe.Table)
+		switch step := step.(type) {
+		case *Probe:
+			add(step.Table)
+		case *Recall:
+			add(step.Table)
 		}
 	}
 	if source, ok := s.Source.(*TableSource); ok {

@@ -42,6 +42,9 @@ func (l *lowerer) join(p *ir.Join, d demand) []pipeline {
 	}
 	d = d.and(probe.Residual, probe.Test)
 	streamedDemand, storedDemand := d.throughKeys(p, keys)
+	if l.numbers[probe] = p.Numbers; p.Invariant {
+		storedDemand.sieves = nil
+	}
 	l.fill(table, storedPlan, storedDemand.within(table.Buckets).ifDroppable(p, stored))
 
 	streamedDemand = streamedDemand.and(probe.Keys...).ifDroppable(p, streamed)

@@ -20,7 +20,7 @@ func Query(q *ir.Query) *ir.Program {
 func newLowerer(q *ir.Query) *lowerer {
 	return &lowerer{
 		program: &ir.Program{Query: q}, nulls: ir.Nullability{}, shared: map[*ir.Shared]*ir.Exchange{},
-		recursions: map[*ir.Column]*ir.Exchange{}, distributions: map[ir.Plan]distribution{},
+		recursions: map[*ir.Column]*ir.Exchange{}, distributions: map[ir.Plan]distribution{}, numbers: map[*ir.Probe]bool{},
 	}
 }
 
@@ -30,6 +30,7 @@ type lowerer struct {
 	shared        map[*ir.Shared]*ir.Exchange
 	recursions    map[*ir.Column]*ir.Exchange // by first seed
 	distributions map[ir.Plan]distribution
+	numbers       map[*ir.Probe]bool      // those of joins with Numbers
 	feeds         map[*ir.Table]*ir.Chain // the tables that are datasets
 }
 
@@ -65,7 +66,7 @@ func (l *lowerer) lower(p ir.Plan, d demand) []pipeline {
 	case *ir.Project:
 		return l.project(p.Input, p.Defs, d)
 	case *ir.Repeat:
-		return then(l.lower(p.Input, d.and(p.Times)), &ir.Replicate{Times: p.Times, Position: p.Position})
+		return l.repeat(p, d)
 	case *ir.Union:
 		var pipelines []pipeline
 		for i, input := range p.Inputs {
@@ -75,7 +76,7 @@ func (l *lowerer) lower(p ir.Plan, d demand) []pipeline {
 	case *ir.Join:
 		return l.join(p, d)
 	case *ir.Aggregate:
-		return read(l.aggregate(p, d))
+		return l.aggregate(p, d)
 	case *ir.Order:
 		return read(l.order(p, d))
 	case *ir.Window:
@@ -163,13 +164,20 @@ func (l *lowerer) share(shared *ir.Shared) *ir.Exchange {
 	return l.shared[shared]
 }
 
-func (l *lowerer) aggregate(p *ir.Aggregate, d demand) *ir.Exchange {
+func (l *lowerer) aggregate(p *ir.Aggregate, d demand) []pipeline {
 	below := demand{columns: ir.Uses(ir.Exprs(p)...), sieves: d.sievesOn(ir.SetOf(p.Keys...))}
-	x := &ir.Exchange{Layout: &ir.Groups{Keys: p.Keys, Aggs: p.Aggs}, Cols: p.Keys}
+	x := &ir.Exchange{Cols: p.Keys}
 	if l.distribution(p).values != nil {
 		x.Buckets = l.bucketsFor(p.Input, d)
 	}
-	return l.complete(x, p, l.lower(p.Input, below.within(x.Buckets)))
+	writers, reader := l.lower(p.Input, below.within(x.Buckets)), read(x)
+	if len(writers) == 1 {
+		x.Cols, reader[0].Steps = l.numberKeys(writers[0], p.Keys)
+	}
+	x.Layout = &ir.Groups{Keys: x.Cols, Aggs: p.Aggs}
+	l.complete(x, p, writers)
+	x.NotNull = x.NotNull.Union(ir.SetOf(x.Cols...).Minus(ir.SetOf(p.Keys...)))
+	return reader
 }
 
 func (l *lowerer) order(p *ir.Order, d demand) *ir.Exchange {

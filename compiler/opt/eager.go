@@ -50,6 +50,11 @@ func pushBelow(p *ir.Aggregate, join *ir.Join, input ir.Plan, columns *ir.Column
 	if rows := e.rows(input); rows < negligibleRows || e.rows(below) > rows*eagerShare || e.rows(join) < rows/2 {
 		return nil
 	}
+	// Groups that are only finer cost more than the lookups in a small table that they spare.
+	if finer := len(below.Keys) > len(p.Keys) && ir.SetOf(p.Keys...).Within(ir.Gives(input)); finer &&
+		e.rows(join.Left)+e.rows(join.Right)-e.rows(input) < negligibleRows && e.rows(join) < 2*e.rows(input) {
+		return nil
+	}
 	partial, final := inTwoSteps(p.Aggs, columns)
 	early := &ir.Aggregate{Input: input, Keys: below.Keys, Aggs: partial}
 	rejoined := *ir.MapInputs(join, func(p ir.Plan) ir.Plan {
@@ -71,7 +76,7 @@ func pushBelow(p *ir.Aggregate, join *ir.Join, input ir.Plan, columns *ir.Column
 func tellsTwinsApart(keys []*ir.Column, condition ir.Expr) (tells bool) {
 	hasTwins := func(e ir.Expr) bool {
 		c, ok := e.(*ir.Column)
-		return ok && slices.Contains(keys, c) && (c.T.IsFloat() || c.T == ir.Interval || c.T.HasTwins())
+		return ok && slices.Contains(keys, c) && ir.HasTwins(c)
 	}
 	ir.Walk(condition, func(e ir.Expr) {
 		if _, compares := e.(*ir.Compare); !compares && slices.ContainsFunc(ir.Operands(e), hasTwins) {

@@ -35,9 +35,11 @@ var rules = []rule{
 	{"order joins", orderJoins},
 	{"join late", eachPlan(joinLate)},
 	{"aggregate early", eachPlan(aggregateEarly)},
+	{"share repeats", shareRepeats},
 	{"leave joins open", eachPlan(leaveJoinsOpen)},
-	{"hoist invariants", eachPlan(hoistInvariants)}, // these two need the sides of joins fixed
+	{"hoist invariants", eachPlan(hoistInvariants)}, // these three need the sides of joins fixed
 	{"search ranges", eachPlan(searchRanges)},
+	{"number names", eachPlan(numberNames)},
 }
 
 // Optimise rewrites q in place. If trace is not nil it is called after each rule.

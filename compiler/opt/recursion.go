@@ -40,6 +40,11 @@ func hoist(p ir.Plan, seed *ir.Column, columns *ir.Columns) ir.Plan {
 		if join.Kind == ir.Inner && !varies(join.Left) {
 			join.Left, join.Right = join.Right, join.Left
 		}
+		// An index is built once anyway, unless each round flags its rows anew.
+		if join.Invariant = original.Invariant; join.Kind != ir.Full && !varies(join.Right) {
+			join.Left, join.Invariant = hoist(join.Left, seed, columns), true
+			return join
+		}
 		p = join
 	}
 	return ir.MapInputs(p, func(input ir.Plan) ir.Plan { return hoist(input, seed, columns) })

@@ -23,11 +23,13 @@ type Aggregator struct {
 	// HasNull says that the stage has added to pending row 0.
 	HasNull bool
 
-	task    *Task        // while a stage is writing
-	space   *spill.Space // nil if the table is an array, whose size is known to fit
-	memory  *mem.Arena   // for the output
-	pending array
-	table   groupTable
+	task     *Task        // while a stage is writing
+	space    *spill.Space // nil if the table is an array, whose size is known to fit
+	memory   *mem.Arena   // for the output
+	pending  array
+	table    groupTable
+	earliest map[int64]uint32 // pending rows, by their keys or hashes
+	twin     array            // one row, for comparing keys
 
 	way            way
 	out            *partials
@@ -85,6 +87,7 @@ func (a *Aggregator) Spill() (last uint32) {
 	if cursor, ok := a.task.input.(*column.Cursor); ok {
 		cursor.Forget()
 	}
+	clear(a.earliest)
 	a.take(a.pending.cut(1, LastPending))
 	a.pending.put(1, a.pending.cut(LastPending, pendingRows))
 	a.pending.cut(2, pendingRows).clear()
@@ -97,7 +100,30 @@ func (a *Aggregator) Close(last uint32) {
 		a.out.nulls = append(a.out.nulls, clone(a.pending.cut(0, 1)))
 	}
 	a.pending.cut(0, int(last)+1).clear()
+	clear(a.earliest)
 	a.task, a.HasNull = nil, false
+}
+
+// Earliest returns the first pending row with the keys of a given one. A stage that adds to
+// that instead leaves the later one empty, and so does not fill a group anew for each batch.
+func (a *Aggregator) Earliest(at uint32) uint32 {
+	if a.earliest == nil {
+		a.earliest, a.twin = map[int64]uint32{}, a.pending.make(1)
+	}
+	if at == 0 {
+		return 0
+	}
+	row, keys := a.pending.cut(int(at), int(at)+1), a.table.keys[:1]
+	a.table.key(row, keys)
+	first, known := a.earliest[keys[0]]
+	if !known {
+		a.earliest[keys[0]] = at
+		return at
+	}
+	if a.twin.put(0, a.pending.cut(int(first), int(first)+1)); a.table.merge(a.twin, row, firstToFirst) != nil {
+		return at
+	}
+	return first
 }
 
 func (a *Aggregator) take(rows array) {

@@ -27,7 +27,7 @@ type array interface {
 	// move copies rows one by one, in order.
 	move(moves []hash.Move, rows array)
 
-	// load returns the rows in memory. See [kept].
+	// load returns the rows in memory. See [kept] and [packed].
 	load() array
 	// read returns some rows of a block, in this array if they need one and it has room.
 	read(b *spill.Block, start, end int) array
@@ -62,6 +62,8 @@ func (a *flat) put(at int, rows array) {
 	to := a.rows.Cut(at, at+rows.len())
 	if k, ok := rows.(kept); ok && k.block.Filed() {
 		k.block.Rows(k.start, k.end, to)
+	} else if p, ok := rows.(packed); ok {
+		p.unpack(to)
 	} else {
 		to.Shape.Copy(to.At, rows.load().memory().At, to.Len)
 	}

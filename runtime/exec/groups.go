@@ -26,6 +26,10 @@ type Grouping[R any] struct {
 	// Gathers says that groups grow with their rows. Merging them early then saves little,
 	// and costs much if they are too many for the cache.
 	Gathers bool
+
+	// Bulky says that even a partial group takes much memory, and that the order of the
+	// rows does not matter. Tasks then are longer, and make few. See [Aggregator.Earliest].
+	Bulky bool
 }
 
 // Groups is the exchange of an aggregate with keys. A stage's loop only makes partial
@@ -66,6 +70,11 @@ func newGroups(g Grouping[AnyRow], empty array, stages []Stage) *Groups {
 	x := &Groups{empty: empty, lead: keyFuncOf(g.Lead), key: keyFuncOf(g.Hash), inexact: g.Inexact, gathers: g.Gathers}
 	x.merge = func(groups, partials array, moves []hash.Move) []hash.Move {
 		return g.Merge(rowsOf[AnyRow](groups), rowsOf[AnyRow](partials), moves)
+	}
+	for _, stage := range stages {
+		if g.Bulky && stage.lengthen != nil {
+			stage.lengthen()
+		}
 	}
 	x.init(stages)
 	return x
@@ -143,7 +152,7 @@ func (g *Groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end in
 		t.Scope(func() {
 			if out, sampled := get(t, input, partition).(*partials); sampled {
 				for _, rows := range out.all() {
-					a.take(rows.load())
+					a.take(a.table.unpacked.load(rows))
 				}
 				a.out.nulls = append(a.out.nulls, out.nulls...)
 			}

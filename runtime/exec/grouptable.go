@@ -13,6 +13,7 @@ type groupTable struct {
 	numbers hash.Numbering
 	rows    array // by number
 
+	unpacked     spare
 	keys         [column.Window]int64
 	fresh, known [column.Window]hash.Move
 }
@@ -26,25 +27,16 @@ type keyRange struct {
 // reset empties the table. It expects as many keys outside the range as it last had.
 func (t *groupTable) reset(r keyRange) { t.numbers.Reset(r.base, r.span, t.numbers.Hashed()) }
 
-func (t *groupTable) add(chunks ...array) {
-	for _, partials := range chunks {
-		eachWindow(partials, func(_ int, window array) {
-			keys := t.keys[:window.len()]
-			t.key(window, keys)
-			t.addAs(keys, window)
-		})
-	}
-}
+func (t *groupTable) add(chunks ...array) { t.addPart(chunks, 0, 1) }
 
-// addPart is add for only the keys that fall to one of several parts of a bucket.
-func (t *groupTable) addPart(partials array, part, parts int) {
-	if parts == 1 {
-		t.add(partials)
-		return
-	}
-	eachWindow(partials, func(_ int, window array) {
+// addPart adds only the keys that fall to one of several parts of a bucket.
+func (t *groupTable) addPart(chunks []array, part, parts int) {
+	t.unpacked.eachWindow(chunks, func(window array) {
 		keys, moves := t.keys[:window.len()], t.fresh[:0]
-		t.key(window, keys)
+		if t.key(window, keys); parts == 1 {
+			t.addAs(keys, window)
+			return
+		}
 		for i, k := range keys {
 			if int(spread(k)>>32)&(parts-1) == part {
 				keys[len(moves)], moves = k, append(moves, hash.Move{To: uint32(len(moves)), From: uint32(i)})

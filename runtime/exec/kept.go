@@ -24,7 +24,7 @@ type kept struct {
 
 // keep takes over an array. Reading is cheapest in the sections that start at the given rows.
 func keep(space *spill.Space, rows array, starts []uint32) array {
-	if _, already := rows.(kept); already {
+	if _, inMemory := rows.(*flat); !inMemory {
 		return rows
 	}
 	return kept{rows.make(0), space.Keep(rows.memory(), rows.room(), starts), 0, rows.len()}
@@ -62,9 +62,9 @@ type hall struct {
 // A query may have this many structures that each are too small to count.
 const smallHalls = 16
 
-// hallFor returns where to keep a copy of the rows, with so many more bytes for each.
-func hallFor(t *dag.Task, like array, chunks []array, overhead int) (h hall) {
-	space, bytes := spaceOf(t), needs(chunks, overhead)
+// hallFor returns where to keep a structure of so many bytes, with rows like these.
+func hallFor(t *dag.Task, like array, bytes int) (h hall) {
+	space := spaceOf(t)
 	if h.lease = space.Lease(bytes); h.lease == nil && !space.Fits(bytes*smallHalls) && spill.Takes(like.memory().Shape) {
 		h.memory, h.swap = mem.ArenaOver(space.Make), space
 	}
@@ -81,7 +81,9 @@ func needs(chunks []array, overhead int) (bytes int) {
 
 // put copies rows into an array of the hall, and returns them there.
 func (h hall) put(to array, at int, rows array) array {
-	rows, to = rows.load(), to.cut(at, at+rows.len())
+	if to = to.cut(at, at+rows.len()); h.swap != nil {
+		rows = rows.load()
+	}
 	to.put(0, rows)
 	h.adopt(to, rows)
 	return to

@@ -27,12 +27,13 @@ func (g *Groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 		}
 	}
 	outputs := p.Run(input)
-	rows := countRows(allPartials(outputs))
+	all := allPartials(outputs)
+	rows := countRows(all)
 	if g.partials.Store(int64(rows)); rows > mergeRows && inOrder(outputs) {
 		p.Note("no shuffle, since the keys of %d groups ascend", rows)
 		return g.merging(input, len(outputs)+1, g.mergeEdges)
 	}
-	tasks := max(min(1<<bits.Len(uint(rows/mergeRows)), buckets), spill.In(p.Context()).Parts(needs(allPartials(outputs), bytesPerKey)))
+	tasks := max(min(1<<bits.Len(uint(rows/mergeRows)), buckets), spill.In(p.Context()).Parts(needs(all, bytesPerKey)))
 	width, parts := max(1, buckets/tasks), max(1, tasks/buckets) // buckets for each task, and tasks for each bucket
 	if tasks > 1 {
 		p.Note("%d partial groups go to %d tasks", rows, tasks)
@@ -43,14 +44,15 @@ func (g *Groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 	}
 	return g.merging(input, tasks, func(t *dag.Task, input *dag.RDD, task int) any {
 		table := g.newTable(t, keyRange{})
+		var own []array
 		for _, output := range t.Outputs(input) {
 			out := output.(*partials)
-			table.add(out.loose...)
+			own = append(own, out.loose...) // only if this is the one task
 			for _, pile := range out.piles {
-				table.addPart(pile.in(task/parts*width, (task/parts+1)*width), task%parts, parts)
+				own = append(own, pile.in(task/parts*width, (task/parts+1)*width))
 			}
 		}
-		if task > 0 {
+		if table.addPart(own, task%parts, parts); task > 0 {
 			return table.partition()
 		}
 		_, groups := table.drain()

@@ -37,11 +37,12 @@ type matcher struct {
 	table   *JoinTable
 	chunks  []array // still to look up
 
-	rows    [2]array // the table's, and the window
-	heads   []uint32 // for each row of the window, the next row of the table to try
-	row     int
-	matched bool // the row has had a match
-	pairs   []Pair
+	unpacked spare
+	rows     [2]array // the table's, and the window
+	heads    []uint32 // for each row of the window, the next row of the table to try
+	row      int
+	matched  bool // the row has had a match
+	pairs    []Pair
 
 	keyBuffer  [column.Window]int64
 	headBuffer [column.Window]uint32
@@ -65,15 +66,23 @@ func (m *matcher) next() bool {
 }
 
 func (m *matcher) lookUp() {
-	window := m.chunks[0].load()
+	window := m.chunks[0]
+	if !isPacked(window) {
+		window = window.load()
+	}
 	if n := window.len(); n > column.Window {
 		window, m.chunks[0] = window.cut(0, column.Window), window.cut(column.Window, n)
 	} else {
 		m.chunks = m.chunks[1:]
 	}
+	window = m.unpacked.load(window)
 	keys := m.keyBuffer[:window.len()]
 	nulls := m.sides[1-m.indexed].keys(window, keys)
-	m.heads, m.row = m.table.FirstOfEach(keys, m.headBuffer[:]), 0
+	if m.row = 0; m.kind >= Semi {
+		m.heads = m.table.HeadOfEach(keys, m.headBuffer[:])
+	} else {
+		m.heads = m.table.FirstOfEach(keys, m.headBuffer[:])
+	}
 	for _, row := range nulls {
 		m.heads[row] = 0
 	}

@@ -3,21 +3,25 @@ package exec
 import (
 	"math/bits"
 
+	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
 )
 
-// A rowSet is a growing set of rows, of which it holds the keys.
+// A rowSet is a growing set of rows, of which it holds the keys. Rows that differ only in
+// the lowest six bits of their last number are one member, with a bit for each. So a set of
+// dense ids is a bitmap, and stays in the cache.
 type rowSet struct {
 	keys    keyReaders
 	members []ranksort.Column
-	n       int
+	present []uint64 // for each member
 	slots   []uint64 // open addressing: the top half of a hash, and a member from 1
 
 	columns []ranksort.Column
 	hashes  []int64
+	bits    [column.Window]uint64 // of each row within its member
 	moves   []hash.Move
 	touched uint64
 }
@@ -28,12 +32,14 @@ func (s *rowSet) addNew(rows array) array {
 	eachWindow(rows, func(start int, window array) {
 		s.makeRoom(window.len())
 		s.columns, s.hashes = s.keys.read(window, s.columns), resize(s.hashes, window.len())
+		s.takeBits(window.len())
 		hashKeys(s.columns, s.hashes)
 		for _, h := range s.hashes { // so that the cache misses overlap
 			s.touched |= s.slots[s.home(uint64(h))]
 		}
 		for row, h := range s.hashes {
-			if s.insert(row, uint64(h)) {
+			if member := s.member(row, uint64(h)); s.present[member]&s.bits[row] == 0 {
+				s.present[member] |= s.bits[row]
 				s.moves = append(s.moves, hash.Move{To: uint32(len(s.moves)), From: uint32(start + row)})
 			}
 		}
@@ -46,16 +52,32 @@ func (s *rowSet) addNew(rows array) array {
 	return added
 }
 
+// takeBits moves the lowest bits of the last number from the columns to s.bits.
+func (s *rowSet) takeBits(rows int) {
+	for at := len(s.columns) - 1; at > 0; at -= columnsPerKey {
+		if c := &s.columns[at]; len(c.Texts) == 0 {
+			for row, word := range c.Words {
+				s.bits[row], c.Words[row] = 1<<(word&63), word>>6
+			}
+			return
+		}
+	}
+	for row := range rows {
+		s.bits[row] = 1
+	}
+}
+
 func (s *rowSet) home(hash uint64) uint64 { return hash >> bits.LeadingZeros64(uint64(len(s.slots)-1)) }
 
 func (s *rowSet) next(at uint64) uint64 { return (at + 1) & uint64(len(s.slots)-1) }
 
-func (s *rowSet) insert(row int, hash uint64) (added bool) {
-	at := s.home(hash)
+// member finds or adds that of a row.
+func (s *rowSet) member(row int, hash uint64) int {
+	at, n := s.home(hash), len(s.present)
 	for ; s.slots[at] != 0; at = s.next(at) {
 		if slot := s.slots[at]; slot>>32 == hash>>32 {
 			if order, _ := ranksort.Compare(s.columns, row, s.members, int(uint32(slot))-1, 0); order == 0 {
-				return false
+				return int(uint32(slot)) - 1
 			}
 		}
 	}
@@ -64,26 +86,26 @@ func (s *rowSet) insert(row int, hash uint64) (added bool) {
 		case len(c.Texts) > 0:
 			member.Texts = append(mem.Grow(member.Texts, 1), c.Texts[row])
 		case len(member.Words) > 0 || c.Word(row) != 0: // until then it stays empty
-			member.Words = append(mem.Grow(member.Words, s.n+1-len(member.Words))[:s.n], c.Word(row))
+			member.Words = append(mem.Grow(member.Words, n+1-len(member.Words))[:n], c.Word(row))
 		}
 	}
-	s.n++
-	s.slots[at] = hash>>32<<32 | uint64(s.n)
-	return true
+	s.present, s.slots[at] = append(mem.Grow(s.present, 1), 0), hash>>32<<32|uint64(n+1)
+	return n
 }
 
 func (s *rowSet) makeRoom(more int) {
 	if s.members == nil {
 		s.members = make([]ranksort.Column, columnsPerKey*len(s.keys))
 	}
-	if 3*(s.n+more) <= 2*len(s.slots) {
+	n := len(s.present) + more
+	if 3*n <= 2*len(s.slots) {
 		return
 	}
-	if s.n+more > ranksort.MaxRows {
+	if n > ranksort.MaxRows {
 		fn.Fail("a recursive UNION can have at most 2,147,483,647 rows")
 	}
 	old := s.slots
-	s.slots = mem.Make[uint64](2 << bits.Len(uint(s.n+more)))
+	s.slots = mem.Make[uint64](2 << bits.Len(uint(n)))
 	for _, slot := range old {
 		if slot != 0 {
 			at := s.home(slot)

@@ -10,8 +10,17 @@ import (
 
 // Scan is the source that reads some fields of a table.
 func (r *Run) Scan(t *table.Table, fields ...int) Source {
-	return Source{rdd: r.scan(t, fields, func(partitions int) []portion { return evenly(partitions, partitions) })}
+	long := false
+	return Source{lengthen: func() { long = true }, rdd: r.scan(t, fields, func(partitions int) []portion {
+		if long {
+			return evenly(partitions, max(partitions/longPortion, min(partitions, fewestLongPortions)))
+		}
+		return evenly(partitions, partitions)
+	})}
 }
+
+// A long portion has up to so many partitions, as long as that leaves enough for tasks.
+const longPortion, fewestLongPortions = 16, 16
 
 // A portion is what one task reads of a table: a run of partitions, and perhaps of those
 // only some keys.

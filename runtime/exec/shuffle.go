@@ -3,6 +3,7 @@ package exec
 import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
@@ -51,8 +52,8 @@ func newPile(space *spill.Space, keysOf keyFunc, rows array) *pile {
 }
 
 func newPileBy(space *spill.Space, place placer, chunks []array) *pile {
-	p := &pile{rows: chunks[0].make(countRows(chunks))}
-	targets := make([]uint8, 0, p.rows.len())
+	p, rows := new(pile), countRows(chunks)
+	targets := make([]uint8, 0, rows)
 	for _, chunk := range chunks {
 		eachWindow(chunk, func(_ int, window array) {
 			placed := len(targets)
@@ -66,6 +67,20 @@ func newPileBy(space *spill.Space, place placer, chunks []array) *pile {
 	for b := range buckets {
 		p.starts[b+1] += p.starts[b]
 	}
+	if tight := packingFor(chunks); tight != nil {
+		words, scratch := mem.Make[uint64](rows*tight.width), make([]uint64, column.Window)
+		p.scatter(chunks, targets, func(moves []hash.Move, window array) { tight.pack(words, moves, window, scratch) })
+		p.rows = tight.keep(space, chunks[0], words, p.starts[:])
+	} else {
+		p.rows = chunks[0].make(rows)
+		p.scatter(chunks, targets, p.rows.move)
+		p.rows = keep(space, p.rows, p.starts[:])
+	}
+	return p
+}
+
+// scatter has each window of the chunks moved to its places in the pile.
+func (p *pile) scatter(chunks []array, targets []uint8, move func([]hash.Move, array)) {
 	next, moves := p.starts, make([]hash.Move, min(len(targets), column.Window))
 	for _, chunk := range chunks {
 		eachWindow(chunk, func(_ int, window array) {
@@ -74,12 +89,10 @@ func newPileBy(space *spill.Space, place placer, chunks []array) *pile {
 				moves[i] = hash.Move{To: next[bucket], From: uint32(i)}
 				next[bucket]++
 			}
-			p.rows.move(moves[:n], window)
+			move(moves[:n], window)
 			targets = targets[n:]
 		})
 	}
-	p.rows = keep(space, p.rows, p.starts[:])
-	return p
 }
 
 // newPiles returns a copy of any number of rows.

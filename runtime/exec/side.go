@@ -29,14 +29,14 @@ type side struct {
 	input  *dag.RDD
 	empty  array
 	parts  []keyFunc
-	touch  func(rows array, at []uint32) byte // loads the Text of each
+	text   func(*AnyRow) string
 
 	// keys sets the key of each row, and returns the places of those that are NULL.
 	keys func(rows array, keys []int64) (nulls []int)
 }
 
 func newSide(k JoinKeys[AnyRow], empty array, stages []Stage) *side {
-	s := &side{stages: stages, input: written(stages), empty: empty}
+	s := &side{stages: stages, input: written(stages), empty: empty, text: k.Text}
 	s.keys = func(chunk array, keys []int64) (nulls []int) {
 		rows := strideOf(chunk)
 		for i := range chunk.len() {
@@ -46,17 +46,6 @@ func newSide(k JoinKeys[AnyRow], empty array, stages []Stage) *side {
 			}
 		}
 		return nulls
-	}
-	if k.Text != nil {
-		s.touch = func(rows array, at []uint32) (sum byte) {
-			table := strideOf(rows)
-			for _, row := range at {
-				if text := k.Text(table.at(int(row))); text != "" {
-					sum += text[0] + text[len(text)-1]
-				}
-			}
-			return sum
-		}
 	}
 	for _, part := range k.Parts {
 		s.parts = append(s.parts, func(chunk array, keys []int64) {
@@ -83,40 +72,16 @@ type JoinTable struct {
 	HasNull bool // some key is NULL
 
 	rows  array // from 1
+	count uint32
 	side  *side
 	hall  hall
 	flags []atomic.Uint32
 
 	ranking sync.Once
 	ranked  *ranked // if a Search has needed it
-}
 
-// Rows of this many bytes stay in a core's own cache.
-const cachedBytes = 1 << 20
-
-// FirstOfEach also loads the rows that it finds. In loops of their own, the cache misses overlap.
-func (x *JoinTable) FirstOfEach(keys []int64, first []uint32) []uint32 {
-	first = x.Index.FirstOfEach(keys, first)
-	if rows := x.rows.memory().Bytes(); len(rows) > cachedBytes && len(first) > 0 && !x.near(first) {
-		if touchRows(rows, x.rows.rowSize(), first); x.side.touch != nil {
-			x.side.touch(x.rows, first)
-		}
-	}
-	return first
-}
-
-// near guesses whether the rows lie together, where the processor fetches them by itself.
-func (x *JoinTable) near(rows []uint32) bool {
-	first, middle, last := rows[0], rows[len(rows)/2], rows[len(rows)-1]
-	return 0 < first && first <= middle && middle <= last && last-first <= 8*column.Window
-}
-
-//go:noinline
-func touchRows(rows []byte, size int, at []uint32) (sum byte) {
-	for _, row := range at {
-		sum += rows[int(row)*size] + rows[int(row)*size+size-1]
-	}
-	return sum
+	likening sync.Once
+	alike    []int32
 }
 
 // This many rows are worth a worker of their own.
@@ -138,19 +103,19 @@ func eachChunk(fork hash.Fork, chunks []array, f func(start int, chunk array)) {
 
 // indexFor returns an index for one task's own use.
 func (s *side) indexFor(t *dag.Task, chunks []array) *JoinTable {
-	if !spaceOf(t).Fits(needs(chunks, bytesPerKey)) {
-		return s.index(t, chunks)
+	if bytes := needs(chunks, bytesPerKey); !spaceOf(t).Fits(bytes) {
+		return s.indexIn(hallFor(t, s.empty, bytes), chunks, t.Fork)
 	}
 	return s.indexIn(hall{memory: t.Memory()}, chunks, func(_ int, f func(part, parts int)) { f(0, 1) })
 }
 
 func (s *side) index(t *dag.Task, chunks []array) *JoinTable {
-	return s.indexIn(hallFor(t, s.empty, chunks, bytesPerKey), chunks, t.Fork)
+	return s.indexIn(hallFor(t, s.empty, needs(chunks, bytesPerKey)), chunks, t.Fork)
 }
 
 func (s *side) indexIn(in hall, chunks []array, fork hash.Fork) *JoinTable {
 	n := countRows(chunks)
-	x, keys := &JoinTable{side: s, hall: in, rows: s.empty.makeIn(in.memory, n+1)}, mem.MakeIn[int64](in.memory, n)
+	x, keys := &JoinTable{side: s, count: uint32(n), hall: in, rows: s.empty.makeIn(in.memory, n+1)}, mem.MakeIn[int64](in.memory, n)
 	var hasNull atomic.Bool
 	eachChunk(fork, chunks, func(start int, chunk array) {
 		if s.keys(in.put(x.rows, 1+start, chunk), keys[start:]) != nil {
@@ -223,11 +188,26 @@ func (s *side) indexing(input *dag.RDD, finish func(*JoinTable)) *dag.RDD {
 // All returns the first row of a table without keys. A loop over a long one is slow
 // enough that the task should first see whether it is still wanted.
 func (x *JoinTable) All(task *Task) uint32 {
-	n := x.rows.len()
-	if n > column.Window {
+	if x.count > column.Window {
 		task.Poll()
 	}
-	return uint32(min(1, n-1))
+	return min(1, x.count)
+}
+
+// Alike returns for each row of a table the first with the same values of some keys, so
+// that one number can stand for those. All calls for one table must have the same keys.
+func Alike[R any](x *JoinTable, keys []SortKey[R]) []int32 { return x.liken(readersOf(keys)) }
+
+func (x *JoinTable) liken(keys keyReaders) []int32 {
+	x.likening.Do(func() {
+		x.alike = repeats(x.rows, keys)
+		for row, previous := range x.alike {
+			if x.alike[row] = int32(row); previous >= 0 {
+				x.alike[row] = x.alike[previous]
+			}
+		}
+	})
+	return x.alike
 }
 
 // Flag records that a row has found a partner, and reports whether it is the first.

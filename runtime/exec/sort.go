@@ -170,11 +170,17 @@ func (o *ordering) fitting(p *dag.Planner, partitions []any) func(lot) bool {
 	return func(s lot) bool { return int(s.rows) < 2*lotRows || space.Fits(int(s.rows)*each) }
 }
 
-// lots joins small buckets. There is at least one lot.
+// lots joins small buckets. There is at least one lot. Few rows still make several, whose
+// tasks work side by side and hand on their memory.
 func lots(counts [buckets]int64) []lot {
+	var total int64
+	for _, n := range counts {
+		total += n
+	}
+	size := min(max(total/16, int64(lotRows/8)), int64(lotRows))
 	all := []lot{{}}
 	for b, n := range counts {
-		if last := all[len(all)-1]; n > 0 && last.rows > 0 && last.rows+n > int64(lotRows) {
+		if last := all[len(all)-1]; n > 0 && last.rows > 0 && last.rows+n > size {
 			all = append(all, lot{start: b, before: last.before + last.rows})
 		}
 		last := &all[len(all)-1]

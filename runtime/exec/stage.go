@@ -30,6 +30,9 @@ type Source struct {
 
 	// rows, unless nil, tells by then how many there are at most.
 	rows func() int
+
+	// lengthen, unless nil, asks before then for fewer and larger partitions.
+	lengthen func()
 }
 
 func never() bool { return false }

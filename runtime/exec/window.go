@@ -127,7 +127,7 @@ func (x *windowing) lay(t *dag.Task, s lot, chunks []array) any {
 // huge sorts a lot on all workers, and then hands out slices of it.
 func (x *windowing) huge(name string, s lot, sliceable bool) *dag.RDD {
 	whole := x.reduce("sort "+x.input.Name, x.input, []lot{s}, func(t *dag.Task, _ lot, chunks []array) any {
-		in := hallFor(t, x.empty, chunks, 10)
+		in := hallFor(t, x.empty, needs(chunks, 10))
 		rows, ties := x.sortOnAll(t, in, chunks)
 		laid := sheet{new(window.Sheet), rows, 0, rows.len(), in}
 		laid.Lay(in.memory, ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))

@@ -37,7 +37,7 @@ func NewIndex(keys []int64, memory *mem.Arena, fork Fork) *Index {
 		places++
 		x.heads = mem.MakeIn[uint32](memory, places)
 	} else {
-		size := bits.Len(uint(len(keys) + len(keys)/2))
+		size := bits.Len(uint(max(len(keys)+len(keys)/2, min(8*len(keys), sparseBuckets/8))))
 		places, x.shift = 1<<size, uint(64-size)
 		x.buckets = mem.MakeIn[bucket](memory, places)
 	}
@@ -101,6 +101,9 @@ func (b *builder) fill(start, end uint32) (spilled []uint32) {
 func (b *builder) place(k int64) uint32 {
 	if b.buckets != nil {
 		return uint32(key.Mix(0, k) >> (b.shift & 63))
+	}
+	if b.Keys.complete {
+		return uint32(k-b.Keys.Min) + 1
 	}
 	return b.rank(k)
 }

@@ -64,8 +64,14 @@ func (x *Index) FirstOfEach(keys []int64, rows []uint32) []uint32 {
 		}
 		return rows
 	}
-	for i, k := range keys {
-		rows[i] = x.rank(k)
+	if lo, span := x.Keys.Min, x.Keys.span(); x.Keys.complete {
+		for i, k := range keys {
+			rows[i] = uint32((k - lo + 1) & -key.Bool(uint64(k-lo) <= span))
+		}
+	} else {
+		for i, k := range keys {
+			rows[i] = x.rank(k)
+		}
 	}
 	if x.heads != nil {
 		for i, rank := range rows {
@@ -81,4 +87,22 @@ func (x *Index) Next(row uint32) uint32 {
 		return x.next[row]
 	}
 	return 0
+}
+
+// Repeats reports whether any key has several rows.
+func (x *Index) Repeats() bool { return x.next != nil }
+
+// NextOfEach returns Next of those rows that have one, in next, which may be the rows
+// themselves. Some key must repeat.
+func (x *Index) NextOfEach(rows, next []uint32) []uint32 {
+	next = next[:len(rows)]
+	for i, row := range rows {
+		next[i] = x.next[row]
+	}
+	n := 0
+	for _, row := range next {
+		next[n] = row
+		n += int(key.Bool(row != 0))
+	}
+	return next[:n]
 }

@@ -33,6 +33,9 @@ func Float(f float64) int64 {
 	return n
 }
 
+// Above reports whether Float(a) > Float(b).
+func Above(a, b float64) bool { return !(a <= b) && !math.IsNaN(b) }
+
 // Mix adds one value to a hash, which starts from zero. Only the high bits of the
 // result are well mixed. They spread consecutive integers evenly, with none of the
 // collisions that a random function would have.
@@ -46,6 +49,9 @@ func OrNull(v int64, null bool) int64 { return v ^ Bool(null)<<62 }
 
 // HashString returns what Mix takes for a string.
 func HashString(s string) int64 { return int64(xxh3.HashString(s)) }
+
+// OfText returns the key under which a join table has a string that is its only key.
+func OfText(s string) int64 { return int64(Mix(0, HashString(s))) }
 
 // HashWide returns what Mix takes for a number of two words.
 func HashWide(v value.Int128) int64 { return int64(Mix(0, v.Hi) ^ v.Lo) }

@@ -44,14 +44,17 @@ func HashWide(v value.Int128) int64 { return key.HashWide(v) }
 
 // Add takes a value of one word, or the hash of a longer one.
 func (s *Distinct) Add(n int64) {
-	h := uint64(n) + 0x9E3779B97F4A7C15 // SplitMix64
-	h = (h ^ h>>30) * 0xBF58476D1CE4E5B9
-	h = (h ^ h>>27) * 0x94D049BB133111EB
-	if h = h ^ h>>31 | 1; s.owns() && s.table.ranks != nil {
-		s.table.raise(h)
+	if hash := hashOf(n); s.owns() && s.table.ranks != nil {
+		s.table.raise(hash)
 	} else {
-		s.insert(h)
+		s.insert(hash)
 	}
+}
+
+// hashOf folds one product, which mixes the low bits, and takes another for the high ones.
+func hashOf(n int64) uint64 {
+	hi, lo := bits.Mul64(uint64(n)^0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9)
+	return (hi^lo)*0x94D049BB133111EB | 1
 }
 
 func (s *Distinct) insert(hash uint64) {
@@ -87,10 +90,20 @@ func (s *Distinct) own() {
 	s.table = t
 }
 
-func (t *table) raise(hash uint64) {
-	rank := &t.ranks[hash>>(64-indexBits)]
-	*rank = max(*rank, uint8(bits.LeadingZeros64(hash<<indexBits)+1))
+func (t *table) register(hash uint64) *uint8 { return &t.ranks[hash>>(64-indexBits)] }
+
+// rankOf returns the place of the first one after the index. A float's exponent tells that
+// sooner than the instruction which all of amd64 has for it.
+func rankOf(hash uint64) uint32 {
+	const bias, fractionBits = 1023, 52
+	rest := float64(int64(hash & (1<<(64-indexBits) - 1)))
+	return bias + 64 - indexBits - uint32(math.Float64bits(rest)>>fractionBits)
 }
+
+// raise widens the register, since Go takes the greater of two bytes by a branch.
+func raise(register *uint8, hash uint64) { *register = uint8(max(uint32(*register), rankOf(hash))) }
+
+func (t *table) raise(hash uint64) { raise(t.register(hash), hash) }
 
 func (t *table) list(hash uint64) {
 	mask := uint64(len(t.listed) - 1)
@@ -106,15 +119,19 @@ func (t *table) list(hash uint64) {
 	case 2*t.count > len(t.listed):
 		old := t.listed
 		t.listed, t.count = make([]uint64, min(8*len(old), 2*maxListed)), 0
+		t.listed[0] = 0 // a fresh page that is first read costs two faults
 		eachHash(old, t.list)
 	}
 }
 
 func (t *table) condense() {
-	t.ranks = new([registers]uint8)
-	t.ranks[0] = 0 // a fresh page that is first read costs two faults
-	eachHash(t.listed, t.raise)
-	t.listed = nil
+	var hashes [2 * maxListed]uint64
+	if copy(hashes[:], t.listed) < len(hashes) {
+		t.listed = make([]uint64, len(hashes))
+	}
+	clear(t.listed)
+	t.ranks, t.listed = (*[registers]uint8)(mem.Bytes(t.listed)), nil
+	eachHash(hashes[:], t.raise)
 }
 
 func eachHash(listed []uint64, visit func(uint64)) {
