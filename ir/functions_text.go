@@ -93,13 +93,19 @@ func concatenate(s site) (Expr, error) {
 	return joinTexts(texts...), nil
 }
 
-// joinTexts makes a balanced tree, in which each byte is copied few times.
+// A chain of concatenations grows its text in place, unless other texts are made in between.
+const maxChainedTexts = 12
+
+// joinTexts makes a balanced tree of short chains, in which each byte is copied few times.
 func joinTexts(texts ...Expr) Expr {
 	if len(texts) == 1 {
 		return texts[0]
 	}
-	half := (len(texts) + 1) / 2
-	s := site{name: "||", args: []Expr{joinTexts(texts[:half]...), joinTexts(texts[half:]...)}}
+	cut := len(texts) - 1
+	if len(texts) > maxChainedTexts {
+		cut = len(texts) / 2
+	}
+	s := site{name: "||", args: []Expr{joinTexts(texts[:cut]...), joinTexts(texts[cut:]...)}}
 	return s.call(Func{Impl: fn.Concat}, Varchar)
 }
 

@@ -19,6 +19,8 @@ var queries = []race.Query{
 	{Name: "Replace", Text: `SELECT max(replace(url, '.example', '.com')), min(trim(line)) FROM events`},
 	{Name: "Concat", Text: `SELECT max(concat_ws('|', email, name, user_id)), min(lpad(id::VARCHAR, 10, '0')) FROM events`},
 	{Name: "Md5", Text: `SELECT max(md5(url)) FROM events`},
+	{Name: "JSON", Text: `SELECT max(doc ->> '$.user.name'), sum((doc ->> '$.id')::BIGINT)
+		FROM (SELECT concat('{"id":', id, ',"url":"', url, '","user":{"mail":"', email, '","name":"', name, '"}}') AS doc FROM events)`},
 
 	{Name: "DateTrunc", Text: `SELECT date_trunc('month', ts) AS m, count(*) FROM events GROUP BY m ORDER BY m`},
 	{Name: "DateParts", Text: `SELECT sum(year(ts) + month(ts) + day(ts) + hour(ts) + dayofweek(ts)) FROM events`},
@@ -56,6 +58,7 @@ var queries = []race.Query{
 	{Name: "Latest", Text: `SELECT count(*), max(url) FROM (SELECT url FROM events QUALIFY row_number() OVER (PARTITION BY user_id ORDER BY ts DESC, id) = 1)`},
 	{Name: "Lag", Text: `SELECT max(gap) FROM (SELECT ts - lag(ts) OVER (PARTITION BY email ORDER BY ts) AS gap FROM events)`},
 	{Name: "RunningSum", Text: `SELECT max(total) FROM (SELECT sum(amount) OVER (ORDER BY ts) AS total FROM events)`},
+	{Name: "Share", Text: `SELECT max(amount / total) FROM (SELECT amount, sum(amount) OVER (PARTITION BY country) AS total FROM events)`},
 	{Name: "MovingMax", Text: `SELECT sum(most) FROM (SELECT max(amount) OVER (PARTITION BY country ORDER BY id ROWS 1000 PRECEDING) AS most FROM events)`},
 }
 

@@ -161,7 +161,10 @@ func scatterWords(to []uint64, moves []hash.Move, words []uint64, width int) {
 //go:noinline
 func scatterRows(to []uint64, moves []hash.Move, rows []uint64, width int) {
 	for i, m := range moves {
-		copy(to[int(m.To)*width:], rows[i*width:][:width])
+		row := rows[i*width:][:width]
+		for w, place := 0, to[int(m.To)*width:][:len(row)]; w < len(row); w++ { // a call of copy would take longer
+			place[w] = row[w]
+		}
 	}
 }
 

@@ -15,30 +15,37 @@ import (
 // dense ids is a bitmap, and stays in the cache.
 type rowSet struct {
 	keys    keyReaders
-	members []ranksort.Column
 	present []uint64 // for each member
-	slots   []uint64 // open addressing: the top half of a hash, and a member from 1
 
-	columns []ranksort.Column
+	// The members, if the only key is a number.
+	numbers      hash.Numbering
+	fresh, known [column.Window]hash.Move
+
+	// And otherwise.
+	members []ranksort.Column
+	slots   []uint64 // open addressing: the top half of a hash, and a member from 1
 	hashes  []int64
-	bits    [column.Window]uint64 // of each row within its member
-	moves   []hash.Move
 	touched uint64
+
+	// Of a window of rows.
+	columns []ranksort.Column
+	found   [column.Window]uint32 // the member of each
+	bits    [column.Window]uint64 // and its bit there
+	moves   []hash.Move
 }
 
 // addNew adds the rows that the set lacks, and returns a copy of those.
 func (s *rowSet) addNew(rows array) array {
 	s.moves = s.moves[:0]
 	eachWindow(rows, func(start int, window array) {
-		s.makeRoom(window.len())
-		s.columns, s.hashes = s.keys.read(window, s.columns), resize(s.hashes, window.len())
-		s.takeBits(window.len())
-		hashKeys(s.columns, s.hashes)
-		for _, h := range s.hashes { // so that the cache misses overlap
-			s.touched |= s.slots[s.home(uint64(h))]
+		s.columns = s.keys.read(window, s.columns)
+		if s.takeBits(window.len()); len(s.keys) == 1 && len(s.columns[1].Texts) == 0 {
+			s.findNumbers()
+		} else {
+			s.findRows(window.len())
 		}
-		for row, h := range s.hashes {
-			if member := s.member(row, uint64(h)); s.present[member]&s.bits[row] == 0 {
+		for row, member := range s.found[:window.len()] {
+			if s.present[member]&s.bits[row] == 0 {
 				s.present[member] |= s.bits[row]
 				s.moves = append(s.moves, hash.Move{To: uint32(len(s.moves)), From: uint32(start + row)})
 			}
@@ -67,17 +74,47 @@ func (s *rowSet) takeBits(rows int) {
 	}
 }
 
+// findNumbers is findRows for one number, which needs no comparing.
+func (s *rowSet) findNumbers() {
+	keys := s.columns[1].Words
+	for row, null := range s.columns[0].Words {
+		keys[row] |= null & 1 << 62 // which no number has in place of its sign
+	}
+	if s.present == nil {
+		s.numbers.Reset(0, 0, 0)
+	}
+	fresh, known := s.numbers.Number(keys, s.fresh[:], s.known[:])
+	for _, moves := range [...][]hash.Move{fresh, known} {
+		for _, m := range moves {
+			s.found[m.From] = m.To
+		}
+	}
+	s.present = mem.Grow(s.present, len(fresh))[:s.numbers.Len()]
+}
+
+// findRows finds or adds the member of each row of the columns.
+func (s *rowSet) findRows(rows int) {
+	s.makeRoom(rows)
+	s.hashes = resize(s.hashes, rows)
+	hashKeys(s.columns, s.hashes)
+	for _, h := range s.hashes { // so that the cache misses overlap
+		s.touched |= s.slots[s.home(uint64(h))]
+	}
+	for row, h := range s.hashes {
+		s.found[row] = s.member(row, uint64(h))
+	}
+}
+
 func (s *rowSet) home(hash uint64) uint64 { return hash >> bits.LeadingZeros64(uint64(len(s.slots)-1)) }
 
 func (s *rowSet) next(at uint64) uint64 { return (at + 1) & uint64(len(s.slots)-1) }
 
-// member finds or adds that of a row.
-func (s *rowSet) member(row int, hash uint64) int {
+func (s *rowSet) member(row int, hash uint64) uint32 {
 	at, n := s.home(hash), len(s.present)
 	for ; s.slots[at] != 0; at = s.next(at) {
 		if slot := s.slots[at]; slot>>32 == hash>>32 {
 			if order, _ := ranksort.Compare(s.columns, row, s.members, int(uint32(slot))-1, 0); order == 0 {
-				return int(uint32(slot)) - 1
+				return uint32(slot) - 1
 			}
 		}
 	}
@@ -90,7 +127,7 @@ func (s *rowSet) member(row int, hash uint64) int {
 		}
 	}
 	s.present, s.slots[at] = append(mem.Grow(s.present, 1), 0), hash>>32<<32|uint64(n+1)
-	return n
+	return uint32(n)
 }
 
 func (s *rowSet) makeRoom(more int) {

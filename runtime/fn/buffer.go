@@ -17,19 +17,38 @@ type Buffer struct {
 	Document []byte
 
 	chunk   []byte
+	large   [][]byte // chunks that are filled again after a Reset
+	filled  int      // how many of them have been since the last
 	builder value.Builder
 }
 
-// A full chunk is left to the collector, and the next is larger, up to this size.
-const maxChunk = 256 << 10
+const (
+	// The chunk after a full one is larger, up to this size.
+	maxChunk = 256 << 10
+	// So many of that size are used again, and all others are left to the collector.
+	keptChunks = 16
+)
 
 // Start returns an empty slice to append a text to, with room for at least so many
 // bytes. Without a call of [Buffer.Finish] it is only scratch space.
 func (b *Buffer) Start(room int) []byte {
 	if room > cap(b.chunk)-len(b.chunk) {
-		b.chunk = make([]byte, 0, max(room, min(2*cap(b.chunk)+256, maxChunk)))
+		b.nextChunk(room)
 	}
 	return b.chunk[len(b.chunk):]
+}
+
+func (b *Buffer) nextChunk(room int) {
+	size := max(room, min(2*cap(b.chunk)+256, maxChunk))
+	if size != maxChunk || b.filled == keptChunks {
+		b.chunk = make([]byte, 0, size)
+		return
+	}
+	if b.filled == len(b.large) {
+		b.large = append(b.large, make([]byte, 0, size))
+	}
+	b.chunk = b.large[b.filled]
+	b.filled++
 }
 
 // Finish returns the text that was appended to the last [Buffer.Start]. It stays
@@ -61,7 +80,11 @@ func (b *Buffer) Built() string {
 }
 
 // Reset lets new texts overwrite all earlier ones.
-func (b *Buffer) Reset() { b.chunk = b.chunk[:0] }
+func (b *Buffer) Reset() {
+	if b.chunk, b.filled = b.chunk[:0], 0; cap(b.chunk) == maxChunk {
+		b.nextChunk(0)
+	}
+}
 
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 

@@ -33,9 +33,14 @@ func NewReader(spelling string, trust Trust, rigour Rigour) *Reader {
 func Read(b *fn.Buffer, document string, r *Reader) string {
 	v, _ := r.whole.first(b, document)
 	out := b.Build(32 + len(document))
-	out.Open() // so that a nested value is marked as an item
+	if r.t.IsNested() {
+		out.Open() // so that it is marked as an item
+	}
 	if err := r.decoder.Decode(out, r.whole.text, v, r.t); err != nil {
 		fn.Failf("cannot read JSON as %s: %v", r.t, err)
+	}
+	if !r.t.IsNested() {
+		return b.Built()
 	}
 	out.Close()
 	return string(value.Nested(b.Built()).At(0))

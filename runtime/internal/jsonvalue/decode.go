@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
@@ -111,7 +110,7 @@ func bare(b *value.Builder, text string, t value.Type) error {
 	case t.Kind == value.Boolean:
 		f, _ := strconv.ParseFloat(text, 64)
 		text = strconv.FormatBool(f != 0)
-	case whole && strings.ContainsAny(text, ".eE"):
+	case whole && hasFraction(text):
 		f, _ := strconv.ParseFloat(text, 64)
 		text = strconv.FormatFloat(math.RoundToEven(f), 'f', 0, 64)
 	}

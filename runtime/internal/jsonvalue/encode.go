@@ -42,7 +42,17 @@ func appendScalar(dst, token []byte, kind jsontoken.Kind) []byte {
 }
 
 // IsReal reports whether a bare token is a number with a fraction or an exponent.
-func IsReal(token []byte) bool { return token[0] <= '9' && bytes.ContainsAny(token, ".eE") }
+func IsReal(token []byte) bool { return token[0] <= '9' && hasFraction(view(token)) }
+
+// hasFraction is strings.ContainsAny of ".eE", which makes a call for each byte of a short text.
+func hasFraction(number string) bool {
+	for i := range len(number) {
+		if number[i] == '.' || number[i]|0x20 == 'e' {
+			return true
+		}
+	}
+	return false
+}
 
 // isShortest spots most numbers that appendFloat would give back as they are: a DOUBLE
 // tells apart all that have 15 digits.
