@@ -58,14 +58,15 @@ func (rec *record) goType() *emit.Expr { return cmp.Or(rec.element, emit.Name(re
 
 func (rec *record) pointer(name string) emit.Param { return param(name, pointerTo(rec.goType())) }
 
-// declare puts the widest fields first, so that no bytes go to padding.
+// declare puts the widest fields first, so that no bytes go to padding. It declares an alias,
+// so that Go instantiates the runtime's generics once for all records with the same fields.
 func (rec *record) declare(f *file) {
 	if rec.element != nil {
 		return
 	}
 	width := func(field recordField) uintptr { return min(reflect.TypeOf(field.t).Size(), 8) }
 	fields := slices.SortedStableFunc(slices.Values(rec.fields), func(a, b recordField) int { return cmp.Compare(width(b), width(a)) })
-	f.Struct("", rec.name, mapped(fields, func(field recordField) emit.Param { return param(field.name, emit.TypeOf(field.t)) }))
+	f.StructAlias("", rec.name, mapped(fields, func(field recordField) emit.Param { return param(field.name, emit.TypeOf(field.t)) }))
 }
 
 // load returns the row that a stored one holds. No field is read before it is used.

@@ -53,7 +53,7 @@ func New(seed uint64, dir string) (*Generator, *Database, error) {
 		}
 	}
 	for range 3 {
-		view, name := g.selection(scope{depth: 1}, g.someKinds()), g.name("v")
+		view, name := g.selection(scope{}, g.someKinds()), g.name("v")
 		statement := fmt.Sprintf("CREATE VIEW %s AS %s;\n", name, view.sql)
 		db.DuckDB, db.RDDC, view.sql = db.DuckDB+statement, db.RDDC+statement, name
 		g.named = append(g.named, view)
@@ -61,8 +61,17 @@ func New(seed uint64, dir string) (*Generator, *Database, error) {
 	return g, db, nil
 }
 
-// Next returns another query.
+// Next returns another query. It returns few long ones, since one of those can take Go as
+// long to compile as a hundred others.
 func (g *Generator) Next() *Query {
+	for {
+		if q := g.anyQuery(); strings.Count(q.SQL, "SELECT") <= 4 && len(q.SQL) < 1200 || g.chance(15) {
+			return q
+		}
+	}
+}
+
+func (g *Generator) anyQuery() *Query {
 	q := &Query{}
 	g.query = q
 	var r relation

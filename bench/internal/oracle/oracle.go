@@ -43,7 +43,7 @@ type Answer struct {
 // Ask runs a query in DuckDB.
 func Ask(db *sql.DB, query string) (*Answer, error) {
 	query = strings.TrimRight(query, "; \n")
-	described, err := Texts(db, "DESCRIBE "+query)
+	described, err := Texts(db, "DESCRIBE FROM ("+query+"\n)")
 	if err != nil {
 		return nil, err
 	}
