@@ -21,7 +21,7 @@ func (g *generator) barring(sorted *ir.Sorted, write consumer) consumer {
 			write(b, r)
 			return
 		}
-		bars := g.prologue.Let("bars", windowPkg.call("NewBars", emit.Int(places)))
+		bars := g.prologue.Let("bars", windowPkg.call("NewBars", g.literal(int(places))))
 		codes, memo := w.block.LetPair("codes", "memo", w.cursor.Method("Memo", mapped(keys, w.position)...))
 		code := b.Let("code", codes.Index(w.i))
 		group := memo.Index(code)

@@ -34,18 +34,19 @@ func (p pkg) call(name string, args ...*emit.Expr) *emit.Expr { return p.name(na
 const (
 	runtimePath = "github.com/rddc/rddc/runtime/"
 
-	columnPkg pkg = runtimePath + "column"
-	execPkg   pkg = runtimePath + "exec"
-	fnPkg     pkg = runtimePath + "fn"
-	fusedPkg  pkg = runtimePath + "fused"
-	hashPkg   pkg = runtimePath + "hash"
-	jobPkg    pkg = runtimePath + "job"
-	keyPkg    pkg = runtimePath + "key"
-	rddPkg    pkg = runtimePath + "rdd"
-	tablePkg  pkg = runtimePath + "table"
-	typedPkg  pkg = runtimePath + "typed"
-	valuePkg  pkg = runtimePath + "value"
-	windowPkg pkg = runtimePath + "window"
+	columnPkg   pkg = runtimePath + "column"
+	execPkg     pkg = runtimePath + "exec"
+	fnPkg       pkg = runtimePath + "fn"
+	fusedPkg    pkg = runtimePath + "fused"
+	hashPkg     pkg = runtimePath + "hash"
+	handoverPkg pkg = runtimePath + "job/handover"
+	jobPkg      pkg = runtimePath + "job"
+	keyPkg      pkg = runtimePath + "key"
+	rddPkg      pkg = runtimePath + "rdd"
+	tablePkg    pkg = runtimePath + "table"
+	typedPkg    pkg = runtimePath + "typed"
+	valuePkg    pkg = runtimePath + "value"
+	windowPkg   pkg = runtimePath + "window"
 
 	contextPkg pkg = "context"
 	iterPkg    pkg = "iter"
@@ -57,7 +58,7 @@ const (
 
 var importable = []pkg{
 	columnPkg, execPkg, fnPkg, fusedPkg, hashPkg, jobPkg, keyPkg, rddPkg, tablePkg, typedPkg, valuePkg, windowPkg,
-	contextPkg, "embed", iterPkg, jsonPkg, mathPkg, stringsPkg, timePkg,
+	handoverPkg, contextPkg, "embed", iterPkg, jsonPkg, mathPkg, stringsPkg, timePkg,
 	fnPkg + "/coding", fnPkg + "/printf", fnPkg + "/digest", fnPkg + "/gather", fnPkg + "/jsonpath", fnPkg + "/nested", fnPkg + "/regex", fnPkg + "/sketch", fnPkg + "/timetext", fnPkg + "/unitext", fnPkg + "/zone",
 }
 
@@ -66,6 +67,10 @@ type file struct {
 	*emit.File
 	receiver string
 	tables   map[*ir.Table]*emit.Expr
+
+	// Of a job.
+	*literals
+	counts bool
 
 	// Of a user's package.
 	records      map[*ir.Table]*apiStruct

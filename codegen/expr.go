@@ -15,8 +15,12 @@ type evaluator struct {
 	params   map[*ir.Param]*emit.Expr
 	prologue *emit.Block // runs once, before any row
 	task     *emit.Expr  // the *exec.Task, in a stage
+	passed   *emit.Expr  // the rows that have passed each step, in a stage that counts them
 	scanned  *window     // if the stage reads a table
 	splicer
+
+	*literals
+	handed int // how many of its constants have become literals
 
 	buffer   *emit.Expr  // the *fn.Buffer, once a call has needed it
 	newBatch *emit.Block // for a loop to run where no borrowed string is in use
@@ -42,7 +46,7 @@ func (g *evaluator) evaluate(b *emit.Block, r row, e ir.Expr) val {
 		if e.Value == nil {
 			return null(e.T)
 		}
-		return val{code: constant(e.Value), t: e.T}
+		return val{code: g.constant(e.Value), t: e.T}
 	case *ir.Param:
 		return val{code: g.params[e], t: e.T}
 	case *ir.Cast:
@@ -101,17 +105,16 @@ func (g *evaluator) in(b *emit.Block, r row, e *ir.In) val {
 			seen[c], values = true, append(values, c)
 		}
 	}
-	if len(values) > maxSwitchedIn && g.task != nil {
+	if len(values) <= maxChainedIn {
+		return strict(ir.Boolean, []val{x}, emit.Or(mapped(values, func(v any) *emit.Expr { return subject.Op("==", g.constant(v)) })...))
+	}
+	if g.literals != nil || len(values) > maxSwitchedIn && g.task != nil {
 		if list := sortedList(values); list != nil {
-			return strict(ir.Boolean, []val{x}, fnPkg.call("Among", g.prologue.Let("list", list), subject))
+			return strict(ir.Boolean, []val{x}, fnPkg.call("Among", g.prologue.Once("list", g.literal(list)), subject))
 		}
 	}
-	items := mapped(values, constant)
-	if len(items) <= maxChainedIn {
-		return strict(ir.Boolean, []val{x}, emit.Or(mapped(items, func(item *emit.Expr) *emit.Expr { return subject.Op("==", item) })...))
-	}
 	listed := b.Var("listed", boolType)
-	b.Switch(subject, emit.Case{Values: items, Body: func(b *emit.Block) { b.Set(listed, emit.True) }})
+	b.Switch(subject, emit.Case{Values: mapped(values, constant), Body: func(b *emit.Block) { b.Set(listed, emit.True) }})
 	return strict(ir.Boolean, []val{x}, listed)
 }
 

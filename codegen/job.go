@@ -2,22 +2,53 @@ package codegen
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/value"
 )
 
-// Job returns a file of package main that declares the variable script, a job.Script
-// that prints the results of the programs.
-func Job(tables, uncached []*ir.Table, programs []*ir.Program) ([]byte, error) {
+// WatchPackage is what a job imports to describe its plans.
+const WatchPackage = runtimePath + "watch"
+
+// A Script is what is generated for a job.
+type Script struct {
+	Tables, Uncached []*ir.Table
+	Programs         []*ir.Program
+
+	Counts bool // all loops count their rows, and not just those of EXPLAIN ANALYZE
+
+	// A Reusable job is handed its constants. It links neither the reader nor the query of a
+	// table that is Apart.
+	Reusable bool
+	Apart    func(*ir.Table) bool
+}
+
+// A Job is a generated script.
+type Job struct {
+	Source   []byte     // a file of package main that declares the variable script, a job.Script
+	Literals []any      // what a reusable one must be handed
+	Loops    [][]string // the part of Source for each stage of each program
+}
+
+// Generate returns the job that prints the results of the programs.
+func (s Script) Generate() (job Job, err error) {
+	tables, uncached := s.Tables, s.Uncached
 	f := newFile("main", tables, []string{"script"}, nil)
-	f.importWriters(programs)
+	if f.counts, f.Bare = s.Counts, s.Reusable; s.Reusable {
+		f.literals = &literals{name: f.Local("literals")}
+	}
+	f.importWriters(s.Programs)
 	var queries, derived []*query
 	for _, t := range tables {
-		derived = append(derived, f.table(t, func(described *emit.Expr) *emit.Expr { return described })...)
+		if s.Reusable {
+			derived = append(derived, f.handedTable(t, s.Apart(t))...)
+		} else {
+			derived = append(derived, f.table(t, func(described *emit.Expr) *emit.Expr { return described })...)
+		}
 	}
-	for i, program := range programs {
+	for i, program := range s.Programs {
 		queries = append(queries, f.newQuery(program, title(program.Query, i)))
 	}
 	f.Var("", "script", func(b *emit.Block) *emit.Expr {
@@ -28,7 +59,27 @@ func Job(tables, uncached []*ir.Table, programs []*ir.Program) ([]byte, error) {
 	for _, q := range append(queries, derived...) {
 		q.declare()
 	}
-	return f.Render(JobFile)
+	if s.Reusable {
+		f.declareLiterals()
+		job.Literals = f.values
+	}
+	job.Source, err = f.Render(JobFile)
+	methods := methodsOf(string(job.Source))
+	job.Loops = mapped(queries, func(q *query) []string {
+		return mapped(q.program.Stages, func(s *ir.Stage) string { return methods[q.name+") "+s.Name()] })
+	})
+	return job, err
+}
+
+// methodsOf returns the text of each method of a formatted file, by "Type) name".
+func methodsOf(source string) map[string]string {
+	methods := map[string]string{}
+	for _, rest := range strings.Split(source, "\nfunc (")[1:] {
+		method, _, _ := strings.Cut(rest, "\n}\n")
+		name, _, _ := strings.Cut(method[strings.IndexByte(method, '*')+1:], "(")
+		methods[name] = "func (" + method + "\n}"
+	}
+	return methods
 }
 
 func (f *file) tableList(tables []*ir.Table) *emit.Expr {
@@ -41,7 +92,6 @@ func (q *query) jobQuery(b *emit.Block) *emit.Expr {
 	params := mapped(source.Params, func(p *ir.Param) *emit.Expr {
 		return emit.Literal(nil, emit.Field("Name", emit.String(p.Name)), emit.Field("Type", sqlType(p.T)))
 	})
-	columns := mapped(source.Outputs, func(o ir.Output) *emit.Expr { return emit.String(o.Name) })
 	signature := emit.Takes(param("out", pointerTo(jobPkg.name("Output"))), param("params", sliceOf(emit.Name("any")))).Gives(errorType)
 	run := b.Closure(signature, func(b *emit.Block, args []*emit.Expr) {
 		instance := q.instance(func(i int, p *ir.Param) *emit.Expr { return args[1].Index(emit.Int(i)).Assert(goType(p.T)) })
@@ -55,13 +105,16 @@ func (q *query) jobQuery(b *emit.Block) *emit.Expr {
 	})
 
 	fields := appendIf(nil, source.Name != "", emit.Field("Name", emit.String(source.Name)))
-	fields = append(fields, emit.Field("Origin", emit.String(source.Origin.String())))
+	fields = append(fields, emit.Field("Origin", q.literal(source.Origin.String())))
+	fields = appendIf(fields, source.Doc != "" && q.literals == nil, emit.Field("Doc", emit.String(strings.TrimSpace(source.Doc))))
+	fields = appendIf(fields, source.Analyze, emit.Field("Analyze", emit.True))
 	fields = appendIf(fields, len(tables) > 0, emit.Field("Tables", q.tableList(tables)))
 	fields = appendIf(fields, len(params) > 0, emit.Field("Params", emit.TallLiteral(sliceOf(jobPkg.name("Param")), params...)))
 	if source.Write != nil {
 		return emit.TallLiteral(nil, append(fields, emit.Field("Writes", emit.True), emit.Field("Run", run))...)
 	}
-	return emit.TallLiteral(nil, append(fields, emit.Field("Columns", emit.Literal(sliceOf(stringType), columns...)), emit.Field("Run", run))...)
+	columns := mapped(source.Outputs, func(o ir.Output) string { return o.Name })
+	return emit.TallLiteral(nil, append(fields, emit.Field("Columns", q.literal(columns)), emit.Field("Run", run))...)
 }
 
 func (q *query) printRow(b *emit.Block, args []*emit.Expr) {

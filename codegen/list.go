@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-
-	"github.com/rddc/rddc/codegen/internal/emit"
 )
 
 // Go takes half a millisecond to compile each case of a switch, so a longer list is searched as data.
 const maxSwitchedIn = 256
 
-// sortedList returns integers or strings as a slice in order, and nil for other values.
-func sortedList(values []any) *emit.Expr {
+// sortedList returns integers or strings as a slice of their own type, in order, and nil for other values.
+func sortedList(values []any) any {
 	var order func(a, b any) int
 	switch first := reflect.ValueOf(values[0]); {
 	case first.CanInt():
@@ -22,5 +20,9 @@ func sortedList(values []any) *emit.Expr {
 	default:
 		return nil
 	}
-	return emit.Literal(sliceOf(emit.TypeOf(values[0])), mapped(slices.SortedFunc(slices.Values(values), order), constant)...)
+	list := reflect.MakeSlice(reflect.SliceOf(reflect.TypeOf(values[0])), 0, len(values))
+	for _, v := range slices.SortedFunc(slices.Values(values), order) {
+		list = reflect.Append(list, reflect.ValueOf(v))
+	}
+	return list.Interface()
 }

@@ -15,7 +15,7 @@ func (q *query) meet(b *emit.Block, run *emit.Expr, m *ir.Meeting) *emit.Expr {
 	left, right := q.exchanges[m.Left], q.exchanges[m.Right]
 	fields := []*emit.Expr{emit.Field("Kind", execPkg.name(meetingKinds[m.Kind]))}
 	fields = appendIf(fields, m.LeftFirst, emit.Field("LeftFirst", emit.True))
-	fields = appendIf(fields, m.AtLeast > 0, emit.Field("AtLeast", emit.Int(m.AtLeast)))
+	fields = appendIf(fields, m.AtLeast > 0 || q.literals != nil, emit.Field("AtLeast", q.literal(m.AtLeast)))
 	if layout := right.Layout.(*ir.JoinTable); !keysDecide(layout, m.Residual) {
 		signature := emit.Takes(left.pointer("left"), right.pointer("right")).Gives(boolType)
 		fields = append(fields, emit.Field("Matches", b.Closure(signature, func(b *emit.Block, args []*emit.Expr) {

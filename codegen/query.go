@@ -76,7 +76,7 @@ func (q *query) method(doc, name string, s emit.Signature, body func(*emit.Block
 
 // newEvaluator returns an evaluator whose prologue is at this point of b.
 func (q *query) newEvaluator(b *emit.Block) *evaluator {
-	g := &evaluator{params: map[*ir.Param]*emit.Expr{}, prologue: b.Detached(), newBatch: b.Detached()}
+	g := &evaluator{literals: q.literals, params: map[*ir.Param]*emit.Expr{}, prologue: b.Detached(), newBatch: b.Detached()}
 	g.splicer = q.newSplicer(g.prologue, q.self().Dot("args"), nil)
 	for p, field := range q.params {
 		g.params[p] = q.self().Dot(field)

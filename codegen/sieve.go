@@ -103,9 +103,11 @@ func (g *generator) textTest(b *emit.Block, s *ir.TextSieve) *emit.Expr {
 		positive = not.X
 	}
 	if subject, needles := ir.RequiredTexts(positive); subject == s.Column {
-		fields = append(fields, emit.Field("Needles", emit.Literal(sliceOf(stringType), mapped(needles, emit.String)...)))
+		fields = append(fields, emit.Field("Needles", g.literal(needles)))
 		fields = appendIf(fields, positive != s.Predicate, emit.Field("Without", emit.True))
 	}
-	prefix := ir.LeadingChars(s.Predicate, s.Column)
-	return emit.Literal(columnPkg.name("TextTest"), appendIf(fields, prefix <= maxPrefix, emit.Field("Prefix", emit.Int(prefix)))...)
+	if prefix := ir.LeadingChars(s.Predicate, s.Column); prefix <= maxPrefix {
+		fields = append(fields, emit.Field("Prefix", g.literal(prefix)))
+	}
+	return emit.Literal(columnPkg.name("TextTest"), fields...)
 }

@@ -35,6 +35,7 @@ func (q *query) stage(doc string, s *ir.Stage) {
 	q.method(doc, s.Name(), emit.Takes(param("t", pointerTo(execPkg.name("Task")))), func(b *emit.Block, args []*emit.Expr) {
 		g := &generator{query: q, evaluator: q.newEvaluator(b), stage: s, tables: map[*ir.Exchange]*emit.Expr{}, indexed: map[*ir.Exchange]*emit.Expr{}}
 		g.task = args[0]
+		g.startCount(b)
 		for _, x := range s.JoinTables() {
 			g.tables[x] = b.Let(x.Name(), q.exchanges[x].handle.Method("Table", g.task))
 			g.indexed[x] = b.Let(x.Name()+" rows", execPkg.name("Indexed").Index(q.exchanges[x].goType()).Call(g.tables[x]))
@@ -50,10 +51,10 @@ func (q *query) stage(doc string, s *ir.Stage) {
 // fuse returns the consumer that takes a row through the steps and then to consume.
 func (g *generator) fuse(steps []ir.Step, consume consumer) consumer {
 	if len(steps) == 0 {
-		return consume
+		return g.counted(steps, consume)
 	}
 	rest := g.fuse(steps[1:], consume)
-	return func(b *emit.Block, r row) {
+	return g.counted(steps, func(b *emit.Block, r row) {
 		switch step := steps[0].(type) {
 		case *ir.Select:
 			g.filter(b, r, step.Predicate, rest)
@@ -79,7 +80,7 @@ func (g *generator) fuse(steps []ir.Step, consume consumer) consumer {
 		default:
 			panic(fmt.Sprintf("codegen: unknown step %T", step))
 		}
-	}
+	})
 }
 
 // filter passes on the rows for which the predicate is true.

@@ -72,9 +72,6 @@ func describeSortKey(key table.SortKey) *emit.Expr {
 // derived returns q as the runtime takes the query of a CACHE TABLE ... AS.
 func (q *query) derived(b *emit.Block, t *ir.Table) *emit.Expr {
 	d, rowType := t.Derived, q.result().goType()
-	derivation := emit.TallLiteral(tablePkg.name("Derivation"),
-		emit.Field("Origin", emit.String(d.Query.Origin.String())), emit.Field("Tables", q.tableList(d.Roots)),
-		emit.Field("Meaning", emit.String(d.Meaning)), emit.Field("Build", emit.String(d.Build)))
 	plan := b.Closure(q.planSignature(), func(b *emit.Block, run []*emit.Expr) {
 		b.Return(b.Let("query", q.instance(nil)).Method("plan", run[0]))
 	})
@@ -82,7 +79,7 @@ func (q *query) derived(b *emit.Block, t *ir.Table) *emit.Expr {
 		return q.result().load(stored)[d.Query.Outputs[field].Column]
 	})
 	return address(emit.TallLiteral(execPkg.name("Derived").Index(rowType),
-		emit.Field("Derivation", derivation), emit.Field("Plan", plan), emit.Field("Fill", fill)))
+		emit.Field("Derivation", q.derivation(d)), emit.Field("Plan", plan), emit.Field("Fill", fill)))
 }
 
 // filler returns a function that appends one field of some rows of t to a vector.

@@ -7,12 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rddc/rddc/codegen"
 	"github.com/rddc/rddc/compiler/lower"
 	"github.com/rddc/rddc/compiler/opt"
 	"github.com/rddc/rddc/compiler/sql"
 	"github.com/rddc/rddc/ir"
-	"github.com/rddc/rddc/templates"
 )
 
 // A File is one file of a script.
@@ -33,6 +31,10 @@ type Unit struct {
 
 	// S3 links its client into the job, even if the script names no location there.
 	S3 bool
+	// Services are linked too. See job.Service.
+	Services []string
+	// Counts has every loop count the rows of each of its steps.
+	Counts bool
 }
 
 // Compile plans a script. If only is not empty it checks all statements, but plans
@@ -42,6 +44,10 @@ func Compile(files []File, catalog Catalog, only string) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
+	return planScript(script, catalog, only)
+}
+
+func planScript(script *ir.Script, catalog Catalog, only string) (*Unit, error) {
 	for _, t := range script.Tables {
 		t.Analyse = statsOf(t, catalog)
 	}
@@ -51,6 +57,9 @@ func Compile(files []File, catalog Catalog, only string) (*Unit, error) {
 			continue
 		}
 		program, err := plan(q)
+		if err == nil && q.Explain {
+			program, err = explained(program)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -114,20 +123,33 @@ func guard(where string, phase func() error) (err error) {
 	return phase()
 }
 
-// JobFile is the generated file among those of Job.
-const JobFile = codegen.JobFile
-
-// Job returns the files of a main package that runs the queries, by name.
-func (u *Unit) Job() (files map[string][]byte, err error) {
-	files = map[string][]byte{"main.go": templates.JobMain}
-	if u.S3 || codegen.NamesS3(u.Tables, u.Programs) {
-		files["s3.go"] = []byte(codegen.Header + "\n\npackage main\n\nimport _ \"" + codegen.S3Package + "\"\n")
+// TableNames returns the names of the tables.
+func (u *Unit) TableNames() (names []string) {
+	for _, t := range u.Tables {
+		names = append(names, t.Name)
 	}
-	err = guard("generating Go", func() (err error) {
-		files[JobFile], err = codegen.Job(u.Tables, u.Uncached, u.Programs)
-		return err
-	})
-	return files, err
+	return names
+}
+
+// ParamNames returns the names of the parameters of each query.
+func (u *Unit) ParamNames() (names []string) {
+	for _, program := range u.Programs {
+		for _, p := range program.Query.Params {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+// Listed returns the result of a script of one query, if that is known without running it.
+func (u *Unit) Listed() (columns []string, rows [][]*string) {
+	if len(u.Programs) != 1 {
+		return nil, nil
+	}
+	for _, output := range u.Programs[0].Query.Outputs {
+		columns = append(columns, output.Name)
+	}
+	return columns, u.Programs[0].Query.Listed
 }
 
 // Explain returns the plan and the stages of each query, the cached ones first.

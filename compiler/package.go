@@ -109,6 +109,8 @@ func checkNames(programs []*ir.Program, target codegen.Package) error {
 	var problems diag.List
 	for _, program := range programs {
 		switch q := program.Query; {
+		case q.Analyze:
+			problems = append(problems, problemAt(q, "EXPLAIN ANALYZE cannot become a function", "give the file to rddc run"))
 		case q.Name == "":
 			problems = append(problems, problemAt(q, "this query has no name, so it cannot become a function",
 				`put a line such as "-- name: MyQuery :many" above it`))

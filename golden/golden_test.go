@@ -21,6 +21,7 @@ import (
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/job"
+	"github.com/rddc/rddc/runtime/job/handover"
 )
 
 // A suite is the folders that all cases share.
@@ -94,6 +95,10 @@ func (s *suite) check(t *testing.T, path string) {
 		output, ok := built.run(t, c.flags)
 		require.True(t, ok, output)
 	}
+	var reusable builtJob
+	if *allReusable || slices.Contains(alsoReusable, filepath.Base(beside)) {
+		reusable = s.buildReusable(t, built)
+	}
 	c.compare(t, path, func(kind string, flags []string) string {
 		switch kind {
 		case "plan":
@@ -103,8 +108,26 @@ func (s *suite) check(t *testing.T, path string) {
 		case "go":
 			return string(files[compiler.JobFile])
 		}
-		return built.rows(t, slices.Concat(c.flags, flags))
+		rows := built.rows(t, slices.Concat(c.flags, flags))
+		if reusable.handed != nil {
+			require.Equal(t, rows, reusable.rows(t, slices.Concat(c.flags, flags)), "with its constants handed over")
+		}
+		return rows
 	})
+}
+
+// These cases are also built as "rddc run" builds them, and must print the same.
+var (
+	alsoReusable = []string{"sieves_cached", "odd_predicates", "other_types", "run_errors"}
+	allReusable  = flag.Bool("reusable", false, "build every script with its constants handed over, too")
+)
+
+func (s *suite) buildReusable(t *testing.T, j builtJob) builtJob {
+	files, handed, err := j.unit.ReusableJob("")
+	require.NoError(t, err)
+	j.binary, j.handed = filepath.Join(t.TempDir(), "reusable.exe"), handed
+	require.NoError(t, s.builder.Run(t.Context(), files, func(binary string, _ bool) error { return os.Link(binary, j.binary) }))
+	return j
 }
 
 func (s *suite) compile(t *testing.T, c *goldenCase, dir string) (*compiler.Unit, error) {
@@ -143,6 +166,7 @@ func eachQuery(unit *compiler.Unit, text func(*ir.Program) string) string {
 type builtJob struct {
 	binary, dir string
 	unit        *compiler.Unit
+	handed      *handover.Job // nil unless it is reusable
 }
 
 // rows runs each query by itself if it can, so that one that fails hides no others.
@@ -163,6 +187,11 @@ func (j builtJob) run(t *testing.T, flags []string) (output string, ok bool) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), j.binary, flags...)
 	cmd.Dir, cmd.Stderr = j.dir, &stderr
+	if j.handed != nil {
+		var err error
+		cmd.Env, _, err = j.handed.Write()
+		require.NoError(t, err)
+	}
 	stdout, err := cmd.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.ExitCode() == 1 { // a panic gives 2
 		require.NotContains(t, stderr.String(), "internal error")

@@ -123,6 +123,9 @@ type Query struct {
 	Outputs []Output
 	Columns *Columns // made every column of Plan
 	Write   *Write   // nil if the rows go to the user
+
+	Explain, Analyze bool        // it is to give its plan, or that and what it did as it ran
+	Listed           [][]*string // unless nil, its rows, which need no data; see List
 }
 
 // An Output is a column of a query's result. Names and columns may repeat.

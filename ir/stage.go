@@ -38,6 +38,9 @@ type Stage struct {
 	Sink   *Exchange // nil if the stage only flags the rows of a join table
 	After  []*Stage  // the stages that flag the rows that Source reads
 	Round  *Exchange // unless nil, the stage runs in each round of this recursion
+
+	// Gives has the operator whose rows are those that have passed so many steps, where one is.
+	Gives map[int]Plan
 }
 
 // A Source is where a stage's rows come from: *TableSource, *Values, *Series, *Read, *Meeting, *Newest or *Feed.

@@ -11,6 +11,11 @@ import (
 //go:embed job/main.go.txt
 var JobMain []byte
 
+// ReusableMain is JobMain for a job that is handed its constants.
+//
+//go:embed job/reusable.go.txt
+var ReusableMain []byte
+
 //go:embed project
 var project embed.FS
 

@@ -45,10 +45,11 @@ func cacheCommand() *cobra.Command {
 	addJobFlags(list, &flags, "cache-dir", "cache-limit")
 	addJobFlags(remove, &flags, "cache-dir")
 	cmd := &cobra.Command{
-		Use:   "cache",
-		Short: "List or clear the cache",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "cache",
+		Short:   "List or clear the cache",
+		Example: "  rddc cache list\n  rddc cache clear visits",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(list, remove)
 	return cmd

@@ -10,9 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rddc/rddc/compiler/toolchain"
 )
@@ -47,27 +50,45 @@ func runScripts(t *testing.T, dir string) {
 	})
 }
 
-// setUp gives a script the command, and the settings and caches of the real go command.
 func setUp(env *testscript.Env) error {
+	settings, err := environment()
+	for name, value := range settings {
+		env.Setenv(name, value)
+	}
+	return err
+}
+
+// environment has the command, and the settings and caches of the real go command.
+var environment = sync.OnceValues(func() (settings map[string]string, _ error) {
 	out, err := toolchain.Go(context.Background(), "", nil,
 		"env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var settings map[string]string
 	if err := json.Unmarshal(out, &settings); err != nil {
-		return err
+		return nil, err
 	}
 	settings["GOFLAGS"] += " -trimpath" // so that each module's copy of rddc is not compiled afresh
-	settings["PATH"] = installed + string(os.PathListSeparator) + env.Getenv("PATH")
+	settings["PATH"] = installed + string(os.PathListSeparator) + os.Getenv("PATH")
 	settings["RDDC_SHARED"] = os.Getenv("RDDC_SHARED")
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
 		settings[name] = filepath.Join(installed, "home")
 	}
+	return settings, nil
+})
+
+// rddc returns the command as a script would run it, in a new folder.
+func rddc(t *testing.T, args ...string) *exec.Cmd {
+	settings, err := environment()
+	require.NoError(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute) // or a test that waits in vain would wait for ever
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, filepath.Join(installed, "rddc"), args...)
+	cmd.Dir = t.TempDir()
 	for name, value := range settings {
-		env.Setenv(name, value)
+		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	return nil
+	return cmd
 }
 
 // exits STATUS COMMAND... runs a command that must fail with the status, say why on

@@ -37,9 +37,10 @@ func generateCommand() *cobra.Command {
 func analyzeCommand() *cobra.Command {
 	var flags job.Flags
 	cmd := &cobra.Command{
-		Use:   "analyze [packages]",
-		Short: "Record the columns and statistics of a package's tables, for generate",
-		RunE:  eachPackage(func(cmd *cobra.Command, p project.Package) error { return p.Analyze(cmd.Context(), flags.Engine()) }),
+		Use:     "analyze [packages]",
+		Short:   "Record the columns and statistics of a package's tables, for generate",
+		Example: "  go tool rddc analyze --table visits=sample/visits.csv && go generate",
+		RunE:    eachPackage(func(cmd *cobra.Command, p project.Package) error { return p.Analyze(cmd.Context(), flags.Engine()) }),
 	}
 	addJobFlags(cmd, &flags, "table", "cache-dir", "cache-limit")
 	return cmd
@@ -47,9 +48,11 @@ func analyzeCommand() *cobra.Command {
 
 func initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "init DIR",
-		Short: "Start a Go module that uses rddc, or set up an existing one",
-		Args:  cobra.ExactArgs(1),
+		Use:               "init DIR",
+		Short:             "Start a Go module that uses rddc, or set up an existing one",
+		Example:           "  rddc init shop && cd shop && go run .\n  rddc init .    # in a module of yours",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			root, created, err := project.Init(cmd.Context(), args[0])
 			switch {

@@ -5,12 +5,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rddc/rddc/compiler/project"
 	"github.com/rddc/rddc/compiler/toolchain"
 	"github.com/rddc/rddc/runtime/cachedir"
+	"github.com/rddc/rddc/runtime/job"
 )
 
 // isPackage reports whether the arguments are one folder, and not SQL files.
@@ -33,10 +35,21 @@ func runPackage(ctx context.Context, dir string, args []string) error {
 	if err != nil {
 		return err
 	}
-	run := func(binary string) error { return become(binary, args) }
+	run := func(binary string) error { return become(binary, args, os.Environ()) }
 	return toolchain.Builder{Cache: cache}.Keep(ctx, absolute, run, func(_ cachedir.Entry, binary string) (bool, error) {
-		return true, project.Build(ctx, dir, binary, toolchain.ThisMachine)
+		return true, project.Build(ctx, dir, binary, toolchain.ThisMachine, servicesIn(args))
 	})
+}
+
+// servicesIn finds the job flags that need a service among arguments that only the package can parse.
+func servicesIn(args []string) (services []string) {
+	needs := map[string]string{"report": job.Report, "ui": job.UI, "cpu-profile": job.Profile, "heap-profile": job.Profile}
+	for _, arg := range args {
+		if name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); strings.HasPrefix(arg, "-") && needs[name] != "" {
+			services = append(services, needs[name])
+		}
+	}
+	return services
 }
 
 func explainPackage(cmd *cobra.Command, dir string, source bool) error {

@@ -21,7 +21,6 @@ import (
 type scriptFlags struct {
 	job.Flags
 	commands []string
-	s3       bool
 }
 
 // addJobFlags gives a command those of the job flags that are named, or all.
@@ -31,6 +30,9 @@ func addJobFlags(cmd *cobra.Command, flags *job.Flags, names ...string) {
 	set.VisitAll(func(f *flag.Flag) {
 		if len(names) == 0 || slices.Contains(names, f.Name) {
 			cmd.Flags().AddGoFlag(f)
+			if complete := flagCompletions[f.Name]; complete != nil {
+				_ = cmd.RegisterFlagCompletionFunc(f.Name, complete) // the flag is there, and new
+			}
 		}
 	})
 }
@@ -38,6 +40,7 @@ func addJobFlags(cmd *cobra.Command, flags *job.Flags, names ...string) {
 func (s *scriptFlags) register(cmd *cobra.Command, jobFlags ...string) *cobra.Command {
 	cmd.Flags().StringArrayVarP(&s.commands, "command", "c", nil, "compile this `SQL`, after any files")
 	addJobFlags(cmd, &s.Flags, jobFlags...)
+	cmd.ValidArgsFunction = completeScripts
 	return cmd
 }
 
@@ -60,82 +63,48 @@ func (s *scriptFlags) compile(cmd *cobra.Command, paths []string) (*compiler.Uni
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, t := range unit.Tables {
-		names = append(names, t.Name)
-	}
-	return unit, s.CheckTables(names)
-}
-
-// job compiles the script to Go, and returns it with the builder to use.
-func (s *scriptFlags) job(cmd *cobra.Command, paths []string) (map[string][]byte, toolchain.Builder, error) {
-	unit, err := s.compile(cmd, paths)
-	if err != nil {
-		return nil, toolchain.Builder{}, err
-	}
-	unit.S3 = s.s3 || slices.ContainsFunc(s.Args(), func(arg string) bool { return strings.Contains(strings.ToLower(arg), "=s3://") })
-	files, err := unit.Job()
-	dir, dirErr := s.Cache().Resolved()
-	return files, toolchain.Builder{Cache: dir}, errors.Join(err, dirErr)
-}
-
-func runCommand() *cobra.Command {
-	var s scriptFlags
-	return s.register(&cobra.Command{
-		Use:   "run FILE.sql... | -c SQL | ./pkg",
-		Short: "Compile a script or a main package, and run it",
-		Example: `  rddc run -c "SELECT count(*) FROM 'visits.csv'"
-  rddc run tables.sql report.sql --query TopVisitors -p since=2026-01-01 --format csv
-  rddc run ./wordcount --input hamlet.txt --workers 2`,
-		DisableFlagParsing: true, // a package has flags of its own
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if isPackage(args[:min(1, len(args))]) {
-				return runPackage(cmd.Context(), args[0], args[1:])
-			}
-			if err := cmd.Flags().Parse(args); err != nil {
-				return cmd.FlagErrorFunc()(cmd, err)
-			}
-			if help, _ := cmd.Flags().GetBool("help"); help {
-				return cmd.Help()
-			}
-			if isPackage(cmd.Flags().Args()) {
-				return errors.New("put the flags after the package")
-			}
-			files, builder, err := s.job(cmd, cmd.Flags().Args())
-			if err != nil {
-				return err
-			}
-			return builder.Run(cmd.Context(), files, func(binary string) error { return become(binary, s.Args()) })
-		},
-	})
+	return unit, s.CheckTables(unit.TableNames())
 }
 
 func buildCommand() *cobra.Command {
 	var s scriptFlags
 	var output string
+	var s3, ui bool
 	cmd := &cobra.Command{
 		Use:   "build FILE.sql... | -c SQL | ./pkg -o JOB",
 		Short: "Compile a script or a main package to a static binary",
 		Long: `Compile a script to a static binary, for the platform that GOOS and GOARCH name.
 The binary takes the flags of "rddc run". Here, --table only says where to look for
 a table's columns and statistics.`,
-		Example: "  rddc build report.sql -o report && ./report --format jsonl",
+		Example: "  rddc build report.sql -o report && ./report --format jsonl\n  GOOS=linux GOARCH=arm64 rddc build report.sql -o report",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if output == "" {
 				return errors.New("name the binary with -o")
 			}
-			if isPackage(paths) {
-				return project.Build(cmd.Context(), paths[0], output, nil)
+			services := []string{job.Report, job.Profile}
+			if ui {
+				services = append(services, job.UI)
 			}
-			files, builder, err := s.job(cmd, paths)
+			if isPackage(paths) {
+				return project.Build(cmd.Context(), paths[0], output, nil, services)
+			}
+			unit, err := s.compile(cmd, paths)
 			if err != nil {
 				return err
 			}
-			return builder.Build(cmd.Context(), files, output)
+			unit.Suit(&s.Flags)
+			unit.S3, unit.Services = unit.S3 || s3, services
+			files, err := unit.Job()
+			dir, dirErr := s.Cache().Resolved()
+			if err = errors.Join(err, dirErr); err != nil {
+				return err
+			}
+			return toolchain.Builder{Cache: dir}.Build(cmd.Context(), files, output)
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the binary to this `FILE`")
-	cmd.Flags().BoolVar(&s.s3, "s3", false, "let the job be given s3:// locations, though the script names none")
+	cmd.Flags().BoolVar(&s3, "s3", false, "let the job be given s3:// locations, though the script names none")
+	cmd.Flags().BoolVar(&ui, "ui", false, "let the job be given --ui, which links a web server")
 	return s.register(cmd, "query", "table", "cache-dir", "cache-limit")
 }
 
@@ -146,7 +115,8 @@ func explainCommand() *cobra.Command {
 		Use:   "explain FILE.sql... | -c SQL | ./pkg",
 		Short: "Print the plan and the stages of each query",
 		Long: `Print the plan and the stages of each query. All steps of a stage are fused into one
-loop; its last line says what ended it.`,
+loop; its last line says what ended it. For rows and times, run EXPLAIN ANALYZE SELECT ...`,
+		Example: "  rddc explain report.sql --query TopVisitors\n  rddc explain report.sql --go | less",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if isPackage(paths) {
 				return explainPackage(cmd, paths[0], source)

@@ -53,6 +53,18 @@ func (d demand) and(exprs ...ir.Expr) demand {
 // below a union or a join that reads its own table back, and the operators above
 // are then added to each.
 func (l *lowerer) lower(p ir.Plan, d demand) []pipeline {
+	pipelines := l.operator(p, d)
+	if len(pipelines) == 1 {
+		only := pipelines[0]
+		if only.Gives == nil {
+			only.Gives = map[int]ir.Plan{}
+		}
+		only.Gives[len(only.Steps)] = p
+	}
+	return pipelines
+}
+
+func (l *lowerer) operator(p ir.Plan, d demand) []pipeline {
 	switch p := p.(type) {
 	case *ir.Scan:
 		return l.scan(p, nil, d)

@@ -50,14 +50,25 @@ func Overlay(ctx context.Context, dir string, env []string) (*compiler.Package, 
 	return compiled, overlay, nil
 }
 
-// Build writes the static binary of the main package in a folder.
-func Build(ctx context.Context, dir, output string, env []string) error {
+// Build writes the static binary of the main package in a folder. If that uses rddc, it
+// gets the services; see job.Service.
+func Build(ctx context.Context, dir, output string, env, services []string) error {
 	compiled, overlay, err := Overlay(ctx, dir, env)
 	if err != nil {
 		return err
 	}
 	if compiled.Name != "main" {
 		return fmt.Errorf("%s is package %s; only a main package can be built as a job", dir, compiled.Name)
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	linked, err := compiled.Linking(services)
+	if err != nil {
+		return err
+	}
+	for name, source := range linked {
+		overlay[filepath.Join(dir, "rddc_gen_"+name)] = source
 	}
 	scratch, err := os.MkdirTemp("", "rddc")
 	if err != nil {

@@ -40,15 +40,7 @@ type GoFuncs interface {
 // Bind binds the files, in order, as one script. Its error is a [diag.List] with
 // one entry for each statement that has a mistake of its own.
 func Bind(files []File, catalog Catalog) (*ir.Script, error) {
-	s := &script{
-		catalog:    catalog,
-		declared:   map[string][]*declaration{},
-		files:      map[string]*ir.Table{},
-		settled:    map[*ir.Table]bool{},
-		snapshots:  map[*ir.Table]bool{},
-		queryNames: map[string]string{},
-	}
-	size := 0
+	s, size := newScript(catalog), 0
 	for _, file := range files {
 		if size += len(file.Text); size > maxScriptBytes {
 			return nil, diag.List{{File: file.Name, Message: fmt.Sprintf("the script is longer than %d MiB", maxScriptBytes>>20)}}
@@ -82,7 +74,8 @@ func Bind(files []File, catalog Catalog) (*ir.Script, error) {
 // A script is the state that one statement leaves for the next.
 type script struct {
 	ir.Script
-	catalog Catalog
+	catalog     Catalog
+	interactive bool // it is that of a Session
 
 	declared     map[string][]*declaration // by lower-case name, oldest first
 	declarations int                       // how many there have been
@@ -94,6 +87,17 @@ type script struct {
 
 	file         File
 	line, offset int // a place in file, from which lines are counted on
+}
+
+func newScript(catalog Catalog) *script {
+	return &script{
+		catalog:    catalog,
+		declared:   map[string][]*declaration{},
+		files:      map[string]*ir.Table{},
+		settled:    map[*ir.Table]bool{},
+		snapshots:  map[*ir.Table]bool{},
+		queryNames: map[string]string{},
+	}
 }
 
 func (s *script) statement(st lex.Statement) {
@@ -128,6 +132,13 @@ func (s *script) statement(st lex.Statement) {
 		s.uncacheTable(parsed)
 	case *shell.Drop:
 		s.drop(parsed)
+	case *shell.Explain:
+		s.explain(st, parsed)
+		return
+	case *shell.Describe:
+		s.describe(st, parsed)
+	case shell.ShowTables:
+		s.showTables(st)
 	}
 	if note != nil {
 		panic(note.name.Errorf("no query follows this annotation"))

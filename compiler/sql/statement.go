@@ -35,7 +35,7 @@ func (s *script) drop(st *shell.Drop) {
 
 // checkBindable refuses a second table of one name, since --table could not tell them apart.
 func (s *script) checkBindable(name lex.Token) {
-	if slices.ContainsFunc(s.Tables, func(t *ir.Table) bool { return t.Derived == nil && strings.EqualFold(t.Name, name.Text) }) {
+	if !s.interactive && slices.ContainsFunc(s.Tables, func(t *ir.Table) bool { return t.Derived == nil && strings.EqualFold(t.Name, name.Text) }) {
 		panic(name.Errorf("table %q is already declared", name.Text))
 	}
 }

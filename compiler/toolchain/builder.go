@@ -7,8 +7,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"sync"
 
 	"github.com/rddc/rddc"
 	"github.com/rddc/rddc/runtime/cachedir"
@@ -25,24 +28,33 @@ func (b Builder) Build(ctx context.Context, files map[string][]byte, output stri
 		return err
 	}
 	defer b.Cache.Trim()
-	return b.build(ctx, rddc.Source(), files, output)
+	return b.build(ctx, files, output, false)
 }
 
 // Run calls run with a binary of a main package for this machine. It builds one only
 // if the cache has none.
-func (b Builder) Run(ctx context.Context, files map[string][]byte, run func(binary string) error) error {
-	source := rddc.Source()
-	settings := map[string][]byte{"source": []byte(digest(source)), "job": []byte(digest(files))}
-	for _, name := range []string{"GOEXPERIMENT", "GOTOOLCHAIN", "GOAMD64", "GOARM64"} {
-		settings[name] = []byte(os.Getenv(name))
-	}
-	return b.Keep(ctx, digest(settings), run, func(entry cachedir.Entry, binary string) (bool, error) {
+func (b Builder) Run(ctx context.Context, files map[string][]byte, run func(binary string, built bool) error) error {
+	built := false
+	start := func(binary string) error { return run(binary, built) }
+	return b.Keep(ctx, SourceDigest()+digest(files)+userSettings(), start, func(entry cachedir.Entry, binary string) (bool, error) {
 		if _, err := os.Stat(binary); err == nil {
 			return false, nil
 		}
-		return true, createWhole(entry, binary, func(path string) error { return b.build(ctx, source, files, path, ThisMachine...) })
+		built = true
+		return true, createWhole(entry, binary, func(path string) error { return b.build(ctx, files, path, true) })
 	})
 }
+
+// userSettings returns those of the environment that change what the go command builds.
+func userSettings() (text string) {
+	for _, name := range []string{"GOEXPERIMENT", "GOTOOLCHAIN", "GOAMD64", "GOARM64"} {
+		text += strconv.Quote(os.Getenv(name))
+	}
+	return text
+}
+
+// SourceDigest stands for the source that this rddc builds jobs against.
+var SourceDigest = sync.OnceValue(func() string { return digest(rddc.Source()) })
 
 // Keep lets update bring the cache's binary for a key up to date, and then calls run.
 // No other process evicts the binary meanwhile.
@@ -65,16 +77,22 @@ func (b Builder) Keep(ctx context.Context, key string, run func(binary string) e
 	return run(binary)
 }
 
-func (b Builder) build(ctx context.Context, source, files map[string][]byte, output string, env ...string) error {
-	module := b.Cache.Entry(cachedir.Source, digest(source), "")
+// build makes a binary to keep, or else one that is to be run here and now.
+func (b Builder) build(ctx context.Context, files map[string][]byte, output string, toRun bool) error {
+	if _, err := exec.LookPath("go"); err != nil {
+		return errNoGo
+	}
+	module := b.Cache.Entry(cachedir.Source, SourceDigest(), "")
 	release, err := module.Hold(ctx)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if _, err := os.Stat(module.Path); err != nil {
+	_, err = os.Stat(module.Path)
+	first := err != nil
+	if first {
 		b.Cache.Noticef("building the runtime for the first time, which can take a minute")
-		if err := createWhole(module, module.Path, func(path string) error { return WriteFiles(path, source) }); err != nil {
+		if err := createWhole(module, module.Path, func(path string) error { return WriteFiles(path, rddc.Source()) }); err != nil {
 			return err
 		}
 	}
@@ -87,13 +105,35 @@ func (b Builder) build(ctx context.Context, source, files map[string][]byte, out
 	if err := WriteFiles(job, files); err != nil {
 		return err
 	}
+	imports, err := importsOf(files)
+	if err != nil {
+		return err
+	}
+	env, _ := Settings()
+	if env = append(env, "GOWORK=off"); toRun {
+		env = append(env, ThisMachine...)
+	}
+	names := slices.Sorted(maps.Keys(files))
+	if toRun && callsToolsDirectly {
+		tools, err := b.toolsFor(ctx, module, env, imports, first)
+		if err != nil || tools.link(ctx, job, names, output) == nil {
+			return err
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		tools.forget()
+	}
+	if !first {
+		b.announce(ctx, module.Path, env, imports)
+	}
 	// Named as files, the package has no path, so the folder's name is not in the binary.
 	// It needs no go.mod of its own, but takes that of the working directory.
 	args := []string{"-mod=readonly"}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for _, name := range names {
 		args = append(args, filepath.Join(job, name))
 	}
-	return Link(ctx, module.Path, append(env, "GOWORK=off"), output, args...)
+	return Link(ctx, module.Path, env, output, args...)
 }
 
 // createWhole lets create make a file or folder of an entry under another name, and
@@ -131,7 +171,8 @@ func makePrivate(root string) error {
 func digest(files map[string][]byte) string {
 	sum := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		_, _ = fmt.Fprintf(sum, "%q %d\n%s", name, len(files[name]), files[name])
+		_, _ = fmt.Fprintf(sum, "%q %d\n", name, len(files[name]))
+		_, _ = sum.Write(files[name])
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
 }

@@ -15,8 +15,6 @@ import (
 	"strings"
 )
 
-var errNoGo = errors.New("rddc needs Go 1.26 or later, and found no go command on the PATH; see https://go.dev/dl")
-
 // Go runs the go command in a directory, with more environment variables, and returns
 // what it printed. If it fails, the error holds its message.
 func Go(ctx context.Context, dir string, env []string, args ...string) ([]byte, error) {
@@ -31,7 +29,7 @@ func Go(ctx context.Context, dir string, env []string, args ...string) ([]byte, 
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case err != nil:
-		return nil, fmt.Errorf("go %s: %w\n%s", args[0], err, strings.TrimSpace(stderr.String()))
+		return nil, blameAge(ctx, dir, fmt.Errorf("go %s: %w\n%s", args[0], err, strings.TrimSpace(stderr.String())))
 	}
 	return out, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 
@@ -58,7 +59,20 @@ func (r *Run) openCached(t *table.Table) (*store.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return store.Open(r.ctx, dir, r.lineage(t))
+	lineage := r.lineage(t)
+	if r.Loader != nil {
+		lineage.Loader = r.Loader(t)
+	}
+	return store.Open(r.ctx, dir, lineage)
+}
+
+// WriteCached does the work of a [store.Loader].
+func (r *Run) WriteCached(t *table.Table, sources string, file io.Writer) error {
+	dir, err := r.Cache.Resolved()
+	if err != nil {
+		return err
+	}
+	return store.Write(r.ctx, dir, r.lineage(t), sources, file)
 }
 
 func (r *Run) lineage(t *table.Table) *store.Lineage {

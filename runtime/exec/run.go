@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"strings"
 	"sync"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/storage"
+	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -42,6 +44,12 @@ type Engine struct {
 	// ObserveSkipped is told, as a run closes, of the rows that readers passed over. If it
 	// is nil, they are reported on standard error.
 	ObserveSkipped func(table.Skipped)
+
+	// Logger, unless nil, is told of each query. See watch.Log for the rest.
+	Logger *slog.Logger
+
+	// Loader, unless nil, returns how another process loads a cached table, or nil if this one does.
+	Loader func(*table.Table) store.Loader
 
 	// These take the place of a table's declared location.
 	Locations map[string]string // by the table's name in lower case

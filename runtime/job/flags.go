@@ -16,6 +16,9 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/watch"
 )
 
 // Flags are the command line of a job.
@@ -28,7 +31,16 @@ type Flags struct {
 	MemoryLimit Size
 	CacheDir    string
 	CacheLimit  Size
-	Metrics     string
+
+	Metrics, Report         string
+	UI                      Address
+	CPUProfile, HeapProfile string
+	Log                     Log
+	LogJSON, NoProgress     bool
+
+	// What the command line does not say.
+	recorded, detailed bool // there is a Recorder, and it keeps each task, whatever else is asked
+	loaders            func(*table.Table, *watch.Recorder) store.Loader
 }
 
 // Register declares the flags in a set.
@@ -47,6 +59,13 @@ func (f *Flags) registerEngine(set *flag.FlagSet) {
 	set.StringVar(&f.CacheDir, "cache-dir", "", "keep cached tables in this `DIR` (default: the user's cache directory)")
 	set.Var(&f.CacheLimit, "cache-limit", "bound the cache at this `SIZE` (default: $"+cachedir.LimitVariable+", or a share of the disk)")
 	set.StringVar(&f.Metrics, "metrics", "", "write the time and tasks of each stage to this `FILE`, as JSON")
+	set.StringVar(&f.Report, "report", "", "write a page with the job's stages, tasks, plans and code to this `FILE`.html")
+	set.Var(&f.UI, "ui", "serve that page live, on loopback, or with --ui=`[HOST:]PORT` there")
+	set.StringVar(&f.CPUProfile, "cpu-profile", "", "write a profile of the time to this `FILE`, for go tool pprof")
+	set.StringVar(&f.HeapProfile, "heap-profile", "", "write a profile of the allocations to this `FILE`")
+	set.Var(&f.Log, "log", "log to standard error from this level on: `debug|info|warn|error`")
+	set.BoolVar(&f.LogJSON, "log-json", false, "write the lines of --log as JSON")
+	set.BoolVar(&f.NoProgress, "no-progress", false, "draw no progress bars, even on a terminal")
 }
 
 // Engine returns a new engine as the flags describe it.
@@ -60,18 +79,27 @@ func (f *Flags) Cache() cachedir.Dir {
 }
 
 // Args returns a command line that gives the same flags.
-func (f *Flags) Args() []string {
-	args := []string{
-		"--query=" + f.Query, "--format=" + f.Format.String(), "--workers=" + f.Workers.String(),
-		"--cache-dir=" + f.CacheDir, "--metrics=" + f.Metrics,
+func (f *Flags) Args() (args []string) {
+	var given Flags
+	var set flag.FlagSet
+	given.Register(&set) // which notes the defaults
+	given = *f
+	set.VisitAll(func(each *flag.Flag) {
+		if repeated, ok := each.Value.(*Assignments); ok {
+			args = append(args, repeated.list("--"+each.Name+"=")...)
+		} else if value := each.Value.String(); value != each.DefValue {
+			args = append(args, "--"+each.Name+"="+value)
+		}
+	})
+	return args
+}
+
+// engineOnly returns the flags for a process that does a part of this one's work.
+func (f *Flags) engineOnly() *Flags {
+	return &Flags{
+		Tables: f.Tables, Workers: f.Workers, MemoryLimit: f.MemoryLimit, CacheDir: f.CacheDir, CacheLimit: f.CacheLimit,
+		Log: f.Log, LogJSON: f.LogJSON, NoProgress: f.NoProgress,
 	}
-	if f.MemoryLimit != 0 {
-		args = append(args, "--memory-limit="+f.MemoryLimit.String())
-	}
-	if f.CacheLimit != 0 {
-		args = append(args, "--cache-limit="+f.CacheLimit.String())
-	}
-	return slices.Concat(args, f.Params.list("-p="), f.Tables.list("--table="))
 }
 
 // Assignments are the values of a repeated NAME=VALUE flag, by lower-case name.
@@ -107,6 +135,9 @@ const (
 	Table Format = iota
 	CSV
 	JSONL
+
+	// Tabs is Table with a tab between columns, for a caller that lays them out. No flag names it.
+	Tabs
 )
 
 var formatNames = []string{Table: "table", CSV: "csv", JSONL: "jsonl"}
@@ -121,7 +152,7 @@ func (f *Format) Set(text string) error {
 	return nil
 }
 
-func (f *Format) String() string { return formatNames[*f] }
+func (f *Format) String() string { return formatNames[*f%Tabs] }
 
 // Workers is how many tasks run at once, or 0 for one on each core.
 type Workers uint16

@@ -10,14 +10,15 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
+	"github.com/rddc/rddc/runtime/watch"
 )
 
 // A Script is what a job does.
@@ -32,13 +33,17 @@ type Script struct {
 type Query struct {
 	Name    string // empty if it has none
 	Origin  string // file:line
+	Doc     string
 	Tables  []*table.Table
 	Params  []Param
 	Columns []string
 	Writes  bool // files, and prints nothing
+	Analyze bool // it prints what it did, in place of its rows
 
 	// Run prints the result. It is given the value of each of Params.
 	Run func(out *Output, params []any) error
+
+	number int // among those of its script
 }
 
 // A Param is a parameter of a query.
@@ -49,15 +54,11 @@ type Param struct {
 
 // Main runs the script as the command line asks, and exits.
 func (s Script) Main() {
-	var flags Flags
-	set := flag.NewFlagSet(os.Args[0], flag.ExitOnError)
-	flags.Register(set)
-	_ = set.Parse(os.Args[1:]) // exits by itself
-	if set.NArg() > 0 {
-		fmt.Fprintf(os.Stderr, "unexpected argument %q; see --help\n", set.Arg(0))
-		os.Exit(2)
+	flags := s.parseFlags()
+	if flags.HeapProfile == "" {
+		runtime.MemProfileRate = 0 // linking the profiler turns it on
 	}
-	flags.process(func(ctx context.Context) error { return s.Run(ctx, &flags, os.Stdout) })
+	flags.process(func(ctx context.Context) error { return s.Run(ctx, flags, os.Stdout) })
 }
 
 // Drive is Main for a Go program. It parses the job flags with the program's own, which
@@ -73,8 +74,8 @@ func Drive(driver func(context.Context, *exec.Engine) error) {
 	})
 	flag.Parse()
 	flags.process(func(ctx context.Context) error {
-		return flags.measure(func(engine *exec.Engine, report *metrics) error {
-			defer report.beginQuery(Query{Origin: "main"})(0)
+		return flags.measure(func(engine *exec.Engine, w *watchers) error {
+			defer w.Query(0, "", "main")(0)
 			return driver(ctx, engine)
 		})
 	})
@@ -87,28 +88,6 @@ func (f *Flags) process(run func(context.Context) error) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-}
-
-// measure calls run with a new engine, whose memory is limited and whose metrics are
-// written as the flags ask.
-func (f *Flags) measure(run func(*exec.Engine, *metrics) error) error {
-	engine := f.Engine()
-	report := &metrics{Workers: engine.Scheduler.Workers()}
-	engine.ObserveScan, engine.ObserveSkipped = report.observeScan, report.observeSkipped
-	if f.Metrics != "" { // a stream would else collect them for ever
-		engine.Scheduler.Decided = report.decided
-	}
-	engine.Scheduler.Observe = func(attempt dag.Attempt) error {
-		if f.Metrics != "" {
-			report.observe(attempt)
-		}
-		return checkMemory(f.MemoryLimit)
-	}
-	err := run(engine, report)
-	if f.Metrics != "" {
-		err = errors.Join(err, report.write(f.Metrics))
-	}
-	return err
 }
 
 // interruptible returns a context that the first signal ends, so that a table being
@@ -133,19 +112,21 @@ func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err er
 		}
 	}
 
-	return flags.measure(func(engine *exec.Engine, report *metrics) error {
-		out := &Output{to: stdout, format: flags.Format}
+	flags.recorded = slices.ContainsFunc(queries, func(q Query) bool { return q.Analyze })
+	flags.detailed = flags.recorded
+	return flags.measure(func(engine *exec.Engine, w *watchers) error {
+		ctx, out := w.Counting(ctx), &Output{to: w.around(stdout), format: flags.Format}
 		for {
 			n := slices.IndexFunc(queries, func(q Query) bool { return q.Writes }) + 1
 			if n == 0 {
 				break
 			}
-			if err := out.runAll(engine.NewRun(ctx), report, queries[:n], params, nil); err != nil {
+			if err := out.runAll(engine.NewRun(ctx), w, queries[:n], params, nil); err != nil {
 				return err
 			}
 			queries, params = queries[n:], params[n:]
 		}
-		if err := out.runAll(engine.NewRun(ctx), report, queries, params, cached); err != nil || len(s.Uncached) == 0 || flags.Query != "" {
+		if err := out.runAll(engine.NewRun(ctx), w, queries, params, cached); err != nil || len(s.Uncached) == 0 || flags.Query != "" {
 			return err
 		}
 		return engine.NewRun(ctx).Uncache(s.Uncached, s.stillCached())
@@ -154,29 +135,54 @@ func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err er
 
 // runAll runs queries that see the same files, and closes the run. It first opens their
 // tables, and some more.
-func (out *Output) runAll(run *exec.Run, report *metrics, queries []Query, params [][]any, more []*table.Table) (err error) {
+func (out *Output) runAll(run *exec.Run, w *watchers, queries []Query, params [][]any, more []*table.Table) (err error) {
 	defer func() { err = errors.Join(err, run.Close()) }()
 	var tables []*table.Table
 	for _, q := range queries {
 		tables = append(tables, q.Tables...)
 	}
-	endOpen := report.begin(&report.Open)
-	for _, t := range append(tables, more...) {
+	if err := openAll(run, w, append(tables, more...)); err != nil {
+		return err
+	}
+	for i, q := range queries {
+		if err := out.runOne(run, w, q, params[i]); err != nil {
+			return err
+		}
+		out.follows = out.follows || !q.Writes || q.Analyze
+	}
+	return nil
+}
+
+func openAll(run *exec.Run, w *watchers, tables []*table.Table) error {
+	defer w.Opening()()
+	for _, t := range tables {
 		if _, err := run.Open(t); err != nil {
 			return err
 		}
 	}
-	endOpen()
-	for i, q := range queries {
-		endQuery := report.beginQuery(q)
-		out.run, out.columns, out.rows = run, q.Columns, 0
-		err := q.Run(out, params[i])
-		if endQuery(out.rows); err != nil {
-			return exec.Blame(q.Origin, err)
-		}
-		out.follows = out.follows || !q.Writes
-	}
 	return nil
+}
+
+func (out *Output) runOne(run *exec.Run, w *watchers, q Query, params []any) error {
+	result := out
+	if q.Analyze {
+		result = &Output{to: io.Discard, format: Tabs}
+	}
+	result.run, result.columns, result.rows = run, q.Columns, 0
+	end := w.query(run.Context(), run.Engine, q.number, q.Name, q.Origin)
+	err := exec.Blame(q.Origin, q.Run(result, params))
+	recorded := end(result.rows, err)
+	if err != nil || !q.Analyze {
+		return err
+	}
+	var rows [][]*string
+	w.View(func(*watch.Record) {
+		for _, line := range recorded.Analysis() {
+			rows = append(rows, []*string{&line})
+		}
+	})
+	out.columns, out.rows = []string{PlanColumn}, 0
+	return out.texts(rows)
 }
 
 // stillCached returns the tables that are cached at the script's end.
@@ -193,8 +199,8 @@ func (s Script) stillCached() (tables []*table.Table) {
 // choose returns the queries that the flags ask for, and the tables to cache whatever they read.
 func (s Script) choose(flags *Flags) (queries []Query, tables []*table.Table, err error) {
 	var names, params []string
-	for _, q := range s.Queries {
-		if flags.Query == "" || strings.EqualFold(q.Name, flags.Query) {
+	for i, q := range s.Queries {
+		if q.number = i; flags.Query == "" || strings.EqualFold(q.Name, flags.Query) {
 			queries = append(queries, q)
 		}
 		names = append(names, q.Name)

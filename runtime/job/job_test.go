@@ -17,6 +17,7 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
+	"github.com/rddc/rddc/runtime/watch"
 )
 
 func init() { _ = flag.Set("rapid.seed", "1") } // the command line can give another
@@ -91,7 +92,7 @@ func TestMetrics(t *testing.T) {
 	require.NoError(t, Script{Queries: []Query{printing([]string{"x"}, []string{"y", "z"})}}.Run(t.Context(), flags, io.Discard))
 	text, err := os.ReadFile(flags.Metrics)
 	require.NoError(t, err)
-	var got metrics
+	var got watch.Record
 	require.NoError(t, json.Unmarshal(text, &got))
 	assert.Equal(t, 3, got.Workers)
 	require.Len(t, got.Queries, 1)

@@ -18,7 +18,7 @@ import (
 // A Line takes the values of a row, one call for each column.
 type Line = rowtext.Line
 
-var styles = [...]rowtext.Format{Table: rowtext.Table, CSV: rowtext.CSV, JSONL: rowtext.JSONL}
+var styles = [...]rowtext.Format{Table: rowtext.Table, CSV: rowtext.CSV, JSONL: rowtext.JSONL, Tabs: rowtext.Table}
 
 // An Output is where a query's result goes.
 type Output struct {

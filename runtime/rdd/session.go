@@ -15,6 +15,7 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/watch"
 )
 
 // A Session is the workers that queries run on, and where their tables come from.
@@ -37,6 +38,7 @@ func NewSession(options ...Option) *Session {
 	for _, option := range options {
 		option(&s.engine)
 	}
+	watch.Log(&s.engine)
 	return s
 }
 

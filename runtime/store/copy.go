@@ -4,22 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/storage"
 )
 
-var (
-	errStale         = errors.New("the cache has no fresh copy")
-	errSourceChanged = errors.New("the source changed while it was read")
-)
+var errStale = errors.New("the cache has no fresh copy")
+
+// ErrSourceChanged makes a load start over.
+var ErrSourceChanged = errors.New("the source changed while it was read")
 
 // A storedCopy is a table's place in the cache directory. Only the job that has locked
 // it writes there. Others need no lock to read, since a file never changes once it has
@@ -64,8 +61,7 @@ func (c storedCopy) reopen(locked bool) (*Table, error) {
 
 // verify reports whether the file has the sealed contents, and if so seals it anew.
 func (c storedCopy) verify(data *os.File, info fs.FileInfo, s seal) bool {
-	sum := xxh3.New()
-	if _, err := io.CopyBuffer(sum, io.NewSectionReader(data, 0, info.Size()), make([]byte, 256<<10)); err != nil || sum.Sum64() != s.checksum {
+	if sum, err := checksum(data); err != nil || sum != s.checksum {
 		return false
 	}
 	_ = c.seal(info, s) // or else the next job hashes it too
@@ -95,16 +91,15 @@ func (c storedCopy) create(ctx context.Context) (*Table, error) {
 	}
 	defer func() { _, _ = data.Close(), os.Remove(data.Name()) }() // both done already, if it is kept
 
-	sum := xxh3.New()
-	err = c.load(ctx, io.MultiWriter(sum, data), files, func() (medium, error) { return newScratchFile(c.entry) })
+	sum, err := c.fill(ctx, data, files, sources)
 	// Rows of both old and new files would be neither's, and may be why it failed.
 	if after, statErr := storage.Fingerprint(files); ctx.Err() == nil && (statErr != nil || after != sources) {
-		err = errSourceChanged
+		err = ErrSourceChanged
 	}
 	if err != nil {
 		return nil, err
 	}
-	cached, err := c.publish(data, seal{Description: Description{Name: c.Table.Name, Origin: c.Origin}, sources: sources, checksum: sum.Sum64()})
+	cached, err := c.publish(data, seal{Description: Description{Name: c.Table.Name, Origin: c.Origin}, sources: sources, checksum: sum})
 	if err != nil {
 		return nil, fmt.Errorf("caching table %s: %w", c.Table.Name, err)
 	}

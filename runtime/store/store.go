@@ -38,6 +38,8 @@ type Lineage struct {
 	List func() ([]table.File, error)
 	Open func(files []table.File, scratch Scratch) (table.Source, error)
 	Each table.ForEach
+
+	Loader Loader // unless nil, it takes the place of Open for a copy in the directory
 }
 
 func (l *Lineage) entry(dir cachedir.Dir) cachedir.Entry {
@@ -81,7 +83,7 @@ func Open(ctx context.Context, dir cachedir.Dir, l *Lineage) (*Table, error) {
 		return cached, err
 	}
 	for range loadAttempts {
-		if cached, err := c.create(ctx); !errors.Is(err, errSourceChanged) {
+		if cached, err := c.create(ctx); !errors.Is(err, ErrSourceChanged) {
 			return cached, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/rdd"
+	"github.com/rddc/rddc/runtime/watch"
 )
 
 // A Query is a compiled query whose stages give rows of type R, which users see as T.
@@ -22,11 +23,12 @@ func (q Query[R, T]) each(ctx context.Context, s *rdd.Session, yield func([]T) b
 	if err := CheckLocations(s.Engine()); err != nil {
 		return err
 	}
-	run := s.Engine().NewRun(ctx)
+	run, logged, given := s.Engine().NewRun(ctx), watch.LogQuery(ctx, s.Engine(), q.Origin), 0
 	defer func() {
 		if closeErr := run.Close(); err == nil {
 			err = closeErr
 		}
+		logged(given, err)
 	}()
 	convert := func(chunks [][]R) []T {
 		n := 0
@@ -41,7 +43,7 @@ func (q Query[R, T]) each(ctx context.Context, s *rdd.Session, yield func([]T) b
 		}
 		return rows
 	}
-	return exec.Blame(q.Origin, exec.Each(run, q.Plan, convert, yield))
+	return exec.Blame(q.Origin, exec.Each(run, q.Plan, convert, func(rows []T) bool { given += len(rows); return yield(rows) }))
 }
 
 // Many returns all rows.

@@ -7,6 +7,7 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/rdd"
+	"github.com/rddc/rddc/runtime/watch"
 )
 
 // Write runs a COPY or an INSERT.
@@ -14,7 +15,7 @@ func Write(ctx context.Context, s *rdd.Session, origin string, write func(*exec.
 	if err := CheckLocations(s.Engine()); err != nil {
 		return err
 	}
-	run := s.Engine().NewRun(ctx)
+	run, logged, rows := s.Engine().NewRun(ctx), watch.LogQuery(ctx, s.Engine(), origin), 0
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
@@ -24,7 +25,8 @@ func Write(ctx context.Context, s *rdd.Session, origin string, write func(*exec.
 			panic(p)
 		}
 		err = errors.Join(exec.Blame(origin, err), run.Close())
+		logged(rows, err)
 	}()
-	_, err = write(run)
+	rows, err = write(run)
 	return err
 }

@@ -189,6 +189,9 @@ func (b *Block) Append(slice, element *Expr) { b.Set(slice, Name("append").Call(
 // Do emits a call.
 func (b *Block) Do(call *Expr) { b.effect(call.code, call) }
 
+// Defer emits a call that is made when the function ends.
+func (b *Block) Defer(call *Expr) { b.effect(jen.Defer().Add(call.code), call) }
+
 // Return emits a return statement.
 func (b *Block) Return(results ...*Expr) { b.effect(jen.Return(inferredAll(results)...), results...) }
 

@@ -13,6 +13,8 @@ import (
 // A File is a Go source file.
 type File struct {
 	*Names
+	Bare bool // it leaves out doc comments
+
 	file     *jen.File
 	imported map[string]bool
 }
@@ -47,7 +49,9 @@ func (f *File) Render(name string) ([]byte, error) {
 
 func (f *File) declare(doc string, code jen.Code) {
 	for line := range strings.Lines(doc) {
-		f.file.Comment(commentLine(line))
+		if !f.Bare {
+			f.file.Comment(commentLine(line))
+		}
 	}
 	f.file.Add(code).Line()
 }

@@ -3,6 +3,7 @@ package emit
 import (
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,14 +37,20 @@ func (n *Names) Inner() *Names {
 	return inner
 }
 
-// Local returns a new name that is not exported, such as orderKey for "order_key".
+// Local returns a new name that is not exported, such as orderKey for "order_key". Where the
+// text is an expression, its constants have no part in the name.
 func (n *Names) Local(text string) string {
+	if strings.ContainsAny(text, "'0123456789") {
+		text = constants.ReplaceAllString(text, " ")
+	}
 	name := camel(text, unicode.ToLower)
 	if name == "" || !unicode.IsLetter([]rune(name)[0]) || token.IsExported(name) {
 		name = "v" + name
 	}
 	return n.unique(name)
 }
+
+var constants = regexp.MustCompile(`'[^']*'|\b\d\w*`)
 
 // Exported returns a new exported name, such as OrderKey for "order_key".
 func (n *Names) Exported(text string) string {

@@ -9,7 +9,8 @@ import (
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 )
 
-// A Statement is a *CreateTable, *CreateView, *CacheTable, *UncacheTable, *Drop, *Copy, *Insert, Nothing or *Query.
+// A Statement is a *CreateTable, *CreateView, *CacheTable, *UncacheTable, *Drop, *Copy, *Insert, Nothing,
+// *Describe, ShowTables, *Explain or *Query.
 type Statement any
 
 // CreateView is CREATE [OR REPLACE] [TEMP] VIEW name [(columns)] AS query.
@@ -42,8 +43,8 @@ type Query struct{ Tokens *lex.Cursor }
 // unsupported gives a hint for each statement that rddc lacks.
 var unsupported = map[string]string{
 	"update": readOnly, "delete": readOnly, "merge": readOnly, "truncate": readOnly, "alter": readOnly,
-	"explain": "use rddc explain", "describe": "", "show": "", "summarize": "",
-	"pivot": "write FROM t PIVOT (sum(x) FOR column IN (values))", "unpivot": "write FROM t UNPIVOT (value FOR name IN (columns))", "table": "write SELECT * FROM",
+	"summarize": "",
+	"pivot":     "write FROM t PIVOT (sum(x) FOR column IN (values))", "unpivot": "write FROM t UNPIVOT (value FOR name IN (columns))", "table": "write SELECT * FROM",
 	"drop": "", "use": "write the schema before each table's name", "pragma": "", "call": "", "install": "", "load": "", "attach": "",
 	"begin": "", "commit": "", "rollback": "", "prepare": "", "execute": "", "analyze": "", "refresh": "",
 }
@@ -74,11 +75,20 @@ func Parse(c *lex.Cursor) Statement {
 		return st
 	case c.Accept("set"):
 		return set(c)
+	case c.Accept("show tables"):
+		c.Finish()
+		return ShowTables{}
+	case c.At("show databases", "show schemas", "show all tables", "show create", "show columns", "show functions"):
+		panic(first.Unsupported("this SHOW").WithHint("use SHOW TABLES or DESCRIBE"))
+	case c.Accept("describe", "desc", "show"):
+		return describe(c)
+	case c.Accept("explain"):
+		return explain(c)
 	}
 	if hint, ok := unsupported[first.Key()]; ok && first.Kind == lex.Word {
 		panic(first.Unsupported(strings.ToUpper(first.Text)).WithHint(hint))
 	}
-	panic(first.Unexpected().WithHint(diag.DidYouMean(first.Text, []string{"SELECT", "WITH", "VALUES", "CREATE", "CACHE", "UNCACHE", "COPY", "INSERT"})))
+	panic(first.Unexpected().WithHint(diag.DidYouMean(first.Text, []string{"SELECT", "WITH", "VALUES", "CREATE", "CACHE", "UNCACHE", "COPY", "INSERT", "DESCRIBE", "EXPLAIN"})))
 }
 
 // Declares returns the name that a statement sets out to declare, however

@@ -1,0 +1,53 @@
+package toolchain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/version"
+	"os/exec"
+	"regexp"
+)
+
+// LeastGo is the oldest Go that builds jobs.
+const LeastGo = "1.26"
+
+const getGo = "see https://go.dev/dl"
+
+var errNoGo = errors.New("rddc needs Go " + LeastGo + " or later, and found no go command on the PATH; " + getGo)
+
+var versionPattern = regexp.MustCompile(`\bgo\d+(\.\d+){0,2}((rc|beta)\d+)?`)
+
+// Version returns the path and the version of the go command, such as "go1.26.1". It fails
+// if there is none, and returns them with an error if it is too old.
+func Version(ctx context.Context) (path, found string, err error) {
+	if path, err = exec.LookPath("go"); err != nil {
+		return "", "", errNoGo
+	}
+	if found = versionIn(ctx, "", "GOTOOLCHAIN=local"); isOld(found) {
+		err = fmt.Errorf("rddc needs Go %s or later, and %s is %s; %s", LeastGo, path, found, getGo)
+	}
+	return path, found, err
+}
+
+// versionIn returns the version that the go command has, or switches to, in a folder.
+func versionIn(ctx context.Context, dir string, env ...string) string {
+	cmd := exec.CommandContext(ctx, "go", "version")
+	cmd.Dir = dir
+	cmd.Env = append(append(cmd.Environ(), "GOEXPERIMENT=", "GOFLAGS="), env...)
+	out, _ := cmd.Output() // then it has no version
+	return versionPattern.FindString(string(out))
+}
+
+func isOld(found string) bool { return found != "" && version.Compare(found, "go"+LeastGo) < 0 }
+
+// blameAge returns the error of a go command that failed in a folder, or a plainer one if
+// the command is too old and has not fetched a newer Go to do the work.
+func blameAge(ctx context.Context, dir string, failure error) error {
+	if used := versionIn(ctx, dir); used == "" || isOld(used) {
+		if _, _, err := Version(ctx); err != nil {
+			return err
+		}
+	}
+	return failure
+}
