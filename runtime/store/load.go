@@ -9,6 +9,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -16,8 +17,8 @@ const (
 	// One task loads about this many rows, so that few blocks are left part empty.
 	taskRows = 16 * column.MaxBatchRows
 
-	// A block ends early when its strings reach this size.
-	maxBlockText = 256 << 20
+	// A block ends early when its values reach this size, or less under a low memory limit.
+	maxBlockBytes = 256 << 20
 )
 
 // load encodes all of a source into the file. It asks for scratch space if the rows
@@ -86,7 +87,8 @@ func (l *loading) finish(directory []segment, buckets []int64) error {
 }
 
 func (l *loading) newLoader() *loader {
-	return &loader{writer: segmentWriter{codeWriter: codeWriter{out: l.out}}, table: l.table, fields: l.fields, columns: make([]encoder, len(l.fields))}
+	most := maxBlockBytes / spill.In(l.ctx).Parts(maxBlockBytes*3/2)
+	return &loader{most: most, writer: segmentWriter{codeWriter: codeWriter{out: l.out}}, table: l.table, fields: l.fields, columns: make([]encoder, len(l.fields))}
 }
 
 // A loader turns the batches of one task into blocks.
@@ -96,15 +98,16 @@ type loader struct {
 	fields   []int
 	columns  []encoder
 	rows     int // in the block so far
+	most int // bytes of a block
 	segments []segment
 }
 
 func (l *loader) add(c *column.Cursor) {
-	text := 0
+	bytes := 8 * l.rows * len(l.columns)
 	for i := range l.columns {
-		text += l.columns[i].strings.size
+		bytes += l.columns[i].strings.size
 	}
-	if l.rows+c.Len() > column.MaxBatchRows || text > maxBlockText {
+	if l.rows+c.Len() > column.MaxBatchRows || bytes > l.most {
 		l.endBlock()
 	}
 	for i, field := range l.fields {
