@@ -143,7 +143,7 @@ func (a *Aggregator) add(rows array) {
 	switch a.way {
 	case keeping:
 		a.out.loose = append(a.out.loose, cloneIn(a.memory, rows))
-		if a.loose += rows.len() * rows.rowSize(); a.loose > uncountedBytes || a.task != nil && a.task.heavy() {
+		if a.loose += rows.len()*rows.rowSize() + referred(rows); a.loose > uncountedBytes || a.task != nil && a.task.heavy() {
 			copy(a.out.loose[a.counted:], keepAll(a.space, a.out.loose[a.counted:]))
 			a.memory, a.counted, a.loose = nil, len(a.out.loose), 0
 		}
@@ -211,7 +211,7 @@ func (a *Aggregator) judge() {
 }
 
 func (a *Aggregator) stage(rows array) {
-	if a.staged+rows.len() > pileRows || a.staged > 0 && a.task != nil && a.task.heavy() {
+	if a.staged+rows.len() > pileRows || a.staged > 0 && a.task != nil && a.task.weighsMuch(a.table.rows.cut(0, a.staged)) {
 		a.pileUp()
 	}
 	a.table.reserve(pileRows)

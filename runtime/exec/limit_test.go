@@ -1,8 +1,10 @@
 package exec
 
 import (
+	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -117,4 +119,34 @@ func TestTheGroupsOfABucketSpill(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.True(t, slices.Equal(want, slices.SortedFunc(slices.Values(got), byKey)))
+}
+
+func TestWideRowsAreSortedFewAtATime(t *testing.T) {
+	type wide struct{ text string }
+	filler, rows := strings.Repeat("x", 8000), make([]wide, 3000)
+	for i := range rows {
+		rows[i].text = fmt.Sprintf("%04d", i*7919%len(rows)) + filler
+	}
+	run, seen := Cramped(t, dag.NewScheduler(2)), 0
+	write := NewStage("write", Once(), func(t *Task) {
+		w := NewWriter[wide](t)
+		for batch := range slices.Chunk(rows, 100) {
+			w.Rows = append(w.Rows, batch...)
+			w.Flush()
+		}
+	})
+	order := Order[wide]{Keys: []SortKey[wide]{{Text: func(r *wide) (string, bool) { return r.text, false }}}, Limit: NoLimit}
+	require.NoError(t, run.Scheduler.Stream(run.Context(), NewSorted(order, write).rdd, func(partition any) bool {
+		sorted := []wide(nil)
+		for _, chunk := range chunksOf(partition) {
+			sorted = append(sorted, rowsOf[wide](chunk.load())...)
+		}
+		assert.Less(t, len(sorted), 2000)
+		for _, r := range sorted {
+			assert.Equal(t, fmt.Sprintf("%04d", seen), r.text[:4])
+			seen++
+		}
+		return true
+	}))
+	assert.Len(t, rows, seen)
 }

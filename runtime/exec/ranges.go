@@ -24,13 +24,13 @@ func (o *ordering) byRange(name string, input *dag.RDD, offset, wanted int64) *d
 		for i, partition := range outputs {
 			starts[i+1] = starts[i] + countRows(chunksOf(partition))
 		}
-		n := starts[len(outputs)]
-		if n < 2*lotRows {
+		n, scale := starts[len(outputs)], o.scaleOf(spill.In(p.Context()), chunksOf(outputs...))
+		if n < 2*scale.lotRows {
 			return &dag.RDD{Name: name, Wide: []*dag.RDD{input}, Partitions: onePartition, Compute: func(t *dag.Task, _ int) (any, error) {
 				return o.partition(o.chunks(t.Outputs(input)...), offset, wanted), nil
 			}}
 		}
-		ranges := o.cut(chunksOf(outputs...), n)
+		ranges := o.cut(chunksOf(outputs...), n, scale.ranges(n))
 		scatter := mapPartitions("scatter "+input.Name, input, func(t *dag.Task, i int, partition any) any {
 			return ranges.scatter(spaceOf(t), o.chunks(partition), starts[i])
 		})
@@ -43,15 +43,16 @@ func (o *ordering) byRange(name string, input *dag.RDD, offset, wanted int64) *d
 func (o *ordering) sortLots(name string, scatter *dag.RDD, offset, wanted int64) *dag.RDD {
 	return dag.Choose(name, []*dag.RDD{scatter}, func(p *dag.Planner) *dag.RDD {
 		piles := p.Run(scatter)
-		left := lots(countPiles(piles))
+		scale := o.scaleOfPiles(spill.In(p.Context()), piles)
+		left := scale.lots(piles)
 		divided := len(left) > 1 // or else cutting again would do no better
 		left = slices.DeleteFunc(left, func(s lot) bool { return s.before+s.rows <= offset || s.before >= wanted })
 		if len(left) == 0 {
 			left = []lot{{}}
 		}
 		var parts []*dag.RDD
-		for fits := o.fitting(p, piles); len(left) > 0; {
-			n := slices.IndexFunc(left, func(s lot) bool { return divided && !fits(s) })
+		for len(left) > 0 {
+			n := slices.IndexFunc(left, func(s lot) bool { return divided && !scale.fits(s) })
 			if n == 0 {
 				rows := o.reduce(scatter.Name, scatter, left[:1], func(_ *dag.Task, _ lot, chunks []array) any { return chunkList(chunks) })
 				parts, left = append(parts, o.byRange(name, rows, offset-left[0].before, wanted-left[0].before)), left[1:]
@@ -75,9 +76,8 @@ type ranges struct {
 	rows   int
 }
 
-// cut samples n rows, which must be at least enough for two lots.
-func (o *ordering) cut(chunks []array, n int) ranges {
-	count := min(n/lotRows, buckets)
+// cut samples n rows for a count of ranges.
+func (o *ordering) cut(chunks []array, n, count int) ranges {
 	size := count * samplesPerRange
 	step := n / size
 	placeOf := func(i int) int { return i*step + int(key.Mix(0, int64(i))>>32)%step } // out of step with any period
@@ -126,7 +126,8 @@ func (o *ordering) sortOnAll(t *dag.Task, in hall, chunks []array) (array, []uin
 		eachChunk(t.Fork, chunks, func(at int, chunk array) { in.put(sorted, at, chunk) })
 		return sorted, ties
 	}
-	r := o.cut(chunks, n)
+	scale := o.scaleOf(spaceOf(t), chunks)
+	r := o.cut(chunks, n, max(2, scale.ranges(n)))
 	var batches [][]array
 	starts := []int{0}
 	for at, rows := 0, 0; at < len(chunks); at++ {
@@ -138,7 +139,7 @@ func (o *ordering) sortOnAll(t *dag.Task, in hall, chunks []array) (array, []uin
 	piles := make([]any, len(batches))
 	forkEach(t, len(batches), func(i int) { piles[i] = r.scatter(spaceOf(t), batches[i], starts[i]) })
 
-	all := lots(countPiles(piles))
+	all := scale.lots(piles)
 	forkEach(t, len(all), func(i int) {
 		w, s := o.take(), all[i]
 		defer o.release(w)

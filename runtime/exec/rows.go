@@ -145,8 +145,8 @@ func newWriter(t *Task, empty array) *Writer[AnyRow] {
 func (w *Writer[R]) Flush() { w.out.flush((*[]AnyRow)(unsafe.Pointer(&w.Rows))) }
 
 func (w *writer) flush(rows *[]AnyRow) {
-	if w.full(len(*rows), cap(*rows)) {
-		*rows = rowsOf[AnyRow](w.add(holding(w.empty, *rows)))[:0]
+	if chunk := holding(w.empty, *rows); w.full(chunk, cap(*rows)) {
+		*rows = rowsOf[AnyRow](w.add(chunk))[:0]
 	}
 }
 
@@ -160,12 +160,13 @@ func (w *writer) keep(s string) string {
 	return w.task.Keep(s)
 }
 
-func (w *writer) full(rows, room int) bool {
+func (w *writer) full(chunk array, room int) bool {
+	rows := chunk.len()
 	w.task.Poll()
 	if w.task.drain != nil {
 		return rows > 0
 	}
-	w.heavy = w.task.heavy()
+	w.heavy = w.task.weighsMuch(chunk)
 	return w.heavy || rows >= chunkRows || rows >= column.Window/2 && room-rows < column.Window
 }
 
@@ -178,7 +179,7 @@ func (w *writer) add(chunk array) array {
 		return w.spare
 	}
 	w.chunks = append(w.chunks, chunk)
-	if w.bytes += chunk.len() * chunk.rowSize(); w.heavy || w.bytes > uncountedBytes {
+	if w.bytes += chunk.len()*chunk.rowSize() + referred(chunk); w.heavy || w.bytes > uncountedBytes {
 		copy(w.chunks[w.counted:], keepAll(spaceOf(w.task.attempt), w.chunks[w.counted:]))
 		w.memory, w.counted, w.bytes = nil, len(w.chunks), 0
 	}

@@ -109,7 +109,8 @@ func (o *ordering) sorted(input *dag.RDD) *dag.RDD {
 		return o.byRange(name, input, o.offset, o.wanted)
 	}
 	return dag.Choose(name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD {
-		return o.reduce(name, input, lots(countPiles(p.Run(input))), func(_ *dag.Task, _ lot, chunks []array) any {
+		piles := p.Run(input)
+		return o.reduce(name, input, o.scaleOfPiles(spill.In(p.Context()), piles).lots(piles), func(_ *dag.Task, _ lot, chunks []array) any {
 			return o.partition(chunks, o.offset, o.wanted)
 		})
 	})
@@ -160,24 +161,15 @@ func countPiles(partitions []any) (counts [buckets]int64) {
 	return counts
 }
 
-// fitting returns a test of whether one task has the memory to sort a lot of the piles.
-func (o *ordering) fitting(p *dag.Planner, partitions []any) func(lot) bool {
-	var all []array
-	for _, pile := range allPiles(partitions) {
-		all = append(all, pile.rows)
-	}
-	space, each := spill.In(p.Context()), needs(all, o.empty.rowSize()+40+8*len(o.keys))/max(1, countRows(all))
-	return func(s lot) bool { return int(s.rows) < 2*lotRows || space.Fits(int(s.rows)*each) }
-}
-
 // lots joins small buckets. There is at least one lot. Few rows still make several, whose
 // tasks work side by side and hand on their memory.
-func lots(counts [buckets]int64) []lot {
+func (s scale) lots(piles []any) []lot {
+	counts := countPiles(piles)
 	var total int64
 	for _, n := range counts {
 		total += n
 	}
-	size := min(max(total/16, int64(lotRows/8)), int64(lotRows))
+	size := min(max(total/16, int64(s.lotRows/8)), int64(s.lotRows))
 	all := []lot{{}}
 	for b, n := range counts {
 		if last := all[len(all)-1]; n > 0 && last.rows > 0 && last.rows+n > size {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/window"
 )
 
@@ -47,7 +48,7 @@ func (p *piler) flush(written []AnyRow) (left int) {
 	switch p.task.Poll(); {
 	case !p.useless:
 		return p.sift(rows).len()
-	case rows.len() < pileRows && !p.task.heavy():
+	case rows.len() < pileRows && !p.task.weighsMuch(rows):
 		return rows.len()
 	}
 	p.pileUp(rows)
@@ -99,12 +100,13 @@ func (x *windowing) read(sliceable bool) Source {
 	name := "window " + x.input.Name
 	return Source{rdd: dag.Choose(name, []*dag.RDD{x.input}, func(p *dag.Planner) *dag.RDD {
 		piles := p.Run(x.input)
-		all, fits := lots(countPiles(piles)), x.fitting(p, piles)
+		scale := x.scaleOfPiles(spill.In(p.Context()), piles)
+		all := scale.lots(piles)
 		total := all[len(all)-1].before + all[len(all)-1].rows
 		var parts []*dag.RDD
 		var usual []lot
 		for _, s := range all {
-			if s.rows > max(2*sliceRows, total/8) || !fits(s) {
+			if s.rows > max(2*sliceRows, total/8) || !scale.fits(s) {
 				parts = append(parts, x.huge(name, s, sliceable))
 			} else {
 				usual = append(usual, s)

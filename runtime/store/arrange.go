@@ -218,7 +218,7 @@ func (v *mover) gather(places []place) (rows int) {
 	for i, field := range v.fields {
 		layout := v.table.Fields[field].Type.Layout()
 		v.columns[i].gather(v.runs.columns[field], places, layout, v.nullable[field])
-		if len(v.columns[i].text) > maxBlockText && len(places) > 1 {
+		if len(v.columns[i].text) > v.blocks.most && len(places) > 1 {
 			return v.gather(places[:len(places)/2])
 		}
 		v.columns[i].show(&v.vectors[i], layout)
