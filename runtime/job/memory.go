@@ -89,7 +89,8 @@ func putOffCollection(held int64) {
 // checkMemory fails if the last collection found more than limit bytes in use, which is
 // then in something that cannot spill.
 func checkMemory(limit Size) error {
-	if limit != 0 && readMetric("/gc/heap/live:bytes") > uint64(limit+limit/8) { // it counts all that was made meanwhile
+	slack := max(limit/8, 16<<20) // for all that was made during the collection, and for buffers that no limit shrinks
+	if limit != 0 && readMetric("/gc/heap/live:bytes") > uint64(limit+slack) {
 		return fmt.Errorf("the job holds more than the memory limit of %s in values that cannot be spilled, "+
 			"such as one group's; raise --memory-limit", &limit)
 	}
