@@ -12,7 +12,7 @@ import (
 // literals declares those of a declaration that may be sent. To declare one makes it and
 // its variables escape, so those that a loop over rows may make are left as they are.
 func (f *File) literals(d ast.Decl) {
-	if function, ok := d.(*ast.FuncDecl); ok && (takesTask(function.Recv) || takesTask(function.Type.Params)) {
+	if function, ok := d.(*ast.FuncDecl); ok && (f.takesTask(function.Recv) || f.takesTask(function.Type.Params)) {
 		return
 	}
 	of := ".Of("
@@ -37,23 +37,18 @@ func (f *File) literals(d ast.Decl) {
 			f.insert(literal.Body.Lbrace+1, uses)
 			f.insert(literal.End(), addresses+")")
 		}
-		return !takesTask(literal.Type.Params)
+		return !f.takesTask(literal.Type.Params)
 	})
 }
 
 // takesTask reports whether a function runs within a task, where no RDD is made.
-func takesTask(parameters *ast.FieldList) bool {
+func (f *File) takesTask(parameters *ast.FieldList) bool {
 	return parameters != nil && slices.ContainsFunc(parameters.List, func(parameter *ast.Field) bool {
-		pointer, ok := parameter.Type.(*ast.StarExpr)
-		if !ok {
-			return false
+		t := f.source(parameter.Type)
+		if t == "*Task" {
+			t = "*" + f.syntax.Name.Name + ".Task"
 		}
-		selector, ok := pointer.X.(*ast.SelectorExpr)
-		if !ok {
-			return false
-		}
-		from, ok := selector.X.(*ast.Ident)
-		return ok && selector.Sel.Name == "Task" && slices.Contains([]string{"rdd", "dag", "exec"}, from.Name)
+		return t == "*rdd.Task" || t == "*dag.Task" || t == "*exec.Task"
 	})
 }
 

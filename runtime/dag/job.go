@@ -41,7 +41,12 @@ func (j *Job) Outputs(parent *RDD) []any {
 
 // Stream is [Scheduler.Stream] for a parent, from within Partitions. An RDD that
 // needs only the first rows of its parent saves the rest of the work so.
-func (j *Job) Stream(r *RDD, yield func(partition any) bool) error {
+func (j *Job) Stream(r *RDD, yield func(partition any) bool) error { return j.stream(r, plannerWave, yield) }
+
+func (j *Job) stream(r *RDD, wave int, yield func(partition any) bool) error {
+	if remote := j.remoteFor(r); remote != nil {
+		return j.streamFrom(remote, r, wave, yield)
+	}
 	type result struct {
 		output any
 		err    error
@@ -109,7 +114,7 @@ func (j *Job) readyParents(r *RDD) error {
 	parents, branch := r.parents(), j.branch(ctx)
 	ready := func(i int) {
 		err := branch.plan(parents[i])
-		if err == nil && i >= len(r.Narrow) {
+		if err == nil && i >= len(r.Narrow) && (parents[i].Place != Everywhere || j.scheduler.Remote == nil) {
 			_, err = branch.outputs(parents[i])
 		}
 		if err != nil {
@@ -146,6 +151,9 @@ func (j *Job) outputs(r *RDD) ([]any, error) {
 // gather returns all partitions of r. It takes hold of each as it comes, so it gets
 // to its end however many are lost meanwhile.
 func (j *Job) gather(r *RDD) ([]any, error) {
+	if remote := j.remoteFor(r); remote != nil {
+		return j.gatherFrom(remote, r)
+	}
 	outputs := make([]any, j.Partitions(r))
 	return outputs, j.each(len(outputs), func(j *Job, i int) (err error) {
 		outputs[i], err = j.partition(r, i)
@@ -162,6 +170,13 @@ func (j *Job) partition(r *RDD, i int) (any, error) {
 	task := work{name: r.Name, rdd: r, partition: i, tasks: j.Partitions(r), kept: keeps, compute: r.Compute}
 	if !keeps {
 		return j.run(&task)
+	}
+	if j.remoteFor(r) != nil {
+		outputs, err := j.outputs(r)
+		if err != nil {
+			return nil, err
+		}
+		return outputs[i], nil
 	}
 	err := j.alone(step{r, i}, func() (err error) {
 		if output, found, _ = r.lookUp(i); found {

@@ -11,11 +11,17 @@ var states sync.Mutex
 
 // state is what is known of an RDD, across jobs.
 type state struct {
-	depth      int
 	planned    bool
 	partitions int
-	adopted    []*RDD                // the parents that Choose has taken
-	busy       map[int]chan struct{} // steps that some job is taking; closed at their end
+	local      `travel:"-"`
+}
+
+// local is what a copy of an RDD in another process does not take along.
+type local struct {
+	depth   int
+	adopted []*RDD                // the parents that Choose has taken
+	busy    map[int]chan struct{} // steps that some job is taking; closed at their end
+	record  any                   // a Remote's
 
 	// Partitions are kept for either reason.
 	persisted, wide bool

@@ -18,17 +18,20 @@ type RDD struct {
 
 	// Narrow parents are computed inside this RDD's tasks, through Task.Get. Wide
 	// parents are computed whole, and kept, before this RDD is asked for Partitions.
-	Narrow, Wide []*RDD
+	Narrow, Wide []*RDD `travel:"-"`
 
 	// Partitions may look at the wide parents to choose its answer, and may leave state
 	// for Compute. It is called again only if it failed or its job was cancelled.
-	Partitions func(*Job) (int, error)
+	Partitions func(*Job) (int, error) `travel:"-"`
 
 	// Compute returns one partition. It may be called again for the same partition,
 	// even at the same time, and must then give the same result.
 	Compute func(t *Task, partition int) (any, error)
 
-	candidates []*RDD // what Choose may make its parents of
+	// Place matters only on a cluster.
+	Place Place
+
+	candidates []*RDD `travel:"-"` // what Choose may make its parents of
 	state      state
 }
 

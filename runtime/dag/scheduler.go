@@ -24,6 +24,9 @@ type Scheduler struct {
 	// It is for tests; package faults has a seeded one. Set it before the first job.
 	Inject func(Attempt) Fault
 
+	// Remote, if set, runs tasks on a cluster. Set it before the first job.
+	Remote Remote
+
 	workers pool
 }
 
@@ -43,7 +46,7 @@ func (s *Scheduler) Workers() int { return s.workers.size }
 // false. It works only a little ahead of yield, which holds no worker and so may run
 // other jobs.
 func (s *Scheduler) Stream(ctx context.Context, r *RDD, yield func(partition any) bool) error {
-	return s.withPlan(ctx, r, func(j *Job) error { return j.Stream(r, yield) })
+	return s.withPlan(ctx, r, func(j *Job) error { return j.stream(r, resultWave, yield) })
 }
 
 // Plan returns the number of partitions of r. It computes r's wide ancestors, as far

@@ -12,8 +12,17 @@ import (
 // dataset counts once, however often it is attempted or recomputed.
 type Counter struct {
 	_     deepcopy.Shared
-	n     atomic.Int64
 	total *Counter // what this is a task's view of, or nil
+	sums  `travel:"-"`
+}
+
+type sums struct {
+	n       atomic.Int64 // through Add
+	settled atomic.Int64 // from views, and from copies on a cluster
+
+	mu     sync.Mutex
+	copy   uint64           // which copy this is
+	strays map[uint64]int64 // what has been settled of each
 }
 
 // NewCounter returns a counter at zero.
@@ -23,7 +32,7 @@ func NewCounter(c *Ctx) *Counter { return new(Counter) }
 func (c *Counter) Add(n int64) { c.n.Add(n) }
 
 // Value returns the sum so far. Within a task it is what that task has added.
-func (c *Counter) Value() int64 { return c.n.Load() }
+func (c *Counter) Value() int64 { return c.n.Load() + c.settled.Load() }
 
 // In returns the task's own view of the counter, whose sum is added to the counter's
 // when the partition is done. Generated code calls it on each counter that a function
@@ -51,12 +60,12 @@ func (c *Counter) In(t *Task) *Counter {
 // the dataset, so a counter does not grow with the rounds of a loop.
 type ledger struct {
 	mu      sync.Mutex
-	entries map[int]ledgerEntry
+	entries map[int]ledgerEntry `travel:"-"`
 }
 
 type ledgerEntry struct {
 	progress int
-	views    []*Counter
+	added    []Pair[*Counter, int64]
 }
 
 // complete is the progress of a task whose reader did not stop it early.
@@ -68,20 +77,28 @@ func (l *ledger) record(t *Task, progress int) {
 	if len(t.counters) == 0 {
 		return
 	}
+	entry := ledgerEntry{progress: progress}
+	for _, view := range t.counters {
+		entry.added = append(entry.added, KV(view.total, view.Value()))
+	}
+	l.enter(t.partition, entry)
+}
+
+func (l *ledger) enter(partition int, entry ledgerEntry) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	earlier := l.entries[t.partition]
-	if earlier.progress >= progress {
+	earlier := l.entries[partition]
+	if earlier.progress >= entry.progress {
 		return
 	}
-	for _, view := range t.counters {
-		view.total.Add(view.Value())
+	for _, added := range entry.added {
+		added.Key.settled.Add(added.Value)
 	}
-	for _, view := range earlier.views {
-		view.total.Add(-view.Value())
+	for _, added := range earlier.added {
+		added.Key.settled.Add(-added.Value)
 	}
 	if l.entries == nil {
 		l.entries = map[int]ledgerEntry{}
 	}
-	l.entries[t.partition] = ledgerEntry{progress, t.counters}
+	l.entries[partition] = entry
 }

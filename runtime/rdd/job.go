@@ -53,7 +53,7 @@ func (j *Job[P, R]) Run(ctx context.Context, session *Session, params P) (result
 type Ctx struct {
 	_       deepcopy.Shared
 	ctx     context.Context
-	session *Session
+	session *Session `travel:"-"`
 	run     *exec.Run
 }
 

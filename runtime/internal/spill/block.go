@@ -21,13 +21,15 @@ type Block struct {
 	bytes int
 	held  atomic.Pointer[held] // nil once they are in a file
 	*filed
+
+	buckets []uint32 // the starts that it was given
+	loader  Loader   // in the place of a file
 }
 
 // held is a block's rows in memory.
 type held struct {
-	rows   wire.Rows
-	lease  *Lease
-	starts []uint32
+	rows  wire.Rows
+	lease *Lease
 }
 
 // filed is where a block lies. Each section can be read and checked without the others.
@@ -48,7 +50,7 @@ const sectionRows = 256
 // Keep takes over some rows, in an array with room for so many. Starts, unless nil, are
 // the first rows of the sections that will be read, and then the end.
 func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
-	block, h := &Block{rows: rows, bytes: wire.Size(rows)}, &held{rows: rows, starts: starts}
+	block, h := &Block{rows: rows, bytes: wire.Size(rows), buckets: starts}, &held{rows: rows}
 	block.rows.At = nil
 	// An encoding of a huge block could outgrow the offsets.
 	if size := block.bytes + (room-rows.Len)*int(rows.Shape.Size); size > smallBlock && block.bytes <= math.MaxInt32 {
@@ -92,8 +94,7 @@ func (s *Space) evict() {
 	s.mu.Unlock()
 	for _, pointer := range early {
 		if b := pointer.Value(); b != nil {
-			h := b.held.Load()
-			b.filed = s.store(h.rows, h.starts)
+			b.filed = s.store(b.held.Load().rows, b.buckets)
 			b.held.Store(nil)
 		}
 	}
@@ -167,8 +168,11 @@ func (b *Block) Rows(start, end int, spare wire.Rows) wire.Rows {
 	if end-start > spare.Len {
 		spare = b.rows.Make(nil, end-start)
 	}
-	spare = spare.Cut(0, end-start)
-	b.load(spare, start)
+	if spare = spare.Cut(0, end-start); b.loader != nil {
+		b.loader.Load(spare, start)
+	} else {
+		b.load(spare, start)
+	}
 	return spare
 }
 

@@ -14,6 +14,8 @@ type Extent struct {
 	file *file
 	at   int64
 	sum  uint64
+
+	block *Block // instead, if it is from another process
 }
 
 // Store writes bytes to a file, whatever the budget has room for.
@@ -23,13 +25,17 @@ func (s *Space) Store(data []byte) (Extent, error) {
 		_, err = f.WriteAt(data, at)
 		err = f.explain(err)
 	}
-	return Extent{len(data), f, at, xxh3.Hash(data)}, err
+	return Extent{Size: len(data), file: f, at: at, sum: xxh3.Hash(data)}, err
 }
 
 // AppendTo reads the bytes back.
 func (e Extent) AppendTo(data []byte) ([]byte, error) {
 	data = slices.Grow(data, e.Size)[:len(data)+e.Size]
 	read := data[len(data)-e.Size:]
+	if e.block != nil {
+		copy(read, Read(e.block, 0, e.Size, read))
+		return data, nil
+	}
 	if _, err := e.file.ReadAt(read, e.at); err != nil {
 		return nil, fmt.Errorf("cannot read back the rows that were kept in %s: %w", e.file.dir, err)
 	}

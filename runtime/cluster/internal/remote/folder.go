@@ -1,0 +1,48 @@
+package remote
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
+	"github.com/rddc/rddc/runtime/storage"
+)
+
+// A job's folder has a mark for as long as the job goes on. Its attempt is the job's epoch.
+const markName = "running"
+
+func markOf(job Job) scratch.Copy { return scratch.Copy{Name: markName, Attempt: job.Epoch} }
+
+// Begin returns the epoch of the job that has a folder, and marks it for a new one if none has.
+func Begin(store *scratch.Store) (epoch string, rejoined bool, err error) {
+	marks, err := store.Copies(markName + ".")
+	if err != nil || len(marks) > 0 {
+		return cmp.Or(marks...).Attempt, true, err
+	}
+	mark, err := store.Write(markName, nil)
+	return mark.Attempt, false, err
+}
+
+func hasMark(store *scratch.Store, job Job) (bool, error) {
+	_, err := store.System.Stat(store.Path(markOf(job)))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// End removes a job's folder. The mark goes first, so that no driver rejoins what is left.
+func End(store *scratch.Store, job Job) error {
+	if err := store.Remove(markOf(job)); err != nil {
+		return err
+	}
+	copies, err := store.Copies("")
+	if err == nil {
+		err = store.Remove(copies...)
+	}
+	if err == nil && store.System == storage.Disk {
+		_ = os.Remove(store.Folder) // unless somebody has put more there
+	}
+	return err
+}

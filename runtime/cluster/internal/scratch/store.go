@@ -1,0 +1,181 @@
+// Package scratch is the folder through which the processes of a run pass their data.
+//
+// An object has a name that says what computes it, and any number of copies: each attempt
+// writes its own, and none is ever changed. All copies hold the same rows, so a reader
+// whose copy is missing or damaged takes another.
+package scratch
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"weak"
+
+	"github.com/rddc/rddc/runtime/storage"
+)
+
+// A Store is one process's view of the folder.
+type Store struct {
+	System storage.System
+	Folder string
+	Cache  *Cache
+
+	// Repair, unless nil, has a lost object written again.
+	Repair func(Lost) (Copy, error)
+	// Collected, unless nil, is told of each object to which nothing refers any more.
+	Collected func(name string)
+
+	objects sync.Map // of a name to a weak.Pointer[Object]
+}
+
+// A Copy is one attempt's file of an object.
+type Copy struct {
+	Name    string
+	Attempt string `travel:"unhashed"`
+	Size    int64  `travel:"unhashed"`
+}
+
+// Lost is the error of an object that has no good copy.
+type Lost struct {
+	Name string
+	Bad  []string // attempts
+}
+
+func (l *Lost) Error() string { return "the scratch object " + l.Name + " is missing or damaged" }
+
+// An Outage is any other failure of the folder. Another process may not meet it.
+type Outage struct{ error }
+
+func (o Outage) Unwrap() error { return o.error }
+
+func outage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return Outage{fmt.Errorf("scratch: %w", err)}
+}
+
+// Path returns where a copy is.
+func (s *Store) Path(c Copy) string { return storage.Join(s.Folder, c.Name+"."+c.Attempt) }
+
+// Object returns the one handle of an object. The copy is the first that it will try.
+func (s *Store) Object(c Copy) *Object {
+	for {
+		fresh := &Object{store: s, name: c.Name, next: c}
+		pointer := weak.Make(fresh)
+		found, taken := s.objects.LoadOrStore(c.Name, pointer)
+		if !taken {
+			runtime.AddCleanup(fresh, s.forget, entry{c.Name, pointer})
+			return fresh
+		}
+		if o := found.(weak.Pointer[Object]).Value(); o != nil {
+			return o
+		}
+		s.objects.CompareAndDelete(c.Name, found)
+	}
+}
+
+type entry struct {
+	name   string
+	object weak.Pointer[Object]
+}
+
+func (s *Store) forget(e entry) {
+	if s.objects.CompareAndDelete(e.name, e.object) && s.Collected != nil {
+		s.Collected(e.name)
+	}
+}
+
+// Copies lists those of the objects whose names begin so.
+func (s *Store) Copies(prefix string) (copies []Copy, err error) {
+	files, err := s.System.ReadDir(s.Folder, prefix)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, file := range files {
+		if name, attempt, ok := strings.Cut(storage.Base(file.Path), "."); ok && name != "" {
+			copies = append(copies, Copy{name, attempt, file.Size})
+		}
+	}
+	return copies, outage(err)
+}
+
+// Remove deletes some copies.
+func (s *Store) Remove(copies ...Copy) error {
+	paths := make([]string, len(copies))
+	for i, c := range copies {
+		paths[i] = s.Path(c)
+	}
+	return outage(s.System.Remove(paths...))
+}
+
+// A file up to this size is stored in one request.
+const smallFile = 8 << 20
+
+// create stores what write gives it. No copy is read before it is whole, other than as a
+// damaged one, so on a disk it needs neither another name nor a sync.
+func (s *Store) create(path string, write func(io.Writer) error) error {
+	if s.System == storage.Disk {
+		if err := os.MkdirAll(s.Folder, 0o777); err != nil {
+			return outage(err)
+		}
+		file, err := os.Create(path)
+		if err != nil {
+			return outage(err)
+		}
+		w := bufio.NewWriterSize(file, pageBytes)
+		if err = errors.Join(write(w), outage(w.Flush()), outage(file.Close())); err != nil {
+			_ = os.Remove(path) // the first error is the one to report
+		}
+		return err
+	}
+	u := &upload{system: s.System, path: path}
+	defer u.abort()
+	if err := write(u); err != nil {
+		return err
+	}
+	return outage(u.commit())
+}
+
+// An upload holds a file until it knows that it is not small.
+type upload struct {
+	system storage.System
+	path   string
+	held   []byte
+	large  storage.Writer
+}
+
+func (u *upload) Write(data []byte) (n int, err error) {
+	if u.large != nil {
+		return u.large.Write(data)
+	}
+	if u.held = append(u.held, data...); len(u.held) > smallFile {
+		if u.large, err = u.system.Create(u.path); err == nil {
+			_, err = u.large.Write(u.held)
+		}
+		u.held = nil
+	}
+	return len(data), err
+}
+
+func (u *upload) commit() error {
+	if u.large == nil {
+		return u.system.(interface{ Put(string, []byte) error }).Put(u.path, u.held)
+	}
+	if err := u.large.Close(); err != nil {
+		return err
+	}
+	return u.large.Commit()
+}
+
+func (u *upload) abort() {
+	if u.large != nil {
+		_ = u.large.Abort() // the first error is the one to report
+	}
+}
