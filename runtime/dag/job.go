@@ -41,7 +41,9 @@ func (j *Job) Outputs(parent *RDD) []any {
 
 // Stream is [Scheduler.Stream] for a parent, from within Partitions. An RDD that
 // needs only the first rows of its parent saves the rest of the work so.
-func (j *Job) Stream(r *RDD, yield func(partition any) bool) error { return j.stream(r, plannerWave, yield) }
+func (j *Job) Stream(r *RDD, yield func(partition any) bool) error {
+	return j.stream(r, plannerWave, yield)
+}
 
 func (j *Job) stream(r *RDD, wave int, yield func(partition any) bool) error {
 	if remote := j.remoteFor(r); remote != nil {

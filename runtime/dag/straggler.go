@@ -38,17 +38,23 @@ func (p *pace) ended(took time.Duration) {
 	p.durations = append(p.durations, took)
 }
 
-// straggles reports whether three quarters of the attempts have ended, and one that
-// has run for so long has taken half as long again as their median.
+// straggles reports whether an attempt that has run for so long does.
 func (p *pace) straggles(running time.Duration) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	n := len(p.durations)
-	if n < max(1, p.started*3/4) {
-		return false
+	limit, applies := StragglesAfter(p.durations, p.started)
+	return applies && running >= limit
+}
+
+// StragglesAfter returns how long a task may run before it gets a second attempt: half as long
+// again as the median of those that have ended. That applies once three quarters of all have.
+// It sorts the durations.
+func StragglesAfter(ended []time.Duration, all int) (limit time.Duration, applies bool) {
+	if len(ended) < max(1, all*3/4) {
+		return 0, false
 	}
-	slices.Sort(p.durations)
-	return running >= max(patience, p.durations[n/2]*3/2)
+	slices.Sort(ended)
+	return max(patience, ended[len(ended)/2]*3/2), true
 }
 
 // watch calls second if the task straggles while a worker is idle. A short task pays

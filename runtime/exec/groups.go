@@ -51,8 +51,8 @@ type Groups struct {
 	partials atomic.Int64 // how many were shuffled, if any
 
 	mu      sync.Mutex
-	spare   []*Aggregator
-	carried map[*dag.Task]*Aggregator // by tasks that take several partitions
+	spare   []*Aggregator             `travel:"-"`
+	carried map[*dag.Task]*Aggregator `travel:"-"` // by tasks that take several partitions
 }
 
 // NewGroups returns the groups that the stages write, each through Open.

@@ -19,11 +19,8 @@ type Join struct {
 	aligned func() bool // whether it has a partition for each bucket
 	kept    bool        // they are read by other tasks than those that build them
 
-	// Flags belong to the exchange and outlive a lost table, whose rows are numbered the
-	// same when it is rebuilt. All attempts share them: each sets only flags that the one
-	// which commits sets too.
-	flags sync.Map // by partition of tables
-	open  sync.Map // the table of each bucket of an attempt, which several of its stages may want
+	flags *joinFlags
+	open  sync.Map `travel:"-"` // the table of each bucket of an attempt, which several of its stages may want
 }
 
 // Indexed returns the rows of a join table, from 1. Row 0 is what an outer join reads for no match.
@@ -35,14 +32,13 @@ func NewJoin[R any](keys JoinKeys[R], stages ...Stage) *Join {
 }
 
 func newJoin(s *side) *Join {
-	j := &Join{side: s, aligned: never}
+	j := &Join{side: s, aligned: never, flags: new(joinFlags)}
 	j.tables = dag.Stored(s.indexing(s.input, func(x *JoinTable) { j.attachFlags(x, 0) }))
 	return j
 }
 
 func (j *Join) attachFlags(x *JoinTable, partition int) *JoinTable {
-	flags, _ := j.flags.LoadOrStore(partition, make([]atomic.Uint32, x.rows.len()/32+1))
-	x.flags = flags.([]atomic.Uint32)
+	x.flags = j.flags.of(partition, x.rows.len())
 	return x
 }
 
@@ -108,7 +104,7 @@ func (j *Join) ReadBack(flagged bool, flagging ...Stage) Source {
 		if p.Plan(j.tables); j.aligned() && !j.kept {
 			return mapPartitions(name, probes, func(t *dag.Task, bucket int, _ any) any {
 				x := j.table(t, bucket)
-				return x.readBack(1, x.rows.len(), flagged, t.Memory())
+				return x.readBack(x.flags, 1, x.rows.len(), flagged, t.Memory())
 			})
 		}
 		for _, stage := range flagging {
@@ -116,24 +112,26 @@ func (j *Join) ReadBack(flagged bool, flagging ...Stage) Source {
 		}
 		if j.aligned() {
 			return mapPartitions(name, j.tables, func(t *dag.Task, _ int, table any) any {
-				return table.(*JoinTable).readBack(1, table.(*JoinTable).rows.len(), flagged, t.Memory())
+				x := table.(*JoinTable)
+				return x.readBack(x.flags, 1, x.rows.len(), flagged, t.Memory())
 			})
 		}
 		rows := p.Run(mapPartitions(name, j.tables, func(_ *dag.Task, _ int, table any) any { return table.(*JoinTable).rows.len() }))[0].(int)
+		flags := j.flags.of(0, rows) // on a cluster, a table has only those of its own worker
 		return &dag.RDD{
 			Name: name, Narrow: []*dag.RDD{j.tables},
 			Partitions: func(*dag.Job) (int, error) { return rows/readBackRows + 1, nil },
 			Compute: func(t *dag.Task, part int) (any, error) {
-				return get(t, j.tables, 0).(*JoinTable).readBack(max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged, t.Memory()), nil
+				return get(t, j.tables, 0).(*JoinTable).readBack(flags, max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged, t.Memory()), nil
 			},
 		}
 	})}
 }
 
-func (x *JoinTable) readBack(start, end int, flagged bool, memory *mem.Arena) (partition any) {
+func (x *JoinTable) readBack(flags []atomic.Uint32, start, end int, flagged bool, memory *mem.Arena) (partition any) {
 	moves := mem.MakeIn[hash.Move](memory, max(0, end-start))[:0]
 	for w := start / 32; w*32 < end; w++ {
-		word := x.flags[w].Load()
+		word := flags[w].Load()
 		if !flagged {
 			word = ^word
 		}

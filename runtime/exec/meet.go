@@ -26,7 +26,7 @@ const (
 type Side struct {
 	*side
 	sieves atomic.Pointer[Sieves] // once all its rows are known
-	given  sync.Map               // the Sieves that each task of the other side got
+	given  sync.Map               `travel:"-"` // the Sieves that each task of the other side got
 }
 
 // NewSide returns what the stages write, each with a Writer.
@@ -161,10 +161,13 @@ func (s *side) sieving(input *dag.RDD) *dag.RDD {
 // broadcast indexes one side. Each task of the other goes straight on to probe it.
 func (m *meeting) broadcast(p *dag.Planner, inputs [2]*dag.RDD, indexed int) *dag.RDD {
 	stored, streamed := m.sides[indexed], m.sides[1-indexed]
-	indexing := stored.indexing(inputs[indexed], func(x *JoinTable) { stored.sieves.Store(&Sieves{x.Keys, x.Parts}) })
-	table := p.Run(indexing)[0].(*JoinTable)
-	p.Note("broadcast the %d rows of the %s side", table.rows.len()-1, sideNames[indexed])
+	table := dag.Stored(stored.indexing(inputs[indexed], func(*JoinTable) {}))
+	p.Plan(table)
+	stored.sieves.Store(p.Run(mapPartitions("keys "+stored.input.Name, table, func(_ *dag.Task, _ int, x any) any {
+		return &Sieves{x.(*JoinTable).Keys, x.(*JoinTable).Parts}
+	}))[0].(*Sieves))
+	p.Note("broadcast the %d rows of the %s side", countRows(chunksOf(p.Run(inputs[indexed])...)), sideNames[indexed])
 	return mapPartitions(streamed.input.Name, inputs[1-indexed], func(t *dag.Task, _ int, rows any) any {
-		return &matcher{meeting: m, indexed: indexed, table: get(t, indexing, 0).(*JoinTable), chunks: chunksOf(rows)}
+		return &matcher{meeting: m, indexed: indexed, table: get(t, table, 0).(*JoinTable), chunks: chunksOf(rows)}
 	})
 }

@@ -53,7 +53,7 @@ const (
 
 func (x *rounds) rdd(anchor *dag.RDD, invariants []Dependency) *dag.RDD {
 	name := "rounds from " + anchor.Name
-	all := &dag.RDD{Name: name, Wide: []*dag.RDD{anchor}, Partitions: onePartition}
+	all := &dag.RDD{Name: name, Wide: []*dag.RDD{anchor}, Partitions: onePartition, Place: dag.Driver}
 	all.Compute = func(t *dag.Task, _ int) (_ any, err error) {
 		defer catch(&err)
 		return divide(x.drive(t, all, t.Outputs(anchor)), resultRows), nil

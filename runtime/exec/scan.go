@@ -45,8 +45,9 @@ func evenly(partitions, tasks int) []portion {
 func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []portion) *dag.RDD {
 	var source table.Source
 	var portions []portion
-	return &dag.RDD{
-		Name: "scan " + t.Name,
+	name := t.Name
+	scan := &dag.RDD{
+		Name: "scan " + name,
 		Partitions: func(*dag.Job) (_ int, err error) {
 			if source, err = r.Open(t); err == nil {
 				portions = divide(source.Partitions())
@@ -55,6 +56,9 @@ func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []p
 		},
 		Compute: func(attempt *dag.Task, task int) (any, error) {
 			in := &batches{source: source, fields: fields, portion: portions[task]}
+			if s, ok := source.(*spread); ok {
+				in.source = seenBy{s, attempt}
+			}
 			var cursor *column.Cursor
 			cursor = column.NewCursor(len(fields), func() *column.Batch {
 				dag.Abort(context.Cause(attempt.Context()))
@@ -69,7 +73,7 @@ func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []p
 			}
 			attempt.Defer(func() {
 				if r.ObserveScan != nil {
-					r.ObserveScan(t.Name, cursor.Counts)
+					r.ObserveScan(name, cursor.Counts)
 				}
 				cursor.Close()
 				in.close()
@@ -77,6 +81,16 @@ func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []p
 			return cursor, nil
 		},
 	}
+	if !t.Cached || r.Scheduler.Remote == nil {
+		return scan
+	}
+	return dag.Choose(scan.Name, nil, func(p *dag.Planner) *dag.RDD {
+		opened, err := r.Open(t)
+		dag.Abort(err)
+		parts := opened.(*spread).parts
+		source, portions = opened, divide(p.Plan(parts))
+		return &dag.RDD{Name: scan.Name, Narrow: []*dag.RDD{parts}, Partitions: func(*dag.Job) (int, error) { return len(portions), nil }, Compute: scan.Compute}
+	})
 }
 
 // batches reads a portion.

@@ -175,7 +175,7 @@ func (s *side) anyKeys(rows array, keys []int64) { s.keys(rows, keys) }
 // Each that it makes goes through finish.
 func (s *side) indexing(input *dag.RDD, finish func(*JoinTable)) *dag.RDD {
 	return &dag.RDD{
-		Name: "index " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition,
+		Name: "index " + input.Name, Wide: []*dag.RDD{input}, Partitions: onePartition, Place: dag.Everywhere,
 		Compute: func(t *dag.Task, _ int) (_ any, err error) {
 			defer catch(&err)
 			x := s.index(t, chunksOf(t.Outputs(input)...))

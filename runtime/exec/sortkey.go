@@ -118,7 +118,7 @@ type workspace struct {
 // query, as they must: they may hold strings of its tables.
 type workspaces struct {
 	mu   sync.Mutex
-	idle []*workspace
+	idle []*workspace `travel:"-"`
 }
 
 func (ws *workspaces) take() *workspace {

@@ -3,6 +3,7 @@ package indexed
 import (
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/rdd"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 // Join returns each of the rows whose key is in d, with its value there. Only the rows
@@ -13,7 +14,7 @@ func Join[K comparable, U, V any](rows rdd.Dataset[rdd.Pair[K, U]], d Dataset[K,
 
 // LeftJoin is [Join] with also the rows whose key is not in d.
 func LeftJoin[K comparable, U, V any](rows rdd.Dataset[rdd.Pair[K, U]], d Dataset[K, V]) rdd.Dataset[rdd.Pair[K, rdd.Joined[U, rdd.Null[V]]]] {
-	return join("indexed.LeftJoin", rows, d, true, rdd.Some[V])
+	return join("indexed.LeftJoin", rows, d, true, func(v V) rdd.Null[V] { return rdd.Some(v) })
 }
 
 func join[K comparable, U, V, R any](name string, rows rdd.Dataset[rdd.Pair[K, U]], d Dataset[K, V], keepsAll bool, matched func(V) R) rdd.Dataset[rdd.Pair[K, rdd.Joined[U, R]]] {

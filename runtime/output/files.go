@@ -9,11 +9,16 @@ import (
 
 // files lays segments out in files.
 type files struct {
-	out      *publish.Output
+	out      *publish.Output `travel:"-"`
 	encoding table.Encoding
 	single   bool
 	limit    int64
 
+	progress `travel:"-"`
+}
+
+// progress is what only the driver knows.
+type progress struct {
 	written map[string]bool // the folders that have a file
 	rows    int
 

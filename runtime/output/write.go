@@ -84,13 +84,13 @@ func batchRows(rows wire.Rows) int {
 type writer struct {
 	*Target
 	ctx       context.Context
-	scheduler *dag.Scheduler
+	scheduler *dag.Scheduler `travel:"-"`
 	space     *spill.Space
 	files     *files
 
 	taskBytes, encoderBytes int
-	encoders                shelf[table.Encoder]
-	gatherers               shelf[*gatherer]
+	encoders                shelf[table.Encoder] `travel:"-"`
+	gatherers               shelf[*gatherer]     `travel:"-"`
 }
 
 // A failure is an error of the output, and not of the rows' source.
@@ -158,7 +158,7 @@ func (t *Target) begin(ctx context.Context, systems storage.Systems) (*files, er
 	if err != nil {
 		return nil, errors.Join(err, out.Close())
 	}
-	return &files{out: out, encoding: encoding, single: single, limit: cmp.Or(t.FileSize, defaultFileSize), written: map[string]bool{}}, nil
+	return &files{out: out, encoding: encoding, single: single, limit: cmp.Or(t.FileSize, defaultFileSize), progress: progress{written: map[string]bool{}}}, nil
 }
 
 // addAll appends the output of a task to the files.

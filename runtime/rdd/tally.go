@@ -2,6 +2,7 @@ package rdd
 
 import (
 	"cmp"
+	"maps"
 	"math/rand/v2"
 )
 

@@ -70,7 +70,8 @@ func (r *Recent[T]) restore() error {
 
 // load reads even new rows from their files, so that a restart changes nothing about them.
 func (r *Recent[T]) load(s slice) {
-	r.cached = append(r.cached, decoded(r.s, s.Files, r.codec.Get).Cache())
+	as := r.codec
+	r.cached = append(r.cached, decoded(r.s, s.Files, func(d *codec.Decoder, row *T) { as.Get(d, row) }).Cache())
 }
 
 // Slide adds rows to the window, drops those that are too old, and returns all that are in

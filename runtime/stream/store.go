@@ -104,7 +104,7 @@ func (sc schema[K, V]) decode(d *codec.Decoder, row *rdd.Pair[K, rdd.Null[entry[
 
 func (st *store[K, V]) restore() error {
 	sc := st.schema
-	logged := rdd.Shuffle(decoded(st.s, st.log.Files, sc.decode), st.partitioner)
+	logged := rdd.Shuffle(decoded(st.s, st.log.Files, func(d *codec.Decoder, row *rdd.Pair[K, rdd.Null[entry[V]]]) { sc.decode(d, row) }), st.partitioner)
 	return st.moveTo(rdd.Define(st.s.c, rdd.Definition[outcome]{
 		Name:         "stream.Restore",
 		Dependencies: []rdd.Dependency{logged},
@@ -159,9 +159,15 @@ func (sh *shard[K, V]) rearm() {
 }
 
 // moveTo computes the store's next version, and cuts its lineage: the checkpoint takes the
-// place of that, so no batch holds on to the one before.
+// place of that, so no batch holds on to the one before. On a cluster that would send all of
+// the state to scratch, so there it is cached, and cut only as any long lineage is.
 func (st *store[K, V]) moveTo(next rdd.Dataset[outcome]) error {
-	next = next.Checkpoint()
+	if st.s.c.Run().Scheduler.Remote == nil {
+		next = next.Checkpoint()
+	} else {
+		next = next.Cache()
+		defer st.shards.Uncache()
+	}
 	counts, err := derive(next, "stream.Census", func(o outcome, emit func([]census) bool) error {
 		sh := steppedOf[K, V](o)
 		emit([]census{{int64(sh.table.Len()), sh.timers.earliest(), sh.logged}})

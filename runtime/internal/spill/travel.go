@@ -3,6 +3,7 @@ package spill
 import (
 	"context"
 
+	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/travel"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
@@ -66,7 +67,9 @@ type packedExtent struct {
 	block *Block
 }
 
-func (p packedExtent) Unpack(context.Context) (any, error) { return Extent{Size: p.size, block: p.block}, nil }
+func (p packedExtent) Unpack(context.Context) (any, error) {
+	return Extent{Size: p.size, block: p.block}, nil
+}
 
 // An extentLoader reads its extent when first asked, and lets go of it after its last byte.
 type extentLoader struct {

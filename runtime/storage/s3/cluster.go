@@ -5,6 +5,9 @@ import (
 	"context"
 
 	"github.com/minio/minio-go/v7"
+
+	"github.com/rddc/rddc/runtime/internal/travel"
+	"github.com/rddc/rddc/runtime/storage"
 )
 
 // Put stores a small file in one request, for a caller that has checksums of its own.

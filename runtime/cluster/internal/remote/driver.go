@@ -3,8 +3,11 @@ package remote
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 	"weak"
 
@@ -141,16 +144,20 @@ func (d *Driver) stage(ctx context.Context, rec *record, purpose string, tasks [
 	}
 	d.noteWorkers(outcome)
 	var repairs errgroup.Group
+	met := map[string]bool{}
 	for _, r := range outcome.Results {
 		for _, lost := range r.Lost {
-			repairs.Go(func() error { _, err := d.repair(ctx, lost, r.Worker); return err })
+			if !met[lost.Name] {
+				met[lost.Name] = true
+				repairs.Go(func() error { _, err := d.repair(ctx, lost, r.Worker); return err })
+			}
 		}
 		if r.Lost == nil {
 			results = append(results, r)
 			d.observe(rec, r)
 		}
 	}
-	d.Log.Debug("stage", "name", rec.rdd.Name, "id", id, "tasks", len(results), "rejoined", outcome.Earlier)
+	d.Log.Debug("stage", "name", rec.rdd.Name, "id", id, "tasks", len(results))
 	return results, repairs.Wait()
 }
 

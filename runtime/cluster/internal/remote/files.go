@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/ship"
 	"github.com/rddc/rddc/runtime/internal/spill"
@@ -77,4 +78,6 @@ func (d driversDisk) Open(f storage.File) (storage.Reader, error) {
 	return d.System.Open(f)
 }
 
-func (d driversDisk) Version(f storage.File) (string, time.Time, error) { return f.Tag, time.Time{}, nil }
+func (d driversDisk) Version(f storage.File) (string, time.Time, error) {
+	return f.Tag, time.Time{}, nil
+}

@@ -2,15 +2,14 @@ package remote
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 	"time"
 	"weak"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
-	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 // hosted is what a worker holds of one job.

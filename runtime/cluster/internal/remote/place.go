@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/rddc/rddc/runtime/dag"

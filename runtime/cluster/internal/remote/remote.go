@@ -83,7 +83,6 @@ type Result struct {
 type Outcome struct {
 	Results []Result
 	Gone    []string `json:",omitempty"` // workers that did not answer
-	Earlier bool     `json:"-"`          // an earlier driver started it
 }
 
 // A program is the object from which a worker computes an RDD.
@@ -101,7 +100,7 @@ type yield struct {
 	Partitions []any // up to the one that failed
 	Err        error
 	Reports    []report
-	Worker string
+	Worker     string
 	Holds      map[string][]int // the cached partitions that the worker now has
 }
 

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,9 @@ type repair struct {
 	missed int // reports that knew nothing of the latest copy
 }
 
+// Stages that were running when an object was repaired report it too, but there are not so many.
+const mostMissed = 32
+
 // repair returns a copy that the one who reports a loss has not tried. It makes one if need be.
 func (d *Driver) repair(ctx context.Context, lost scratch.Lost, reporter Member) (c scratch.Copy, err error) {
 	entry, _ := d.repairs.LoadOrStore(lost.Name, new(repair))
@@ -28,9 +32,10 @@ func (d *Driver) repair(ctx context.Context, lost scratch.Lost, reporter Member)
 	defer r.mu.Unlock()
 	if r.times > 0 && !slices.Contains(lost.Bad, r.latest.Attempt) {
 		if _, err := d.Store.System.Stat(d.Store.Path(r.latest)); err == nil {
-			if r.missed++; r.missed <= dag.MaxAttempts*MaxTasks {
-				return r.latest, nil
+			if r.missed++; r.missed > mostMissed {
+				return c, fmt.Errorf("%w for a worker, and not for the driver; %s", &lost, d.sharing(reporter))
 			}
+			return r.latest, nil
 		}
 	}
 	if r.times++; r.times > dag.MaxAttempts {

@@ -31,7 +31,9 @@ func digest(starts []uint32) uint64 { return xxh3.Hash(mem.Bytes(starts)) }
 type storeKey struct{}
 
 // Into returns the context in which blocks of the store can be unpacked.
-func (s *Store) Into(ctx context.Context) context.Context { return context.WithValue(ctx, storeKey{}, s) }
+func (s *Store) Into(ctx context.Context) context.Context {
+	return context.WithValue(ctx, storeKey{}, s)
+}
 
 func (p blockPlace) Unpack(ctx context.Context) (any, error) {
 	return spill.Elsewhere(p.Like, p.Rows, p.Bytes, &loader{p, ctx.Value(storeKey{}).(*Store).Object(p.Object), ctx}), nil

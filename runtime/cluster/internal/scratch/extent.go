@@ -4,6 +4,7 @@ import (
 	"container/list"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Sections are small and requests are dear, so they are fetched an extent at a time.

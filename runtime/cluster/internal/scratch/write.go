@@ -1,7 +1,10 @@
 package scratch
 
 import (
+	"fmt"
 	"io"
+	"iter"
+	"math"
 	"slices"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/ship"

@@ -82,7 +82,7 @@ func (s *scan) open() (partitions int, err error) {
 	if err := s.adopt(each); err != nil {
 		return 0, err
 	}
-	if s.source, err = hive.Open(s.c.Context(), s.table(), s.files, each); err != nil {
+	if s.source, err = s.c.Run().OpenFiles(s.table(), s.files, each); err != nil {
 		return 0, err
 	}
 	return s.source.Partitions(), nil

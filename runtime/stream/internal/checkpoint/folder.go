@@ -16,6 +16,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/rddc/rddc/runtime/cachedir"
+	"github.com/rddc/rddc/runtime/internal/travel"
 	"github.com/rddc/rddc/runtime/storage"
 )
 
@@ -60,6 +61,16 @@ func Open(ctx context.Context, system storage.System, path string) (_ *Folder, e
 
 // Close lets others take the folder.
 func (f *Folder) Close() { f.unlock() }
+
+// Pack implements travel.Traveller. A copy is only for reading.
+func (f *Folder) Pack() (travel.Luggage, error) { return sentFolder(storage.Absolute(f.path)), nil }
+
+type sentFolder string
+
+func (path sentFolder) Unpack(ctx context.Context) (any, error) {
+	system, err := storage.Systems{}.ForWriting(ctx, string(path))
+	return &Folder{system: system, path: string(path)}, err
+}
 
 // Load fills the manifest, unless the folder is new. It writes nothing.
 func (f *Folder) Load(manifest any) (err error) {

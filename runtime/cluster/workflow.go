@@ -1,0 +1,182 @@
+package cluster
+
+import (
+	"slices"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/rddc/rddc/runtime/cluster/internal/remote"
+	"github.com/rddc/rddc/runtime/dag"
+)
+
+// This file is the code that Temporal replays, so it uses no clock, goroutine or map order.
+
+const (
+	longestTask = 7 * 24 * time.Hour
+	answerTime  = 5 * time.Second // within which a live worker takes a task from its own queue
+)
+
+// A scheduling is one stage as a workflow. Each has a history of its own, of a few events for
+// each task, so neither a long stage nor a long loop comes near Temporal's limits.
+type scheduling struct {
+	remote.Stage
+	remote.Outcome
+	queue    string
+	selector workflow.Selector
+
+	waiting []remote.Task // for the shared queue
+	flights []*flight
+	took    []time.Duration
+	total   int
+	err     error
+}
+
+// A flight is a task that has been handed to Temporal.
+type flight struct {
+	remote.Task
+	since  time.Time
+	cancel []workflow.CancelFunc // of each attempt
+}
+
+func runStage(ctx workflow.Context, queue string, stage remote.Stage) (remote.Outcome, error) {
+	s := &scheduling{Stage: stage, queue: queue, selector: workflow.NewSelector(ctx), total: len(stage.Tasks)}
+	for _, task := range stage.Tasks {
+		if task.Worker == "" {
+			s.waiting = append(s.waiting, task)
+		} else {
+			s.launch(ctx, task)
+		}
+	}
+	for timing := false; s.err == nil && len(s.waiting)+len(s.flights) > 0; s.selector.Select(ctx) {
+		for len(s.waiting) > 0 && s.hasRoom() {
+			s.launch(ctx, s.waiting[0])
+			s.waiting = s.waiting[1:]
+		}
+		if wait, any := s.watchStragglers(ctx); any && !timing {
+			timing = true
+			s.selector.AddFuture(workflow.NewTimer(ctx, wait), func(workflow.Future) { timing = false })
+		}
+	}
+	return s.Outcome, s.err
+}
+
+// hasRoom keeps the shared queue short. Jobs so take turns, and a task starts about when it is sent.
+func (s *scheduling) hasRoom() bool {
+	room := 1
+	for _, w := range s.Workers {
+		room += w.Slots + 1
+	}
+	for _, f := range s.flights {
+		if f.Worker == "" {
+			room--
+		}
+	}
+	return room > 0
+}
+
+func (s *scheduling) launch(ctx workflow.Context, task remote.Task) {
+	f := &flight{Task: task, since: workflow.Now(ctx)}
+	s.flights = append(s.flights, f)
+	s.attempt(ctx, f, false)
+}
+
+func (s *scheduling) attempt(ctx workflow.Context, f *flight, second bool) {
+	options := workflow.ActivityOptions{
+		TaskQueue: s.queue, StartToCloseTimeout: longestTask, HeartbeatTimeout: heartbeatTimeout,
+		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: dag.MaxAttempts},
+	}
+	pinned := f.Worker != "" && !second
+	if pinned {
+		options.TaskQueue, options.ScheduleToStartTimeout, options.RetryPolicy.MaximumAttempts = s.queue+"/"+f.Worker, answerTime, 1
+	}
+	attempt, cancel := workflow.WithCancel(workflow.WithActivityOptions(ctx, options))
+	f.cancel = append(f.cancel, cancel)
+	assignment := remote.Assignment{Job: s.Job, Program: s.Program, Task: f.Task, Second: second}
+	s.selector.AddFuture(workflow.ExecuteActivity(attempt, runTask, assignment), func(future workflow.Future) {
+		var result remote.Result
+		switch err := future.Get(ctx, &result); {
+		case !slices.Contains(s.flights, f): // another attempt has committed
+		case err == nil:
+			s.commit(ctx, f, result)
+		case second:
+		case pinned:
+			s.unpin(f.Worker)
+		default:
+			s.err = err
+		}
+	})
+}
+
+// commit takes the first result of a task, and stops what it makes needless.
+func (s *scheduling) commit(ctx workflow.Context, f *flight, result remote.Result) {
+	s.Results, s.took = append(s.Results, result), append(s.took, workflow.Now(ctx).Sub(f.since))
+	if !slices.Contains(s.Workers, result.Worker) {
+		s.Workers = append(s.Workers, result.Worker) // it has joined meanwhile
+	}
+	needless := func(task remote.Task) bool { return result.Failed && task.First > f.First }
+	s.ground(func(other *flight) bool { return other == f || needless(other.Task) })
+	s.waiting = slices.DeleteFunc(s.waiting, func(task remote.Task) bool { return needless(task) || result.Lost != nil })
+}
+
+// unpin lets any worker take the tasks of one that is gone.
+func (s *scheduling) unpin(worker string) {
+	s.Gone = append(s.Gone, worker)
+	for _, f := range s.flights {
+		if f.Worker == worker {
+			s.waiting = append(s.waiting, remote.Task{First: f.First, End: f.End})
+		}
+	}
+	s.ground(func(f *flight) bool { return f.Worker == worker })
+}
+
+func (s *scheduling) ground(which func(*flight) bool) {
+	s.flights = slices.DeleteFunc(s.flights, func(f *flight) bool {
+		for i := 0; which(f) && i < len(f.cancel); i++ {
+			f.cancel[i]()
+		}
+		return which(f)
+	})
+}
+
+// watchStragglers starts second attempts by the scheduler's own rule. It reports whether,
+// and how soon, another may be due.
+func (s *scheduling) watchStragglers(ctx workflow.Context) (wait time.Duration, any bool) {
+	limit, applies := dag.StragglesAfter(s.took, s.total)
+	for i := 0; applies && len(s.waiting) == 0 && i < len(s.flights); i++ {
+		switch f, left := s.flights[i], limit-workflow.Now(ctx).Sub(s.flights[i].since); {
+		case len(f.cancel) > 1:
+		case left <= 0:
+			s.attempt(ctx, f, true)
+		case !any || left < wait:
+			wait, any = left, true
+		}
+	}
+	return wait, any
+}
+
+// A roll is the first answer of some workers.
+type roll struct {
+	Worker string // empty if none answers
+	Sees   bool   // the job's folder
+}
+
+func callRoll(ctx workflow.Context, queue string, job remote.Job, workers []remote.Member) (r roll, _ error) {
+	selector := workflow.NewSelector(ctx)
+	for _, w := range workers {
+		options := workflow.ActivityOptions{
+			TaskQueue: queue + "/" + w.ID, ScheduleToStartTimeout: answerTime, StartToCloseTimeout: 2 * answerTime,
+			RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1},
+		}
+		selector.AddFuture(workflow.ExecuteActivity(workflow.WithActivityOptions(ctx, options), answer, job), func(future workflow.Future) {
+			if err := future.Get(ctx, &r.Sees); !temporal.IsTimeoutError(err) {
+				r.Worker = w.ID
+			}
+		})
+	}
+	for i := 0; i < len(workers) && r.Worker == ""; i++ {
+		selector.Select(ctx)
+	}
+	return r, nil
+}

@@ -1,0 +1,112 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/internal/travel"
+	"github.com/rddc/rddc/runtime/storage"
+	"github.com/rddc/rddc/runtime/table"
+)
+
+// This file is how a run and its tables reach the workers of a cluster.
+
+// A host is a worker's run, for which all of a driver's stand.
+type host struct {
+	*Run
+	sources sync.Map // of a key to an *opening
+}
+
+type hostKey struct{}
+
+// Host returns the context in which a worker unpacks what a driver sends, and runs it.
+func (r *Run) Host() context.Context { return context.WithValue(r.ctx, hostKey{}, &host{Run: r}) }
+
+// Leave is Close for a worker, which leaves it to the driver to report skipped rows.
+func (r *Run) Leave() error {
+	r.skipped = new(table.SkipLog)
+	return r.Close()
+}
+
+// Pack implements travel.Traveller.
+func (r *Run) Pack() (travel.Luggage, error) { return hostsRun{}, nil }
+
+type hostsRun struct{}
+
+func (hostsRun) Unpack(ctx context.Context) (any, error) {
+	if h, ok := ctx.Value(hostKey{}).(*host); ok {
+		return h.Run, nil
+	}
+	return nil, errors.New("a row holds a job's context")
+}
+
+// OpenFiles opens some files of a table, in such a way that a cluster's tasks can read them.
+func (r *Run) OpenFiles(t *table.Table, files []table.File, each table.ForEach) (table.Source, error) {
+	source, err := hive.Open(r.ctx, t, files, each)
+	if err != nil || r.Scheduler.Remote == nil {
+		return source, err
+	}
+	fingerprint, err := storage.SettledFingerprint(r.ctx, files)
+	plain := &table.Table{Name: t.Name, Fields: t.Fields, Format: t.Format, Options: t.Options, Inferred: t.Inferred, Written: t.Written}
+	return &sharedFiles{source, sentFiles{t.Declaration(r.Location(t)) + fingerprint, plain, files, r.skipped}}, err
+}
+
+// sharedFiles are opened by the driver, to plan with, and again by each worker that reads them.
+type sharedFiles struct {
+	table.Source
+	sentFiles
+}
+
+type sentFiles struct {
+	key     string
+	table   *table.Table
+	files   []table.File
+	skipped *table.SkipLog // so that tasks report to it
+}
+
+// Pack implements travel.Traveller.
+func (s *sharedFiles) Pack() (travel.Luggage, error) { return s.sentFiles, nil }
+
+// Constants implements table.Prunable.
+func (s *sharedFiles) Constants(partition int, fields []int) []column.Vector {
+	if prunable, ok := s.Source.(table.Prunable); ok {
+		return prunable.Constants(partition, fields)
+	}
+	return nil
+}
+
+type opening struct {
+	mu     sync.Mutex
+	source table.Source
+}
+
+func (s sentFiles) Unpack(ctx context.Context) (any, error) {
+	h := ctx.Value(hostKey{}).(*host)
+	entry, _ := h.sources.LoadOrStore(s.key, new(opening))
+	o := entry.(*opening)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.source == nil {
+		source, err := hive.Open(h.ctx, s.table, s.files, sideBySide)
+		if err != nil {
+			return nil, err
+		}
+		o.source = source
+	}
+	return &sharedFiles{o.source, s}, nil
+}
+
+// sideBySide is a ForEach for work that mostly waits, and that holds no worker.
+func sideBySide(n int, f func(int) error) error {
+	var all errgroup.Group
+	all.SetLimit(16)
+	for i := range n {
+		all.Go(func() error { return f(i) })
+	}
+	return all.Wait()
+}
