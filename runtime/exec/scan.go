@@ -56,7 +56,7 @@ func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []p
 		},
 		Compute: func(attempt *dag.Task, task int) (any, error) {
 			in := &batches{source: source, fields: fields, portion: portions[task]}
-			if s, ok := source.(*spread); ok {
+			if s, ok := source.(*spreadTable); ok {
 				in.source = seenBy{s, attempt}
 			}
 			var cursor *column.Cursor
@@ -87,7 +87,7 @@ func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []p
 	return dag.Choose(scan.Name, nil, func(p *dag.Planner) *dag.RDD {
 		opened, err := r.Open(t)
 		dag.Abort(err)
-		parts := opened.(*spread).parts
+		parts := opened.(*spreadTable).parts
 		source, portions = opened, divide(p.Plan(parts))
 		return &dag.RDD{Name: scan.Name, Narrow: []*dag.RDD{parts}, Partitions: func(*dag.Job) (int, error) { return len(portions), nil }, Compute: scan.Compute}
 	})

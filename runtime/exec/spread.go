@@ -4,22 +4,23 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 )
 
-// A spread table is a cached one on a cluster. Each worker puts the partitions that it is
+// A spreadTable is a cached one on a cluster. Each worker puts the partitions that it is
 // first to read into the form of the column store, and later tasks go to them. They keep the
 // order of the source: DISTRIBUTE BY and SORT BY would need all on one machine.
-type spread struct {
+type spreadTable struct {
 	parts *dag.RDD // of table.Source
 }
 
 // Its partitions are known only once parts is planned, and are read through [seenBy].
-func (*spread) Partitions() int                       { return 0 }
-func (*spread) EstimateRows() int64                   { return 0 }
-func (*spread) Read(int, []int) (table.Reader, error) { return nil, errors.ErrUnsupported }
+func (*spreadTable) Partitions() int                       { return 0 }
+func (*spreadTable) EstimateRows() int64                   { return 0 }
+func (*spreadTable) Read(int, []int) (table.Reader, error) { return nil, errors.ErrUnsupported }
 
 // spreadable is a Derived of any type.
 type spreadable interface {
@@ -28,7 +29,7 @@ type spreadable interface {
 
 func (r *Run) openSpread(t *table.Table) (source table.Source, err error) {
 	part := &table.Table{Name: t.Name, Fields: t.Fields, Cached: true}
-	s := &spread{}
+	s := &spreadTable{}
 	if t.Query != nil {
 		s.parts, err = t.Query.(spreadable).spools(r, part)
 	} else if source, err = r.uncached(t); err == nil {
@@ -104,7 +105,7 @@ func (d *Derived[R]) spools(run *Run, t *table.Table) (_ *dag.RDD, err error) {
 				if err != nil {
 					return nil, err
 				}
-				spool.Append(d.spooled(spool, len(t.Fields), loaded[R](rows)))
+				spool.Append(d.spooled(spool, len(t.Fields), rows))
 				return spool, spool.Finish()
 			},
 		})
@@ -113,9 +114,26 @@ func (d *Derived[R]) spools(run *Run, t *table.Table) (_ *dag.RDD, err error) {
 	}), nil
 }
 
+// spooled writes a partition of the query's rows.
+func (d *Derived[R]) spooled(spool *store.Spool, fields int, partition any) (written []store.Spooled) {
+	batch := column.Batch{Columns: make([]column.Vector, fields)}
+	for in := (reader{chunks: chunksOf(partition)}); ; {
+		rows := in.next()
+		if rows == nil {
+			return written
+		}
+		for field := range batch.Columns {
+			batch.Columns[field].Reset()
+			d.Fill(&batch.Columns[field], field, rowsOf[R](rows))
+		}
+		batch.Rows = rows.len()
+		written = append(written, spool.Write(&batch))
+	}
+}
+
 // seenBy is a spread table within a task.
 type seenBy struct {
-	*spread
+	*spreadTable
 	task *dag.Task
 }
 
