@@ -63,6 +63,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"github.com/parquet-go":    "./runtime/format/parquet ./runtime/rdd/parquetio",
 		"golang.org/x/tools":       "./compiler/dsl",
 		"github.com/minio":         "./runtime/storage/s3",
+		"go.temporal.io":           "./runtime/cluster",
 		"github.com/spf13":         "./cmd",
 		"hash/maphash":             "nothing",
 		"C":                        "nothing",

@@ -69,7 +69,7 @@ func (s *scriptFlags) compile(cmd *cobra.Command, paths []string) (*compiler.Uni
 func buildCommand() *cobra.Command {
 	var s scriptFlags
 	var output string
-	var s3, ui bool
+	var s3, ui, cluster bool
 	cmd := &cobra.Command{
 		Use:   "build FILE.sql... | -c SQL | ./pkg -o JOB",
 		Short: "Compile a script or a main package to a static binary",
@@ -84,6 +84,9 @@ a table's columns and statistics.`,
 			services := []string{job.Report, job.Profile}
 			if ui {
 				services = append(services, job.UI)
+			}
+			if cluster {
+				services = append(services, job.Clustered)
 			}
 			if isPackage(paths) {
 				return project.Build(cmd.Context(), paths[0], output, nil, services)
@@ -104,6 +107,7 @@ a table's columns and statistics.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the binary to this `FILE`")
 	cmd.Flags().BoolVar(&s3, "s3", false, "let the job be given s3:// locations, though the script names none")
+	cmd.Flags().BoolVar(&cluster, "cluster", false, "make the job the driver and the worker of a cluster too, which links Temporal's client")
 	cmd.Flags().BoolVar(&ui, "ui", false, "let the job be given --ui, which links a web server")
 	return s.register(cmd, "query", "table", "cache-dir", "cache-limit")
 }

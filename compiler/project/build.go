@@ -2,15 +2,16 @@ package project
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
 
+	"github.com/rddc/rddc"
 	"github.com/rddc/rddc/compiler"
 	"github.com/rddc/rddc/compiler/toolchain"
+	"github.com/rddc/rddc/runtime/job"
 )
 
 // Overlay compiles the package in a folder, and the packages of its module that it
@@ -70,24 +71,45 @@ func Build(ctx context.Context, dir, output string, env, services []string) erro
 	for name, source := range linked {
 		overlay[filepath.Join(dir, "rddc_gen_"+name)] = source
 	}
+	if output, err = filepath.Abs(output); err != nil {
+		return err
+	}
+	if !slices.Contains(services, job.Clustered) {
+		return toolchain.Overlay(overlay).Link(ctx, dir, env, output, false, ".")
+	}
+	if linked == nil {
+		return fmt.Errorf("%s has no job and no query, so it has nothing to run on a cluster", dir)
+	}
 	scratch, err := os.MkdirTemp("", "rddc")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	files, replace := map[string][]byte{}, map[string]string{}
-	for path, source := range overlay {
-		name := strconv.Itoa(len(files)) + ".go"
-		files[name], replace[path] = source, filepath.Join(scratch, name)
-	}
-	if files["overlay.json"], err = json.Marshal(map[string]any{"Replace": replace}); err != nil {
+	flags, err := widenModule(ctx, dir, scratch)
+	if err != nil {
 		return err
 	}
-	if err := toolchain.WriteFiles(scratch, files); err != nil {
-		return err
+	return toolchain.Overlay(overlay).Link(ctx, dir, env, output, true, append(flags, ".")...)
+}
+
+// widenModule returns flags under which a build may use all that rddc requires, though go mod
+// tidy has dropped it from the module. They change only copies of its files, in a folder.
+func widenModule(ctx context.Context, dir, scratch string) (flags []string, _ error) {
+	out, err := toolchain.Go(ctx, dir, nil, "env", "GOMOD", "GOWORK")
+	if err != nil {
+		return nil, err
 	}
-	if output, err = filepath.Abs(output); err != nil {
-		return err
+	path, workspace, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	if workspace != "" && workspace != "off" {
+		return nil, nil // which may use all that any of its modules requires
 	}
-	return toolchain.Link(ctx, dir, env, output, "-overlay="+filepath.Join(scratch, "overlay.json"), ".")
+	module, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	sums, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "go.sum")) // it may have none
+	if err := toolchain.WriteFiles(scratch, map[string][]byte{"go.mod": module, "go.sum": sums}); err != nil {
+		return nil, err
+	}
+	return []string{"-modfile=" + filepath.Join(scratch, "go.mod"), "-mod=mod"}, addSums(filepath.Join(scratch, "go.sum"), rddc.Source()["go.sum"])
 }

@@ -133,7 +133,7 @@ func (b Builder) build(ctx context.Context, files map[string][]byte, output stri
 	for _, name := range names {
 		args = append(args, filepath.Join(job, name))
 	}
-	return Link(ctx, module.Path, env, output, args...)
+	return Overlay{}.Link(ctx, module.Path, env, output, slices.Contains(imports, rddc.Module+"/runtime/cluster"), args...)
 }
 
 // createWhole lets create make a file or folder of an entry under another name, and

@@ -8,36 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rddc/rddc"
 	"github.com/rddc/rddc/compiler/closures"
 	"github.com/rddc/rddc/runtime/fused"
-)
-
-// An Overlay is the contents of files, by absolute path, that a build sees in the place of
-// those on the disk.
-type Overlay map[string][]byte
-
-// Flag writes the overlay below a folder, and returns the go command's flag for it.
-func (o Overlay) Flag(dir string) (string, error) {
-	files, replace := map[string][]byte{}, map[string]string{}
-	for path, source := range o {
-		name := strconv.Itoa(len(files)) + ".go"
-		files[name], replace[path] = source, filepath.Join(dir, name)
-	}
-	var err error
-	if files["overlay.json"], err = json.Marshal(map[string]any{"Replace": replace}); err != nil {
-		return "", err
-	}
-	return "-overlay=" + filepath.Join(dir, "overlay.json"), WriteFiles(dir, files)
-}
-
-// ClusterFile is what makes a main package a job for a cluster.
-const (
-	ClusterFile = "rddc_cluster.go"
-	ClusterText = "package main\n\nimport _ \"" + rddc.Module + "/runtime/cluster\"\n"
 )
 
 // A listed package is as "go list" describes it.
@@ -51,15 +26,9 @@ type listed struct {
 	}
 }
 
-// ForCluster adds to the overlay what lets the functions of a program be sent to workers.
-// The arguments name the program, as they would to "go build".
-func (o Overlay) ForCluster(ctx context.Context, dir string, env []string, args ...string) error {
-	scratch, err := os.MkdirTemp("", "rddc")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	overlay, err := o.Flag(scratch)
+// forCluster adds to the overlay what lets the functions of a program be sent to workers.
+func (o Overlay) forCluster(ctx context.Context, scratch, dir string, env []string, args ...string) error {
+	overlay, err := o.write(scratch)
 	if err != nil {
 		return err
 	}

@@ -129,6 +129,7 @@ func (d demoted) WithAttrs(attrs []slog.Attr) slog.Handler {
 	return demoted{d.Handler.WithAttrs(attrs)}
 }
 
+// loggerOf returns the job's own, or else one that says what is at least of the level.
 func loggerOf(engine *exec.Engine, level slog.Level) *slog.Logger {
 	return cmp.Or(engine.Logger, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})))
 }

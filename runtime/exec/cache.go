@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/store"
@@ -26,23 +27,35 @@ type Derived[R any] struct {
 
 // derived is a Derived of any type.
 type derived interface {
-	writeTo(spool *store.Spool, run *Run, fields int) error
+	table.Query
+	plan(*Run) *dag.RDD
+	// spool writes a partition of that plan.
+	spool(to *store.Spool, fields int, partition any) []store.Spooled
 }
 
-func (d *Derived[R]) writeTo(spool *store.Spool, run *Run, fields int) error {
-	write := func(chunks [][]R) (written []store.Spooled) {
-		batch := column.Batch{Columns: make([]column.Vector, fields)}
-		for rows := range windows(slices.Values(chunks)) {
-			for field := range batch.Columns {
-				batch.Columns[field].Reset()
-				d.Fill(&batch.Columns[field], field, rows)
-			}
-			batch.Rows = len(rows)
-			written = append(written, spool.Write(&batch))
+func (d *Derived[R]) plan(run *Run) *dag.RDD { return d.Plan(run).rdd }
+
+func (d *Derived[R]) spool(to *store.Spool, fields int, partition any) (written []store.Spooled) {
+	in, batch := reader{chunks: chunksOf(partition)}, column.Batch{Columns: make([]column.Vector, fields)}
+	for rows := in.next(); rows != nil; rows = in.next() {
+		for field := range batch.Columns {
+			batch.Columns[field].Reset()
+			d.Fill(&batch.Columns[field], field, rowsOf[R](rows))
 		}
-		return written
+		batch.Rows = rows.len()
+		written = append(written, to.Write(&batch))
 	}
-	return Blame(d.Origin, Each(run, d.Plan, write, spool.Append))
+	return written
+}
+
+// spoolAll writes all rows of a table's query.
+func (r *Run) spoolAll(to *store.Spool, t *table.Table) (err error) {
+	defer catch(&err)
+	d := t.Query.(derived)
+	_, err = r.eachConverted(d.plan(r), func(rows any) any { return d.spool(to, len(t.Fields), rows) }, func(written any) bool {
+		return to.Append(written.([]store.Spooled))
+	})
+	return err
 }
 
 // openCached returns a table in the form of the column store.
@@ -120,7 +133,7 @@ func (r *Run) compute(t *table.Table, listed map[*table.Table][]table.File, scra
 	}
 	inner := r.NewRun(r.ctx)
 	inner.listed = listed
-	err = errors.Join(t.Query.(derived).writeTo(spool, inner, len(t.Fields)), inner.Close())
+	err = errors.Join(Blame(t.Query.Describe().Origin, inner.spoolAll(spool, t)), inner.Close())
 	if err = errors.Join(err, spool.Finish()); err != nil {
 		return nil, errors.Join(err, spool.Close())
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/storage"
@@ -117,6 +116,9 @@ func (r *Run) Open(t *table.Table) (table.Source, error) {
 }
 
 func (r *Run) open(t *table.Table) (table.Source, error) {
+	if t.Cached && r.Scheduler.Remote != nil {
+		return r.openSpread(t)
+	}
 	// A slice keeps its strings as the table's first version needs them.
 	if source, bound := r.bound(t); bound && !t.Arranged() && (!t.Cached || t.FirstVersion().Cached) {
 		return source, nil
@@ -145,7 +147,7 @@ func (r *Run) openFiles(t *table.Table) (table.Source, error) {
 		return nil, err
 	}
 	version := publish.VersionOf(files)
-	source, err := hive.Open(r.ctx, t, files, r.each(t))
+	source, err := r.OpenFiles(t, files, r.each(t))
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
@@ -22,16 +21,11 @@ func (*spreadTable) Partitions() int                       { return 0 }
 func (*spreadTable) EstimateRows() int64                   { return 0 }
 func (*spreadTable) Read(int, []int) (table.Reader, error) { return nil, errors.ErrUnsupported }
 
-// spreadable is a Derived of any type.
-type spreadable interface {
-	spools(run *Run, t *table.Table) (*dag.RDD, error)
-}
-
 func (r *Run) openSpread(t *table.Table) (source table.Source, err error) {
 	part := &table.Table{Name: t.Name, Fields: t.Fields, Cached: true}
 	s := &spreadTable{}
 	if t.Query != nil {
-		s.parts, err = t.Query.(spreadable).spools(r, part)
+		s.parts, err = r.computing(part, t.Query.(derived))
 	} else if source, err = r.uncached(t); err == nil {
 		s.parts = r.loading(part, source)
 	}
@@ -95,9 +89,9 @@ func (p onePart) Read(_ int, fields []int) (table.Reader, error) {
 	return p.Source.Read(p.partition, fields)
 }
 
-func (d *Derived[R]) spools(run *Run, t *table.Table) (_ *dag.RDD, err error) {
+func (r *Run) computing(t *table.Table, d derived) (_ *dag.RDD, err error) {
 	defer catch(&err)
-	return mapPartitions("cache "+t.Name, d.Plan(run).rdd, func(task *dag.Task, _ int, rows any) any {
+	return mapPartitions("cache "+t.Name, d.plan(r), func(task *dag.Task, _ int, rows any) any {
 		stored, err := store.InMemory(task.Context(), &store.Lineage{
 			Table: t, Each: table.InTurn,
 			Open: func(_ []table.File, scratch store.Scratch) (table.Source, error) {
@@ -105,30 +99,13 @@ func (d *Derived[R]) spools(run *Run, t *table.Table) (_ *dag.RDD, err error) {
 				if err != nil {
 					return nil, err
 				}
-				spool.Append(d.spooled(spool, len(t.Fields), rows))
+				spool.Append(d.spool(spool, len(t.Fields), rows))
 				return spool, spool.Finish()
 			},
 		})
 		dag.Abort(err)
 		return stored
 	}), nil
-}
-
-// spooled writes a partition of the query's rows.
-func (d *Derived[R]) spooled(spool *store.Spool, fields int, partition any) (written []store.Spooled) {
-	batch := column.Batch{Columns: make([]column.Vector, fields)}
-	for in := (reader{chunks: chunksOf(partition)}); ; {
-		rows := in.next()
-		if rows == nil {
-			return written
-		}
-		for field := range batch.Columns {
-			batch.Columns[field].Reset()
-			d.Fill(&batch.Columns[field], field, rowsOf[R](rows))
-		}
-		batch.Rows = rows.len()
-		written = append(written, spool.Write(&batch))
-	}
 }
 
 // seenBy is a spread table within a task.

@@ -40,6 +40,7 @@ type Flags struct {
 
 	// What the command line does not say.
 	recorded, detailed bool // there is a Recorder, and it keeps each task, whatever else is asked
+	serves             bool // the process is a worker
 	loaders            func(*table.Table, *watch.Recorder) store.Loader
 }
 

@@ -79,7 +79,7 @@ func (f *Flags) delegate(ctx context.Context, rddc string, load *handover.Load, 
 func (s Script) load(ctx context.Context, flags *Flags, load *handover.Load) error {
 	var recorder *watch.Recorder
 	flags.recorded, flags.detailed = true, load.Detail
-	err := flags.measure(func(engine *exec.Engine, w *watchers) error {
+	err := flags.measure(ctx, func(ctx context.Context, engine *exec.Engine, w *watchers) error {
 		recorder = w.Recorder
 		defer recorder.Opening()()
 		run := engine.NewRun(ctx)

@@ -18,6 +18,7 @@ import (
 func (s Script) parseFlags() *Flags {
 	flags, set := new(Flags), flag.NewFlagSet(filepath.Base(os.Args[0]), flag.ContinueOnError)
 	flags.Register(set)
+	registerCluster(set)
 	set.SetOutput(io.Discard)
 	err := set.Parse(os.Args[1:])
 	if err == nil && set.NArg() > 0 {

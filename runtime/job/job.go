@@ -54,6 +54,7 @@ type Param struct {
 
 // Main runs the script as the command line asks, and exits.
 func (s Script) Main() {
+	serveIfAsked()
 	flags := s.parseFlags()
 	if flags.HeapProfile == "" {
 		runtime.MemProfileRate = 0 // linking the profiler turns it on
@@ -64,9 +65,11 @@ func (s Script) Main() {
 // Drive is Main for a Go program. It parses the job flags with the program's own, which
 // win if they have the same name, and calls driver. It exits if that fails.
 func Drive(driver func(context.Context, *exec.Engine) error) {
+	serveIfAsked()
 	var flags Flags
 	var own flag.FlagSet
 	flags.registerEngine(&own)
+	registerCluster(&own)
 	own.VisitAll(func(f *flag.Flag) {
 		if flag.Lookup(f.Name) == nil {
 			flag.Var(f.Value, f.Name, f.Usage)
@@ -74,7 +77,7 @@ func Drive(driver func(context.Context, *exec.Engine) error) {
 	})
 	flag.Parse()
 	flags.process(func(ctx context.Context) error {
-		return flags.measure(func(engine *exec.Engine, w *watchers) error {
+		return flags.measure(ctx, func(ctx context.Context, engine *exec.Engine, w *watchers) error {
 			defer w.Query(0, "", "main")(0)
 			return driver(ctx, engine)
 		})
@@ -114,7 +117,7 @@ func (s Script) Run(ctx context.Context, flags *Flags, stdout io.Writer) (err er
 
 	flags.recorded = slices.ContainsFunc(queries, func(q Query) bool { return q.Analyze })
 	flags.detailed = flags.recorded
-	return flags.measure(func(engine *exec.Engine, w *watchers) error {
+	return flags.measure(ctx, func(ctx context.Context, engine *exec.Engine, w *watchers) error {
 		ctx, out := w.Counting(ctx), &Output{to: w.around(stdout), format: flags.Format}
 		for {
 			n := slices.IndexFunc(queries, func(q Query) bool { return q.Writes }) + 1

@@ -30,6 +30,9 @@ const (
 	Profile = "profile"
 	Report  = "report"
 	UI      = "ui"
+
+	// Clustered is linked like a service, but sets [Cluster].
+	Clustered = "cluster"
 )
 
 var services = map[string]Service{}
@@ -69,7 +72,7 @@ func (w *watchers) around(to io.Writer) io.Writer {
 
 // measure calls run with a new engine, whose memory is limited and which is watched as
 // the flags ask.
-func (f *Flags) measure(run func(*exec.Engine, *watchers) error) (err error) {
+func (f *Flags) measure(ctx context.Context, run func(context.Context, *exec.Engine, *watchers) error) (err error) {
 	engine := f.Engine()
 	engine.Scheduler.Observe = func(dag.Attempt) error { return checkMemory(f.MemoryLimit) }
 	w := f.watch(engine)
@@ -77,8 +80,10 @@ func (f *Flags) measure(run func(*exec.Engine, *watchers) error) (err error) {
 		engine.Loader = func(t *table.Table) store.Loader { return f.loaders(t, w.Recorder) }
 	}
 	stops, err := f.startServices(w.Recorder)
-	if err == nil {
-		err = run(engine, w)
+	if err == nil && f.serves {
+		err = run(ctx, engine, w)
+	} else if err == nil {
+		err = onCluster(ctx, engine, func(ctx context.Context) error { return run(ctx, engine, w) })
 	}
 	if w.progress != nil {
 		w.progress.Stop()
@@ -146,7 +151,12 @@ func (f *Flags) startServices(recorder *watch.Recorder) (stops []func() error, _
 }
 
 // ServicePackage returns the import path of a service.
-func ServicePackage(name string) string { return "github.com/rddc/rddc/runtime/job/" + name }
+func ServicePackage(name string) string {
+	if name != Clustered {
+		name = "job/" + name
+	}
+	return "github.com/rddc/rddc/runtime/" + name
+}
 
 // query starts the n-th query of the job, and returns the function that ends it.
 func (w *watchers) query(ctx context.Context, engine *exec.Engine, n int, name, origin string) func(rows int, err error) *watch.Query {

@@ -57,6 +57,7 @@ func (w *Worker) Do(ctx context.Context, a Assignment) (Result, error) {
 	}
 	defer done()
 	result := Result{First: a.First, End: a.End, Worker: w.Member, Start: time.Now()}
+	w.Log.Debug("task begins", "job", a.Folder, "object", name)
 	y, stage := h.run(ctx, a)
 	if result.Lost = lossesIn(y.Err); result.Lost != nil {
 		return result, nil

@@ -99,6 +99,7 @@ func (c *Cache) get(key extentKey, size int64, fetch func() ([]byte, error)) *ex
 		c.recent.MoveToFront(found)
 		return found.Value.(*extent)
 	}
+	size += 1 << 10 // its record
 	for c.held += size; c.held > c.Limit && c.recent.Len() > 0; {
 		c.drop(c.recent.Back().Value.(*extent))
 	}

@@ -153,7 +153,9 @@ func (o *Object) readTail(c Copy) (*file, error) {
 		f.digests = append(f.digests, digest(b.Starts))
 	}
 	if f.end = f.locate(); f.end > 0 && f.end <= f.extentBytes() && int64(len(last)) == c.Size {
-		o.store.Cache.get(extentKey{c, 0}, f.end, func() ([]byte, error) { return last[:f.end], f.verify(last[:f.end], 0) })
+		if data := slices.Clone(last[:f.end]); f.verify(data, 0) == nil {
+			o.store.Cache.get(extentKey{c, 0}, f.end, func() ([]byte, error) { return data, nil })
+		}
 	}
 	return f, nil
 }
