@@ -8,7 +8,7 @@ import (
 
 const (
 	// Numbering a table's row costs about as much as is saved on this many joined ones.
-	joinedPerNumbered = 8
+	joinedPerNumbered = 7
 	// With fewer joined rows, the stage is not worth more code.
 	minNumberedRows = 1 << 14
 )
@@ -33,12 +33,16 @@ func numberNames(plan ir.Plan, _ *ir.Columns) ir.Plan {
 				if p.Open == nil && !p.BuildLeft && p.Kind != ir.Full {
 					join := *p
 					join.Left = choose(p.Left)
-					join.Numbers = p.Kind == ir.Inner && slices.ContainsFunc(keys.Select(p.Right.Columns()), isName) &&
+					join.Numbers = p.Numbers || p.Kind == ir.Inner && slices.ContainsFunc(keys.Select(p.Right.Columns()), isName) &&
 						joinedPerNumbered*e.rows(p.Right) <= grouped
 					return &join
 				}
 			}
 			return p
+		}
+		if inner, ok := aggregate.Input.(*ir.Aggregate); ok { // as for count(DISTINCT x): one number serves both
+			grouped += e.rows(inner.Input)
+			return ir.MapInputs(aggregate, func(ir.Plan) ir.Plan { return ir.MapInputs(inner, choose) })
 		}
 		return ir.MapInputs(aggregate, choose)
 	})
