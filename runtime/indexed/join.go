@@ -3,7 +3,6 @@ package indexed
 import (
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/rdd"
-	"github.com/rddc/rddc/runtime/table"
 )
 
 // Join returns each of the rows whose key is in d, with its value there. Only the rows

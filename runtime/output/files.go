@@ -10,7 +10,7 @@ import (
 // files lays segments out in files.
 type files struct {
 	out      *publish.Output `travel:"-"`
-	encoding table.Encoding
+	encoding table.Encoding  `travel:"-"`
 	single   bool
 	limit    int64
 

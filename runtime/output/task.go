@@ -33,7 +33,13 @@ type task struct {
 }
 
 func (w *writer) newTask() *task {
-	return &task{writer: w, encoder: w.encoders.take(w.files.encoding.NewEncoder)}
+	return &task{writer: w, encoder: w.encoders.take(w.newEncoder)}
+}
+
+// newEncoder starts from the target, which unlike an encoding can be sent to a worker.
+func (t *Target) newEncoder() table.Encoder {
+	encoding, _ := t.encoding() // begin has checked it
+	return encoding.NewEncoder()
 }
 
 func (t *task) write(folder string, batch *column.Batch) error {

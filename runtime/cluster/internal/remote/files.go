@@ -33,10 +33,8 @@ func packFile(f *storage.File) (travel.Luggage, error) {
 		return sent, nil
 	}
 	dir, err := os.Getwd()
-	if err == nil {
-		sent.System = driversDisk{storage.Disk, dir}
-		sent.Tag, err = stamp(f.Path)
-	}
+	sent.System = driversDisk{storage.Disk, dir}
+	sent.Tag, _ = stamp(f.Path) // one that is gone matters only if it is read
 	return sent, err
 }
 
