@@ -97,17 +97,24 @@ func (g *joinGraph) exhaustive(leaves []*candidate) *candidate {
 
 // greedy makes the join with the smallest result, until one tree is left.
 func (g *joinGraph) greedy(trees []*candidate) *candidate {
+	tried := map[[2]*candidate]*candidate{} // nil for a join that is not allowed
 	for len(trees) > 1 {
 		var best, bestStep *candidate
 		for _, left := range trees {
 			for _, right := range trees {
-				c, ok := g.join(left, right)
-				if !ok {
+				c, known := tried[[2]*candidate{left, right}]
+				if !known {
+					if joined, ok := g.join(left, right); ok {
+						c = &joined
+					}
+					tried[[2]*candidate{left, right}] = c
+				}
+				if c == nil {
 					continue
 				}
 				step := candidate{cost: c.cost - left.cost - right.cost, crossJoins: c.crossJoins - left.crossJoins - right.crossJoins}
 				if step.better(bestStep) {
-					best, bestStep = new(c), new(step)
+					best, bestStep = c, new(step)
 				}
 			}
 		}

@@ -45,8 +45,9 @@ type Block struct {
 }
 
 type statement struct {
-	render func() jen.Code // nil for a statement that is left out
-	isIf   bool
+	render   func() jen.Code // nil for a statement that is left out
+	isIf     bool
+	declares *variable
 }
 
 func (b *Block) add(render func() jen.Code) {
@@ -62,12 +63,37 @@ func (b *Block) effect(code jen.Code, reads ...*Expr) {
 }
 
 func (b *Block) render() (codes []jen.Code, onlyIf bool) {
+	crowded := b.crowded()
 	for _, s := range b.statements {
 		if code := s.render(); code != nil {
 			codes, onlyIf = append(codes, code), s.isIf && len(codes) == 0
+			if crowded && s.declares != nil {
+				codes = append(codes, jen.Id("_").Op("=").Op("&").Id(s.declares.name))
+			}
 		}
 	}
 	return codes, onlyIf
+}
+
+// Go's register allocator takes time for each variable at each branch, which for a wide table
+// is quadratic. So a block with more variables than this, which no registers could hold anyway,
+// takes their addresses. That leaves them on the stack.
+const maxInRegisters = 100
+
+func (b *Block) crowded() bool {
+	n := 0
+	for _, s := range b.statements {
+		if s.declares != nil && s.declares.live {
+			n++
+		}
+	}
+	return n > maxInRegisters
+}
+
+// declare adds the statement that declares v, which is kept only if v is read.
+func (b *Block) declare(v *Expr, code func() jen.Code) {
+	b.ifLive(code, v)
+	b.statements[len(b.statements)-1].declares = v.local
 }
 
 func (b *Block) code() *jen.Statement {
@@ -117,7 +143,7 @@ func (b *Block) ifLive(code func() jen.Code, variables ...*Expr) {
 func (b *Block) Let(name string, value *Expr) *Expr {
 	v := b.variable(name)
 	v.local.from(value)
-	b.ifLive(func() jen.Code { return jen.Add(v.code).Op(":=").Add(value.code) }, v)
+	b.declare(v, func() jen.Code { return jen.Add(v.code).Op(":=").Add(value.code) })
 	return v
 }
 
@@ -155,7 +181,7 @@ func (b *Block) Once(name string, value *Expr) *Expr {
 // Var declares a variable with the zero value of a type.
 func (b *Block) Var(name string, t *Expr) *Expr {
 	v := b.variable(name)
-	b.ifLive(func() jen.Code { return jen.Var().Add(v.code, t.code) }, v)
+	b.declare(v, func() jen.Code { return jen.Var().Add(v.code, t.code) })
 	return v
 }
 
