@@ -28,14 +28,19 @@ func (p *planner) recursion(b *emit.Block, x *exchange, rounds *ir.Rounds) *emit
 		fields = append(fields, emit.Field("Distinct", x.sortKeys(b, ir.Ascending(x.Cols))))
 	}
 	fields = append(fields, emit.Field("Enough", p.count(b, rounds.Enough, execPkg.name("NoLimit"))))
+	fields = appendIf(fields, rounds.Counted != nil, emit.Field("Count", p.self().Dot(x.methodName("count"))))
 	return emit.TallLiteral(execPkg.name("Recursion").Index(x.goType()), fields...)
 }
 
 // declareRound generates the method that plans a round. It works on a copy of the query,
 // since the exchanges of a round are its own.
 func (q *query) declareRound(x *exchange) {
-	if _, ok := x.Layout.(*ir.Rounds); !ok {
+	rounds, ok := x.Layout.(*ir.Rounds)
+	if !ok {
 		return
+	}
+	if rounds.Counted != nil {
+		q.declareCount(x, rounds.Counted)
 	}
 	stageType := execPkg.name("Stage")
 	signature := emit.Takes(param("run", pointerTo(execPkg.name("Run"))), param("newest", execPkg.name("Source"))).Gives(sliceOf(stageType))
@@ -43,5 +48,16 @@ func (q *query) declareRound(x *exchange) {
 		b.Set(q.self(), emit.Name("new").Call(emit.Prefix("*", q.self())))
 		p := &planner{query: q, evaluator: q.newEvaluator(b), run: args[0], newest: args[1]}
 		b.Return(emit.Literal(sliceOf(stageType), p.wire(b, x.Exchange)...))
+	})
+}
+
+// declareCount generates the method that counts the rows which the query goes on to keep.
+func (q *query) declareCount(x *exchange, counted ir.Expr) {
+	q.method("", x.methodName("count"), emit.Takes(param("rows", sliceOf(x.goType()))).Gives(intType), func(b *emit.Block, args []*emit.Expr) {
+		g, n := q.newEvaluator(b), b.Var("n", intType)
+		b.Range(args[0], func(b *emit.Block, i *emit.Expr) {
+			b.If(g.holds(b, x.load(b.Let("in", address(args[0].Index(i)))), counted), func(b *emit.Block) { b.Increment(n) })
+		})
+		b.Return(n)
 	})
 }

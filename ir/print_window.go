@@ -56,5 +56,5 @@ func (p *printer) rounds(r *Rounds) string {
 	if r.Distinct {
 		text += ", distinct"
 	}
-	return text + optional(", until there are ", p.condition(r.Enough))
+	return text + optional(", until there are ", p.condition(r.Enough)) + optional(" where ", p.condition(r.Counted))
 }

@@ -11,6 +11,7 @@ type Recursion struct {
 	Distinct       bool   // a row that was given before is not new
 
 	// Enough, unless nil, is how many of the first rows matter. It is like an Order's Limit.
+	// Under a Filter, only those that pass it count.
 	Enough Expr
 }
 
@@ -43,6 +44,7 @@ func notNullAmong(columns []*Column, nullable []bool) ColumnSet {
 type Rounds struct {
 	Distinct   bool
 	Enough     Expr
+	Counted    Expr        // unless nil, which rows count towards Enough
 	Invariants []*Exchange // what the rounds read but do not write
 }
 

@@ -74,6 +74,9 @@ func (l *lowerer) operator(p ir.Plan, d demand) []pipeline {
 		if scan, ok := p.Input.(*ir.Scan); ok {
 			return l.scan(scan, ir.Conjuncts(p.Predicate), d)
 		}
+		if r, ok := p.Input.(*ir.Recursion); ok && r.Enough != nil {
+			return then(read(l.recursion(r, p.Predicate)), &ir.Select{Predicate: p.Predicate})
+		}
 		return then(l.lower(p.Input, d.and(p.Predicate)), &ir.Select{Predicate: p.Predicate})
 	case *ir.Project:
 		return l.project(p.Input, p.Defs, d)
@@ -94,7 +97,7 @@ func (l *lowerer) operator(p ir.Plan, d demand) []pipeline {
 	case *ir.Window:
 		return read(l.window(p, d))
 	case *ir.Recursion:
-		return read(l.recursion(p))
+		return read(l.recursion(p, nil))
 	case *ir.Frontier:
 		return l.frontier(p)
 	case *ir.Ref:

@@ -7,8 +7,8 @@ import (
 )
 
 // recursion lowers both inputs into one exchange, and finds the stages that each round must run.
-func (l *lowerer) recursion(p *ir.Recursion) *ir.Exchange {
-	rounds := &ir.Rounds{Distinct: p.Distinct, Enough: p.Enough}
+func (l *lowerer) recursion(p *ir.Recursion, counted ir.Expr) *ir.Exchange {
+	rounds := &ir.Rounds{Distinct: p.Distinct, Enough: p.Enough, Counted: counted}
 	x := &ir.Exchange{Layout: rounds, Cols: p.Cols}
 	l.recursions[p.Seeds[0]] = x
 	anchor := l.project(p.Anchor, renames(p.Cols, p.Seeds), demand{})

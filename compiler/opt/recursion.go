@@ -57,6 +57,10 @@ func limitRecursions(plan ir.Plan, _ *ir.Columns) ir.Plan {
 		switch p := p.(type) {
 		case *ir.Project:
 			return ir.MapInputs(p, func(input ir.Plan) ir.Plan { return limit(input, enough) })
+		case *ir.Filter:
+			if _, direct := p.Input.(*ir.Recursion); direct && !ir.CallsGo(p.Predicate) && ir.Free(p).Empty() {
+				return ir.Where(limit(p.Input, enough), p.Predicate)
+			}
 		case *ir.Recursion:
 			r := *p
 			r.Enough = enough

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
@@ -22,6 +23,9 @@ type Recursion[R any] struct {
 
 	Distinct []SortKey[R] // all columns, if no row is to be added twice
 	Enough   int64        // the rounds may stop at this many rows
+
+	// Count, unless nil, says how many of some rows count towards Enough.
+	Count func([]R) int
 }
 
 func (r Rows[R]) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, r.rdd) }
@@ -33,6 +37,7 @@ func (r Rows[R]) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, r.rdd
 // lineage is as short after a million rounds as after one.
 func NewRounds[R any](run *Run, r Recursion[R], stages ...Stage) Rows[R] {
 	x := &rounds{run: run, plan: r.Round, direct: r.Direct, keys: readersOf(r.Distinct), enough: r.Enough, empty: arrayOf[R](nil)}
+	x.count = *(*func([]AnyRow) int)(unsafe.Pointer(&r.Count))
 	return Rows[R]{rdd: x.rdd(written(stages), r.Invariants)}
 }
 
@@ -42,6 +47,7 @@ type rounds struct {
 	direct []func(*Task)
 	keys   keyReaders
 	enough int64
+	count  func([]AnyRow) int
 	empty  array
 }
 
@@ -81,7 +87,7 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 			}
 		}
 		n := countRows(newest)
-		if total += n; n == 0 || int64(total) >= x.enough {
+		if total += x.counted(newest); n == 0 || int64(total) >= x.enough {
 			return all.chunks()
 		}
 		select {
@@ -100,6 +106,16 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 			outputs = append(outputs, task.output())
 		}
 	}
+}
+
+func (x *rounds) counted(chunks []array) (n int) {
+	if x.count == nil {
+		return countRows(chunks)
+	}
+	for _, chunk := range chunks {
+		n += x.count(rowsOf[AnyRow](chunk.load()))
+	}
+	return n
 }
 
 // A heap keeps chunks of rows within the memory limit, and packs the small ones together.
