@@ -90,9 +90,12 @@ func constantTexts(e Expr) (texts []string, ok bool) {
 		return nil, false
 	}
 	for _, it := range value.Nested(list).All() {
-		texts, ok = append(texts, it.Text()), ok && !it.IsNull()
+		if it.IsNull() {
+			return nil, false
+		}
+		texts = append(texts, it.Text())
 	}
-	return texts, ok && len(texts) > 0
+	return texts, len(texts) > 0
 }
 
 // refusing is like attempt, but makes a compile error of the failure.

@@ -27,7 +27,10 @@ var formatFunctions = []*function{
 	define("url_decode", "Undoes that. Unlike in Spark, a `+` stays.", checked(coding.URLDecode)),
 	define("parse_url try_parse_url", "The 'PROTOCOL', 'AUTHORITY', 'USERINFO', 'HOST', 'FILE', 'PATH', 'QUERY' or 'REF' of a URL, "+
 		"or the value of a key in its 'QUERY'; NULL if it has none. As in Spark, but no URL is invalid.", total(coding.URLPart), total(coding.URLParameter)),
-	define("parse_filename", "What follows the last slash or backslash; with `true`, without its extension.", total(fn.FileName).given(1, false), total(fn.FileName)),
+	define("parse_filename", "What follows the last slash or backslash; with `true`, without its extension.",
+		total(fn.FileName).given(1, false), rule(func(s site) (Expr, error) {
+			return total(fn.FileName).bind(s.with(s.args[0], &Coalesce{[]Expr{s.args[1], False}}))
+		}, Varchar, Varchar, Boolean)),
 }
 
 var hashFunctions = []*function{

@@ -89,7 +89,7 @@ func itemOf(x Expr) Expr {
 	t := x.Type()
 	impl := [...]any{value.Ints: nested.OfInt, value.Floats: nested.OfFloat, value.Wides: nested.OfWide, value.Strings: nested.OfText}[t.Layout()]
 	switch {
-	case t == Unknown || IsConst(x, nil):
+	case t == Unknown:
 		return nullItem
 	case t == Interval:
 		impl = nested.OfSpan
@@ -97,7 +97,9 @@ func itemOf(x Expr) Expr {
 		impl = nested.OfNested
 	}
 	item := plumb(impl, inLayout(Fold(x)), itemType)
-	if _, isConst := item.(*Const); isConst {
+	if IsConst(item, nil) {
+		return nullItem
+	} else if _, isConst := item.(*Const); isConst {
 		return item
 	}
 	return &Coalesce{[]Expr{item, nullItem}}

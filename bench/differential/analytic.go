@@ -92,7 +92,7 @@ func (g *Generator) reshaped(s scope, ks []kind) relation {
 	first := from.columns[0]
 	switch g.r.IntN(5) {
 	case 0:
-		r.sql = fmt.Sprintf("SELECT DISTINCT ON (%s) * FROM %s ORDER BY %s", pick(g, from.columns...).sql, from.sql, g.totalOrder(from.columns))
+		r.sql = fmt.Sprintf("FROM (SELECT DISTINCT ON (%s) * FROM %s ORDER BY %s)", pick(g, from.columns...).sql, from.sql, g.totalOrder(from.columns))
 	case 1:
 		r.sql = fmt.Sprintf("FROM %s SELECT * REPLACE (%s AS c0)", from.sql, g.expr(scope{own: from.columns}, first.kind, 2))
 	case 2:
