@@ -27,9 +27,16 @@ type gatherer struct {
 	byKey, byName map[string]*held
 	bytes         int
 	key           []byte
+	recent        [1 << 12]recentKey
 
 	spares     [][]byte
 	spareBytes int
+}
+
+// A recentKey spares the map where the folders are named by one number, such as a date.
+type recentKey struct {
+	n      int64
+	folder *held
 }
 
 func newGatherer() *gatherer {
@@ -49,16 +56,28 @@ func (w *writer) gather(_ *dag.Task, partition any) (any, error) {
 		sheaves = append(sheaves, s)
 		return w.blame(err)
 	}
+	find := func(batch *column.Batch, row int) *held {
+		g.key = keyPacking.pack(g.key[:0], batch.Columns, row)
+		if f := g.byKey[string(g.key)]; f != nil {
+			return f
+		}
+		levels := slices.Clip(static)
+		for _, i := range keys {
+			levels = append(levels, levelAt(w.Fields[i], &batch.Columns[i], row))
+		}
+		return g.open(hive.Folder(levels))
+	}
 	partition.(batches)(func(batch *column.Batch) error {
+		first := &batch.Columns[keys[0]]
 		for row := range batch.Rows {
-			g.key = keyPacking.pack(g.key[:0], batch.Columns, row)
-			f := g.byKey[string(g.key)]
-			if f == nil {
-				levels := slices.Clip(static)
-				for _, i := range keys {
-					levels = append(levels, levelAt(w.Fields[i], &batch.Columns[i], row))
-				}
-				f = g.open(hive.Folder(levels))
+			var f *held
+			if len(keys) > 1 || len(first.Ints) == 0 || first.Nulls != nil && first.Nulls[row] {
+				f = find(batch, row)
+			} else if n, known := first.Ints[row], &g.recent[uint64(first.Ints[row])%uint64(len(g.recent))]; known.n == n && known.folder != nil {
+				f = known.folder
+			} else {
+				f = find(batch, row)
+				*known = recentKey{n, f}
 			}
 			before := len(f.rows)
 			f.rows = rowPacking.pack(f.rows, batch.Columns, row)
@@ -103,6 +122,7 @@ func (g *gatherer) bind(space *spill.Space, most int) (s sheaf, err error) {
 			g.spares, g.spareBytes = append(g.spares, f.rows[:0]), g.spareBytes+cap(f.rows)
 		}
 	}
+	clear(g.recent[:])
 	clear(g.byKey)
 	clear(g.byName)
 	g.bytes = 0

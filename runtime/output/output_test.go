@@ -144,6 +144,12 @@ func TestAPartitionValueStaysAName(t *testing.T) {
 	}
 }
 
+func TestNumbersNameFolders(t *testing.T) {
+	out, rows := filepath.Join(t.TempDir(), "out"), []row{{"a", 0, "x"}, {"b", 4096, "x"}, {"c", 0, "x"}, {"d", -4096, "x"}, {"e", 4096, "x"}}
+	require.NoError(t, write(t, target(t, out, "by=n"), rows...))
+	assert.ElementsMatch(t, rows, read(t, out, nil))
+}
+
 func TestModes(t *testing.T) {
 	t.Chdir(t.TempDir())
 	a, b, c, a2 := row{"a", 1, "x"}, row{"b", 2, "x"}, row{"c", 3, "x"}, row{"a", 4, "x"}

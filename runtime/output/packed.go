@@ -3,6 +3,7 @@ package output
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hive"
@@ -64,32 +65,57 @@ func (p packing) pack(data []byte, vectors []column.Vector, row int) []byte {
 	return data
 }
 
-// unpack appends rows to one vector for each of p, up to a window of them.
+// unpack fills one empty vector for each of p, with up to a window of rows.
 func (p packing) unpack(vectors []column.Vector, data []byte) (rows int, rest []byte) {
+	p.resize(vectors, column.Window)
 	at := 0
 	for ; at < len(data) && rows < column.Window && at < batchBytes; rows++ {
 		for i, field := range p {
 			v := &vectors[i]
 			if field.nullable {
-				v.Nulls, at = append(v.Nulls, data[at] != 0), at+1
+				v.Nulls[rows], at = data[at] != 0, at+1
 			}
 			switch field.layout {
 			case value.Ints:
-				v.Ints, at = append(v.Ints, int64(order.Uint64(data[at:]))), at+8
+				v.Ints[rows], at = int64(order.Uint64(data[at:])), at+8
 			case value.Floats:
-				v.Floats, at = append(v.Floats, math.Float64frombits(order.Uint64(data[at:]))), at+8
+				v.Floats[rows], at = math.Float64frombits(order.Uint64(data[at:])), at+8
 			case value.Wides:
-				v.Wides, at = append(v.Wides, value.Int128{Lo: order.Uint64(data[at:]), Hi: int64(order.Uint64(data[at+8:]))}), at+16
+				v.Wides[rows], at = value.Int128{Lo: order.Uint64(data[at:]), Hi: int64(order.Uint64(data[at+8:]))}, at+16
 			default:
 				s, start := &v.Strings, at+4
 				at = start + int(order.Uint32(data[at:]))
-				s.Starts, s.Data = append(s.Starts, uint32(len(s.Data))), append(s.Data, data[start:at]...)
-				s.Ends = append(s.Ends, uint32(len(s.Data)))
+				s.Starts[rows] = uint32(len(s.Data))
+				s.Data = append(s.Data, data[start:at]...)
+				s.Ends[rows] = uint32(len(s.Data))
 			}
 		}
 	}
+	p.resize(vectors, rows)
 	return rows, data[at:]
 }
+
+func (p packing) resize(vectors []column.Vector, rows int) {
+	for i, field := range p {
+		v := &vectors[i]
+		if field.nullable {
+			setLength(&v.Nulls, rows)
+		}
+		switch field.layout {
+		case value.Ints:
+			setLength(&v.Ints, rows)
+		case value.Floats:
+			setLength(&v.Floats, rows)
+		case value.Wides:
+			setLength(&v.Wides, rows)
+		default:
+			setLength(&v.Strings.Starts, rows)
+			setLength(&v.Strings.Ends, rows)
+		}
+	}
+}
+
+func setLength[T any](values *[]T, n int) { *values = slices.Grow((*values)[:0], n)[:n] }
 
 // levelAt returns the folder that a row of a field names.
 func levelAt(field table.Field, v *column.Vector, row int) hive.Level {

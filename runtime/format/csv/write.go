@@ -95,6 +95,8 @@ func (w *writer) lines(text []byte, batch *column.Batch) ([]byte, error) {
 				text = w.appendText(text, v.Strings.At(row))
 			case len(v.Ints) > 0 && !w.careful:
 				text = value.AppendInt(text, v.Ints[row], *t)
+			case len(v.Floats) > 0 && !w.careful:
+				text = value.AppendFloat(text, v.Floats[row], t.Bits())
 			default:
 				w.scratch = v.AppendText(w.scratch[:0], row, *t)
 				text = w.appendText(text, unsafe.String(unsafe.SliceData(w.scratch), len(w.scratch)))
