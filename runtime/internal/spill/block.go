@@ -45,7 +45,8 @@ type filed struct {
 // A smaller block stays in memory uncounted: a record of its place would take as much.
 const smallBlock = 1 << 10
 
-const sectionRows = 256
+// Unless told otherwise, a block has sections of at most about this size, since reading one row takes all of its own.
+const sectionBytes = 32 << 10
 
 // Keep takes over some rows, in an array with room for so many. Starts, unless nil, are
 // the first rows of the sections that will be read, and then the end.
@@ -58,6 +59,9 @@ func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
 		immutable := !rows.Shape.Plain() && len(rows.Shape.Mutable) == 0
 		switch {
 		case h.lease == nil:
+			if starts == nil {
+				starts = evenStarts(rows.Len, block.bytes)
+			}
 			block.filed = s.store(rows, starts)
 			s.evict()
 			return block
@@ -70,6 +74,18 @@ func (s *Space) Keep(rows wire.Rows, room int, starts []uint32) *Block {
 	}
 	block.held.Store(h)
 	return block
+}
+
+// evenStarts has sections of a power of two of rows, so that a reader's windows hold whole ones.
+func evenStarts(rows, bytes int) (starts []uint32) {
+	step := 256
+	for step > 1 && step*bytes > sectionBytes*rows {
+		step /= 2
+	}
+	for row := 0; row < rows+step; row += step {
+		starts = append(starts, uint32(min(row, rows)))
+	}
+	return starts
 }
 
 // watch notes a block with strings that came before any was spilled.
@@ -114,11 +130,6 @@ func detach(to, from wire.Rows) {
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (s *Space) store(rows wire.Rows, starts []uint32) *filed {
-	if starts == nil {
-		for row := 0; row < rows.Len+sectionRows; row += sectionRows {
-			starts = append(starts, uint32(min(row, rows.Len)))
-		}
-	}
 	f, data := &filed{starts: starts, checksums: make([]uint32, len(starts)-1)}, rows.Bytes()
 	if !rows.Shape.Plain() {
 		buffer := buffers.Get().(*[]byte)
