@@ -66,7 +66,11 @@ func placeCounters(lines []watch.Step, stage *ir.Stage, estimate func(ir.Plan) f
 				ahead = append(ahead, keys.Table)
 			}
 		}
-		if len(source.Sieves) > 0 {
+		switch {
+		case len(source.Sieves) == 0:
+		case source.Buckets != nil && source.Buckets.Ranges:
+			lines[0].Count = watch.Blocks
+		default:
 			lines[0].Count, lines[0].Estimate = watch.Scanned, estimate(source.Scan)
 		}
 	}

@@ -2,7 +2,6 @@ package toolchain
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -12,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/rddc/rddc"
 	"github.com/rddc/rddc/runtime/cachedir"
@@ -92,7 +93,7 @@ func (b Builder) build(ctx context.Context, files map[string][]byte, output stri
 	first := err != nil
 	if first {
 		b.Cache.Noticef("building the runtime for the first time, which can take a minute")
-		if err := createWhole(module, module.Path, func(path string) error { return WriteFiles(path, rddc.Source()) }); err != nil {
+		if err := createWhole(module, module.Path, unpack); err != nil {
 			return err
 		}
 	}
@@ -136,6 +137,13 @@ func (b Builder) build(ctx context.Context, files map[string][]byte, output stri
 	return Overlay{}.Link(ctx, module.Path, env, output, slices.Contains(imports, rddc.Module+"/runtime/cluster"), args...)
 }
 
+func unpack(dir string) error {
+	if err := WriteFiles(dir, rddc.Source()); err != nil {
+		return err
+	}
+	return cachedir.NoteSize(dir)
+}
+
 // createWhole lets create make a file or folder of an entry under another name, and
 // then renames it, so that other processes see all of it or nothing.
 func createWhole(entry cachedir.Entry, path string, create func(path string) error) error {
@@ -169,10 +177,10 @@ func makePrivate(root string) error {
 }
 
 func digest(files map[string][]byte) string {
-	sum := sha256.New()
+	sum := xxh3.New()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		_, _ = fmt.Fprintf(sum, "%q %d\n", name, len(files[name]))
 		_, _ = sum.Write(files[name])
 	}
-	return fmt.Sprintf("%x", sum.Sum(nil)[:16])
+	return fmt.Sprintf("%x", sum.Sum128().Bytes())
 }

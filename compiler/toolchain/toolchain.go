@@ -57,7 +57,8 @@ func Settings() (env, flags []string) {
 	if os.Getenv("GOEXPERIMENT") == "" {
 		env = append(env, "GOEXPERIMENT=simd")
 	}
-	return env, []string{"-buildvcs=false", "-trimpath"}
+	// Jobs are stripped, so debugging data would only slow the compiler and the linker.
+	return env, []string{"-buildvcs=false", "-trimpath", "-gcflags=all=-dwarf=false"}
 }
 
 // Link builds a job as a static binary.

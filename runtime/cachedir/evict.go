@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -68,6 +69,20 @@ func (s *Stored) add(path string) {
 		return
 	}
 	s.files = append(s.files, path)
+	s.measure(path)
+}
+
+// sizeFile holds the size of a folder that never changes, which saves walking it.
+const sizeFile = ".size"
+
+// NoteSize lets a folder that is complete be listed quickly.
+func NoteSize(dir string) error {
+	var s Stored
+	s.measure(dir)
+	return os.WriteFile(filepath.Join(dir, sizeFile), strconv.AppendInt(nil, int64(s.Size), 10), 0o600)
+}
+
+func (s *Stored) measure(path string) {
 	_ = filepath.Walk(path, func(at string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return nil // another job has removed it
@@ -77,6 +92,10 @@ func (s *Stored) add(path string) {
 		}
 		if !info.IsDir() {
 			s.Size += bytesize.Size(info.Size())
+		} else if noted, err := os.ReadFile(filepath.Join(at, sizeFile)); err == nil {
+			size, _ := strconv.ParseInt(string(noted), 10, 64)
+			s.Size += bytesize.Size(size)
+			return filepath.SkipDir
 		}
 		return nil
 	})

@@ -1,24 +1,32 @@
 package column
 
-import (
-	"math"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A Set is some ranges of integers or of strings. Its methods return a smaller set,
 // and never change it.
-type Set[T int64 | string] struct {
-	// Going up through the values, membership flips on reaching each edge.
-	startsIn bool
-	edges    []T
+//
+// It is an interface, and nothing that sees behind it is inlined, because Go compiles all
+// methods of a generic type again in each package that can name it. That was a quarter of
+// the time to compile a query.
+type Set[T int64 | string] interface {
+	AtLeast(v T) Set[T]           // without the values below v
+	AtMost(v T) Set[T]            // without the values above v
+	Above(v T) Set[T]             // without v and the values below it
+	Below(v T) Set[T]             // without v and the values above it
+	Equal(values ...T) Set[T]     // without any value but those given
+	Except(other Set[T]) Set[T]   // without the values of the other set
+	Within(sets ...Set[T]) Set[T] // without the values that are in none of the sets
 }
 
 // Any returns the set of all integers.
-func Any() Set[int64] { return Set[int64]{startsIn: true} }
+//
+//go:noinline
+func Any() Set[int64] { return opaque[int64]{anyInt} }
 
 // AnyText returns the set of all strings.
-func AnyText() Set[string] { return Set[string]{startsIn: true} }
+//
+//go:noinline
+func AnyText() Set[string] { return opaque[string]{ranges[string]{startsIn: true}} }
 
 // Prefixed returns the set of the strings that start with the prefix.
 func Prefixed(prefix string) Set[string] {
@@ -39,103 +47,22 @@ func Like(pattern, escape string) Set[string] {
 	return Prefixed(pattern)
 }
 
-// upTo returns the set of the values that are at most v.
-func upTo[T int64 | string](v T) Set[T] {
-	switch next := any(&v).(type) {
-	case *string:
-		*next += "\x00"
-	case *int64:
-		if *next == math.MaxInt64 {
-			return Set[T]{startsIn: true}
-		}
-		*next++
+// opaque is the one implementation of Set.
+type opaque[T int64 | string] struct{ of ranges[T] }
+
+func rangesOf[T int64 | string](s Set[T]) ranges[T] { return s.(opaque[T]).of }
+
+func (s opaque[T]) AtLeast(v T) Set[T]         { return opaque[T]{s.of.AtLeast(v)} }
+func (s opaque[T]) AtMost(v T) Set[T]          { return opaque[T]{s.of.AtMost(v)} }
+func (s opaque[T]) Above(v T) Set[T]           { return opaque[T]{s.of.Above(v)} }
+func (s opaque[T]) Below(v T) Set[T]           { return opaque[T]{s.of.Below(v)} }
+func (s opaque[T]) Equal(values ...T) Set[T]   { return opaque[T]{s.of.Equal(values...)} }
+func (s opaque[T]) Except(other Set[T]) Set[T] { return opaque[T]{s.of.Except(rangesOf(other))} }
+
+func (s opaque[T]) Within(sets ...Set[T]) Set[T] {
+	all := make([]ranges[T], len(sets))
+	for i, set := range sets {
+		all[i] = rangesOf(set)
 	}
-	return Set[T]{true, []T{v}}
-}
-
-// AtLeast returns s without the values below v.
-func (s Set[T]) AtLeast(v T) Set[T] { return s.and(Set[T]{false, []T{v}}) }
-
-// AtMost returns s without the values above v.
-func (s Set[T]) AtMost(v T) Set[T] { return s.and(upTo(v)) }
-
-// Above returns s without v and the values below it.
-func (s Set[T]) Above(v T) Set[T] { return s.Except(upTo(v)) }
-
-// Below returns s without v and the values above it.
-func (s Set[T]) Below(v T) Set[T] { return s.and(Set[T]{true, []T{v}}) }
-
-// Equal returns s without any value but those given.
-func (s Set[T]) Equal(values ...T) Set[T] {
-	var listed Set[T]
-	for _, v := range slices.Compact(slices.Sorted(slices.Values(values))) {
-		if last := len(listed.edges) - 1; last >= 0 && listed.edges[last] == v {
-			listed.edges = listed.edges[:last]
-		} else {
-			listed.edges = append(listed.edges, v)
-		}
-		listed.edges = append(listed.edges, upTo(v).edges...)
-	}
-	return s.and(listed)
-}
-
-// Except returns s without the values of the other set.
-func (s Set[T]) Except(other Set[T]) Set[T] { return s.and(other.not()) }
-
-// Within returns s without the values that are in none of the sets.
-func (s Set[T]) Within(sets ...Set[T]) Set[T] { return s.Except(outside(sets)) }
-
-func outside[T int64 | string](sets []Set[T]) Set[T] {
-	switch len(sets) {
-	case 0:
-		return Set[T]{startsIn: true}
-	case 1:
-		return sets[0].not()
-	}
-	return outside(sets[:len(sets)/2]).and(outside(sets[len(sets)/2:]))
-}
-
-func (s Set[T]) not() Set[T] { return Set[T]{!s.startsIn, s.edges} }
-
-// and merges the edges of two sets. While it does, each set is what is left of it.
-func (s Set[T]) and(other Set[T]) Set[T] {
-	both := Set[T]{startsIn: s.startsIn && other.startsIn}
-	for len(s.edges)+len(other.edges) > 0 {
-		if len(s.edges) == 0 || len(other.edges) > 0 && other.edges[0] < s.edges[0] {
-			s, other = other, s
-		}
-		edge, was := s.edges[0], s.startsIn && other.startsIn
-		s = Set[T]{!s.startsIn, s.edges[1:]}
-		if len(other.edges) > 0 && other.edges[0] == edge {
-			other = Set[T]{!other.startsIn, other.edges[1:]}
-		}
-		if was != (s.startsIn && other.startsIn) {
-			both.edges = append(both.edges, edge)
-		}
-	}
-	return both
-}
-
-// reached returns the number of edges that are at most v.
-func (s Set[T]) reached(v T) int {
-	n, found := slices.BinarySearch(s.edges, v)
-	if found {
-		n++
-	}
-	return n
-}
-
-func (s Set[T]) holds(v T) bool { return s.startsIn != (s.reached(v)%2 == 1) }
-
-// between returns the simplest set that agrees with s from lo to hi.
-func (s Set[T]) between(lo, hi T) Set[T] {
-	return Set[T]{s.holds(lo), s.edges[s.reached(lo):s.reached(max(lo, hi))]}
-}
-
-// judge says how many of the values from lo to hi are in s.
-func (s Set[T]) judge(lo, hi T) verdict {
-	if s = s.between(lo, hi); len(s.edges) > 0 {
-		return some
-	}
-	return verdictOf(s.startsIn, !s.startsIn)
+	return opaque[T]{s.of.Within(all...)}
 }

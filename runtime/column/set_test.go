@@ -13,7 +13,7 @@ import (
 
 // drawSet returns a set with edges among the values, and the same as a test of one value.
 func drawSet[T int64 | string](t *rapid.T, values *rapid.Generator[T], depth int) (Set[T], func(T) bool) {
-	all, v := Set[T]{startsIn: true}, values.Draw(t, "edge")
+	all, v := Set[T](opaque[T]{ranges[T]{startsIn: true}}), values.Draw(t, "edge")
 	switch rapid.IntRange(0, 4+3*min(depth, 1)).Draw(t, "operator") {
 	case 0:
 		return all.AtLeast(v), func(x T) bool { return x >= v }
@@ -37,7 +37,8 @@ func drawSet[T int64 | string](t *rapid.T, values *rapid.Generator[T], depth int
 
 func checkSets[T int64 | string](values ...T) func(*testing.T) {
 	return rapid.MakeCheck(func(t *rapid.T) {
-		set, holds := drawSet(t, rapid.SampledFrom(values), 3)
+		drawn, holds := drawSet(t, rapid.SampledFrom(values), 3)
+		set := rangesOf(drawn)
 		for i, v := range values {
 			require.Equal(t, holds(v), set.holds(v), v)
 			if verdict := set.judge(values[i/2], v); verdict != some {
@@ -56,7 +57,7 @@ func TestPrefixes(t *testing.T) {
 	texts := []string{"", "a", "a\xff", "a\xff\xff", "a\xffb", "ab", "b", "\xff", "\xff\xff"}
 	for _, prefix := range texts {
 		for _, s := range texts {
-			assert.Equal(t, strings.HasPrefix(s, prefix), Prefixed(prefix).holds(s), "%q %q", s, prefix)
+			assert.Equal(t, strings.HasPrefix(s, prefix), rangesOf(Prefixed(prefix)).holds(s), "%q %q", s, prefix)
 		}
 	}
 	for _, pattern := range []string{"ab", "ab%c", "ab_c", "ab!%"} {

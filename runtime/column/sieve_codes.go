@@ -34,7 +34,7 @@ func (e *entries) plan(c *Cursor, v *Vector, n int, passes func(entry int) bool)
 		return plan{verdict: e.verdict}
 	}
 	if e.count == e.end-e.first { // as for a range of a sorted dictionary
-		return codeRangesPlan(c, v.Codes, Any().AtLeast(int64(e.first)).Below(int64(e.end)).between(0, int64(n-1)), 0)
+		return codeRangesPlan(c, v.Codes, anyInt.AtLeast(int64(e.first)).Below(int64(e.end)).between(0, int64(n-1)), 0)
 	}
 	return codesPlan(c, v.Codes, e.bitmap)
 }

@@ -21,13 +21,13 @@ const (
 // Compare adds a sieve that keeps the rows in which one column of the Ints layout
 // stands to another in the given order.
 func (c *Cursor) Compare(left int, order Order, right int) {
-	var differences []Set[int64]
-	for outcome, set := range []Set[int64]{Any().Below(0), Any().Equal(0), Any().Above(0)} {
+	var differences []ranges[int64]
+	for outcome, set := range []ranges[int64]{anyInt.Below(0), anyInt.Equal(0), anyInt.Above(0)} {
 		if order>>outcome&1 != 0 {
 			differences = append(differences, set)
 		}
 	}
-	c.add(sieve{test: &compareTest{left, right, order, Any().Within(differences...)}})
+	c.add(sieve{test: &compareTest{left, right, order, anyInt.Within(differences...)}})
 	c.NotNull(left)
 	c.NotNull(right)
 }
@@ -35,7 +35,7 @@ func (c *Cursor) Compare(left int, order Order, right int) {
 type compareTest struct {
 	left, right int
 	order       Order
-	differences Set[int64] // those of left - right that pass
+	differences ranges[int64] // those of left - right that pass
 }
 
 // bounds returns the ends of left - right, or those of all integers if it might overflow.

@@ -10,7 +10,7 @@ import (
 
 // listed returns the integers of a set that has few beside its edges, as that of an IN
 // list does. Of a set that lacks few, it returns those. Otherwise it returns nil.
-func listed(set Set[int64]) *hash.KeySet {
+func listed(set ranges[int64]) *hash.KeySet {
 	if len(set.edges)%2 == 1 {
 		return nil
 	}

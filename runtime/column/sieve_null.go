@@ -37,5 +37,5 @@ func (t nullTest) plan(c *Cursor) plan {
 	if verdict := t.judge(c.batch); verdict != some {
 		return plan{verdict: verdict}
 	}
-	return rangesPlan(c, mem.Bytes(nulls), Set[int64]{!t.null, []int64{1}}, 0, 0)
+	return rangesPlan(c, mem.Bytes(nulls), ranges[int64]{!t.null, []int64{1}}, 0, 0)
 }

@@ -11,20 +11,24 @@ import (
 )
 
 // Range adds a sieve that keeps the rows in which a column of the Ints layout is in the set.
+//
+//go:noinline
 func (c *Cursor) Range(column int, set Set[int64]) {
-	c.add(sieve{test: &rangeTest{column: column, set: set}})
+	c.add(sieve{test: &rangeTest{column: column, set: rangesOf(set)}})
 	c.NotNull(column)
 }
 
 // FloatRange is Range for the Floats layout, whose values are numbered by key.Float.
+//
+//go:noinline
 func (c *Cursor) FloatRange(column int, set Set[int64]) {
-	c.add(sieve{test: &rangeTest{column: column, set: set, floats: true}})
+	c.add(sieve{test: &rangeTest{column: column, set: rangesOf(set), floats: true}})
 	c.NotNull(column)
 }
 
 type rangeTest struct {
 	column  int
-	set     Set[int64]
+	set     ranges[int64]
 	floats  bool
 	entries entries
 
@@ -63,7 +67,7 @@ func (t *rangeTest) plan(c *Cursor) plan {
 
 // planFetched tests the integers that fetch gives for the selected rows. They are from lo
 // up, where the set agrees with the test's own and has edges.
-func (t *rangeTest) planFetched(c *Cursor, set Set[int64], lo int64, fetch func() []int64) plan {
+func (t *rangeTest) planFetched(c *Cursor, set ranges[int64], lo int64, fetch func() []int64) plan {
 	if len(set.edges) <= maxEdges {
 		gaps := gapsOf[uint64](set, lo, 0)
 		return plan{cost: 1, narrow: func() {
@@ -99,7 +103,7 @@ func keepEach[T any](c *Cursor, values []T, passes func(T) bool) {
 }
 
 // bitmapOf returns a bit for each integer from lo to hi, given a set with no edge beyond.
-func bitmapOf(set Set[int64], lo, hi int64) []uint64 {
+func bitmapOf(set ranges[int64], lo, hi int64) []uint64 {
 	bitmap, word := make([]uint64, (hi-lo)/64+1), uint64(0)
 	for _, edge := range set.edges {
 		bitmap[(edge-lo)/64] ^= ^uint64(0) << ((edge - lo) % 64)
@@ -120,9 +124,9 @@ type gap[T kernel.Lane] struct{ restFrom, restSpan T }
 type gaps[T kernel.Lane] []gap[T]
 
 // gapsOf returns the gaps of a set, for values from lo up that are stored less base.
-func gapsOf[T kernel.Lane](set Set[int64], lo, base int64) (found gaps[T]) {
+func gapsOf[T kernel.Lane](set ranges[int64], lo, base int64) (found gaps[T]) {
 	if len(set.edges)%2 == 1 { // the two ends meet on wrapping, and must agree
-		set = Set[int64]{!set.startsIn, slices.Concat([]int64{lo}, set.edges)}
+		set = ranges[int64]{!set.startsIn, slices.Concat([]int64{lo}, set.edges)}
 	}
 	for i, from := range set.edges {
 		if to := set.edges[(i+1)%len(set.edges)]; set.startsIn == (i%2 == 0) {
@@ -147,7 +151,7 @@ func laneSize[T kernel.Lane]() (bytes float64, perLine int) {
 
 // rangesPlan tests lanes, which are values from lo up less base, against a set that has
 // edges, all of them among those values.
-func rangesPlan[T kernel.Lane](c *Cursor, lanes []T, set Set[int64], lo, base int64) plan {
+func rangesPlan[T kernel.Lane](c *Cursor, lanes []T, set ranges[int64], lo, base int64) plan {
 	gaps := gapsOf[T](set, lo, base)
 	bytes, perLine := laneSize[T]()
 	return plan{cost: bytes / 8, narrow: func() {
@@ -158,7 +162,7 @@ func rangesPlan[T kernel.Lane](c *Cursor, lanes []T, set Set[int64], lo, base in
 }
 
 // codeRangesPlan is rangesPlan for codes that count from lo.
-func codeRangesPlan(c *Cursor, codes Codes, set Set[int64], lo int64) plan {
+func codeRangesPlan(c *Cursor, codes Codes, set ranges[int64], lo int64) plan {
 	switch {
 	case codes.U8 != nil:
 		return rangesPlan(c, codes.U8, set, lo, lo)

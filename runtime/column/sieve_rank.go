@@ -31,21 +31,21 @@ func (t *textTest) rankPlan(c *Cursor, v *Vector) (plan, bool) {
 
 // ranksOf returns the key.StringRank of each string of the set, past some leading bytes
 // that all its edges share.
-func ranksOf(set Set[string], skipped int) Set[int64] {
-	var ranges []Set[int64]
-	inside, current := set.startsIn, Any()
+func ranksOf(set ranges[string], skipped int) ranges[int64] {
+	var parts []ranges[int64]
+	inside, current := set.startsIn, anyInt
 	for _, edge := range set.edges {
 		if rank := key.StringRank(edge[skipped:]); inside {
-			ranges = append(ranges, current.AtMost(rank))
+			parts = append(parts, current.AtMost(rank))
 		} else {
-			current = Any().AtLeast(rank)
+			current = anyInt.AtLeast(rank)
 		}
 		inside = !inside
 	}
 	if inside {
-		ranges = append(ranges, current)
+		parts = append(parts, current)
 	}
-	return Any().Within(ranges...).between(math.MinInt64, math.MaxInt64)
+	return anyInt.Within(parts...).between(math.MinInt64, math.MaxInt64)
 }
 
 // fetchRanks returns the key.StringRank of each selected string, past some leading bytes.

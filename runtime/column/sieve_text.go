@@ -25,21 +25,25 @@ type TextTest struct {
 func (c *Cursor) Match(column int, t TextTest) { c.MatchWithin(column, AnyText(), t) }
 
 // MatchWithin is Match for a test that no string outside the set passes.
+//
+//go:noinline
 func (c *Cursor) MatchWithin(column int, set Set[string], t TextTest) {
-	c.add(sieve{test: &textTest{TextTest: t, column: column, set: set}})
+	c.add(sieve{test: &textTest{TextTest: t, column: column, set: rangesOf(set)}})
 	c.NotNull(column)
 }
 
 // TextRange is Match for a test that the strings of the set pass, and no others.
+//
+//go:noinline
 func (c *Cursor) TextRange(column int, set Set[string], t TextTest) {
-	c.add(sieve{test: &textTest{TextTest: t, column: column, set: set, exact: true}})
+	c.add(sieve{test: &textTest{TextTest: t, column: column, set: rangesOf(set), exact: true}})
 	c.NotNull(column)
 }
 
 type textTest struct {
 	TextTest
 	column  int
-	set     Set[string]
+	set     ranges[string]
 	exact   bool
 	entries entries
 }

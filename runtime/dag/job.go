@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"sync"
+
+	"github.com/rddc/rddc/runtime/internal/syncmap"
 )
 
 // A Job is the computing of one RDD and of what it lacks of its ancestors.
@@ -16,8 +18,8 @@ type Job struct {
 type shared struct {
 	scheduler *Scheduler
 	share     share
-	failures  sync.Map // step to error, so that a job fails at each step only once
-	paces     sync.Map // *RDD to *pace
+	failures  syncmap.Map // step to error, so that a job fails at each step only once
+	paces     syncmap.Map // *RDD to *pace
 }
 
 func (j *Job) branch(ctx context.Context) *Job { return &Job{j.shared, ctx} }

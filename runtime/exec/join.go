@@ -2,13 +2,13 @@ package exec
 
 import (
 	"math/bits"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/syncmap"
 )
 
 // A Join is the exchange of a join table: one for all tasks that probe it or, if both
@@ -20,7 +20,7 @@ type Join struct {
 	kept    bool        // they are read by other tasks than those that build them
 
 	flags *joinFlags
-	open  sync.Map `travel:"-"` // the table of each bucket of an attempt, which several of its stages may want
+	open  syncmap.Map `travel:"-"` // the table of each bucket of an attempt, which several of its stages may want
 }
 
 // Indexed returns the rows of a join table, from 1. Row 0 is what an outer join reads for no match.

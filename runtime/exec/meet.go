@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/internal/syncmap"
 )
 
 // JoinKind says which rows a meeting gives.
@@ -26,7 +26,7 @@ const (
 type Side struct {
 	*side
 	sieves atomic.Pointer[Sieves] // once all its rows are known
-	given  sync.Map               `travel:"-"` // the Sieves that each task of the other side got
+	given  syncmap.Map            `travel:"-"` // the Sieves that each task of the other side got
 }
 
 // NewSide returns what the stages write, each with a Writer.

@@ -23,7 +23,10 @@ func NewRows[R any](stages ...Stage) Rows[R] { return Rows[R]{written(stages), s
 func (r Rows[R]) Read() Source { return Source{rdd: r.rdd} }
 
 // Share is the source for each of several stages that read the rows.
-func (r Rows[R]) Share() Source { return Source{rdd: dag.Stored(r.rdd)} }
+func (r Rows[R]) Share() Source { return stored(r.rdd) }
+
+//go:noinline
+func stored(rows *dag.RDD) Source { return Source{rdd: dag.Stored(rows)} }
 
 // Each plans a query and streams its result. It converts partitions on all workers
 // and yields them in order, until yield returns false. What convert returns must

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
@@ -14,6 +13,7 @@ import (
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/syncmap"
 	"github.com/rddc/rddc/runtime/key"
 )
 
@@ -47,7 +47,7 @@ type Stage struct {
 // An outlet is what the readers of a stage tell it of themselves.
 type outlet struct {
 	transient atomic.Bool // each output is used up within the task that wrote it
-	drains    sync.Map    // of a *dag.Task to the func(array) that takes its rows as they come
+	drains    syncmap.Map `travel:"-"` // of a *dag.Task to the func(array) that takes its rows as they come
 }
 
 func makeTransient(stages []Stage) {

@@ -33,11 +33,14 @@ type Step struct {
 	AtMost   bool    `json:",omitempty"` // the estimate leaves out the sieves of joins further on
 }
 
-// A Counter says which rows a step shows: none, those Scanned, or those that [Passed] it.
+// A Counter says which rows a step shows: none, those of a scan, or those that [Passed] it.
 type Counter int
 
-// Scanned counts all rows of a table's blocks, pruned or not.
-const Scanned Counter = -1
+// The counters of a scan. Both show the blocks that were pruned.
+const (
+	Scanned Counter = -1 // all rows of its blocks, pruned or not
+	Blocks  Counter = -2 // no rows, since tasks that take ranges of a key share some blocks
+)
 
 // Passed counts the rows that left the source and then so many steps.
 func Passed(steps int) Counter { return Counter(1 + steps) }
@@ -64,8 +67,10 @@ func described(query int) Plan {
 func (s Step) Measured(p *Pipeline) (text, rows, estimate string) {
 	switch text = s.Text; {
 	case p.Rows == nil:
-	case s.Count == Scanned:
-		rows = Number(p.Scan.Rows)
+	case s.Count < 0:
+		if s.Count == Scanned {
+			rows = Number(p.Scan.Rows)
+		}
 		text += fmt.Sprintf(", %s of %s pruned", Number(p.Scan.BlocksSkipped), Quantity(p.Scan.Blocks, "block"))
 	case s.Count > 0:
 		rows = Number(p.Rows[s.Count-1])

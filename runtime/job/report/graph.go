@@ -22,9 +22,9 @@ type graph struct {
 }
 
 type node struct {
-	X, Y, Width, Height int
+	X, Y                int
 	Label, Detail, Hint string
-	Share               float64 // pixels of its width, for its share of all task time
+	Share               int // pixels of its width, for its share of all task time
 	Troubled            bool
 }
 
@@ -75,8 +75,23 @@ func newNode(s *watch.Stage, total float64) node {
 		label += ": " + s.Fused[i]
 	}
 	return node{
-		Width: nodeWidth, Height: nodeHeight, Share: float64(int(nodeWidth * s.TaskSeconds / total)),
+		Share: int(nodeWidth * s.TaskSeconds / total),
 		Label: shortened(label, 25), Detail: watch.Quantity(s.Tasks, "task") + ", " + watch.Seconds(s.TaskSeconds),
 		Hint: strings.Join(append([]string{s.Name}, s.Fused...), " ← "), Troubled: s.Retries+s.Recomputed > 0,
 	}
+}
+
+func (m *markup) graph(g graph) {
+	m.line(`<h3>Stages <small>shaded by their share of the time</small></h3>`)
+	m.line(`<svg role="img" aria-label="The graph of the stages" width="%d" height="%d">`, g.Width, g.Height)
+	for _, path := range g.Edges {
+		m.line(`<path class="edge" d="%s"/>`, path)
+	}
+	for _, n := range g.Nodes {
+		m.line(`<g transform="translate(%d %d)"><title>%s</title>`, n.X, n.Y, n.Hint)
+		m.line(`<rect class="%s" width="%d" height="%d" rx="4"/>`, map[bool]string{false: "node", true: "node troubled"}[n.Troubled], nodeWidth, nodeHeight)
+		m.line(`<rect class="share" width="%d" height="%d" rx="4"/>`, n.Share, nodeHeight)
+		m.line(`<text x="8" y="14">%s</text><text class="faint" x="8" y="28">%s</text></g>`, n.Label, n.Detail)
+	}
+	m.line(`</svg>`)
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/rddc/rddc/runtime/watch"
 )
@@ -40,9 +39,10 @@ func TestAllTextStaysText(t *testing.T) {
 	}
 	plan := watch.Plan{SQL: x, Loops: []watch.Loop{{Name: x, Heading: x, Go: x, Steps: []watch.Step{{Text: x}}}}}
 	query := &watch.Query{Name: x, Origin: x, Phase: phase, Plan: plan}
-	page, err := newPage(&watch.Record{Error: x, Open: phase, Queries: []*watch.Query{query, query}, Elapsed: time.Second}).render()
-	require.NoError(t, err)
+	var m markup
+	m.page(&watch.Record{Error: x, Open: phase, Queries: []*watch.Query{query, query}, Elapsed: time.Second})
+	page := m.Bytes()
 	assert.NotContains(t, string(page), "<script")
-	assert.NotContains(t, string(page), "ZgotmplZ")
+	assert.NotContains(t, string(page), "%!")
 	assert.Greater(t, strings.Count(string(page), "&lt;script&gt;"), 30)
 }

@@ -63,7 +63,7 @@ func newTimeline(phase *watch.Phase, now time.Duration) timeline {
 		byStage[task.Stage], first, last = append(byStage[task.Stage], task), min(first, task.Start), max(last, cmp.Or(task.End, now))
 	}
 	span := max(last-first, 1)
-	scale := func(d time.Duration) float64 { return math.Round(10*plotWidth*float64(d)/float64(span)) / 10 }
+	scale := func(d time.Duration) float64 { return plotWidth * float64(d) / float64(span) }
 	for i := range axisTicks + 1 {
 		t.Ticks = append(t.Ticks, label{X: labelWidth + plotWidth*i/axisTicks, Text: watch.Seconds(span.Seconds() * float64(i) / axisTicks)})
 	}
@@ -72,7 +72,7 @@ func newTimeline(phase *watch.Phase, now time.Duration) timeline {
 		tasks := byStage[stage.Name]
 		lanes, n := assignLanes(tasks, now)
 		height := min(max(n, 2)*laneHeight, mostBand)
-		lane := math.Floor(10*float64(height)/float64(max(n, 1))) / 10
+		lane := float64(height) / float64(max(n, 1))
 		t.Bands = append(t.Bands, label{X: labelWidth - 8, Y: t.Height + height/2 + 4, Text: shortened(stage.Name, 22)})
 		for i, k := range classify(tasks, span) {
 			task := tasks[i]
@@ -147,4 +147,25 @@ func classify(tasks []watch.Task, span time.Duration) []kind {
 		}
 	}
 	return all
+}
+
+func (m *markup) timeline(t timeline) {
+	m.line(`<h3>Tasks <small>`)
+	for _, k := range t.Kinds {
+		m.line(`<span class="key %s">%[1]s: %s</span>`, k.Kind, watch.Number(k.Count))
+	}
+	if t.Omitted > 0 {
+		m.line(`· %s later ones are not shown`, watch.Number(t.Omitted))
+	}
+	m.line(`</small></h3><svg role="img" aria-label="The timeline of the tasks" viewBox="0 0 %d %d">`, t.Width, t.Height)
+	for _, tick := range t.Ticks {
+		m.line(`<path class="grid" d="M%d 14V%d"/><text class="faint" x="%[1]d" y="10" text-anchor="middle">%[3]s</text>`, tick.X, t.Height, tick.Text)
+	}
+	for _, band := range t.Bands {
+		m.line(`<text x="%d" y="%d" text-anchor="end">%s</text>`, band.X, band.Y, band.Text)
+	}
+	for _, b := range t.Bars {
+		m.line(`<rect class="bar %s" x="%.1f" y="%.1f" width="%.1f" height="%.1f"><title>%s</title></rect>`, b.Kind, b.X, b.Y, b.Width, b.Height, b.Hint)
+	}
+	m.line(`</svg>`)
 }

@@ -31,14 +31,9 @@ func init() { job.Provide(job.UI, serve) }
 func Handler(recorder *watch.Recorder) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		page, err := report.Page(recorder)
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Cache-Control", "no-store")
-		_, _ = w.Write(page) // the browser may have gone
+		_, _ = w.Write(report.Page(recorder)) // the browser may have gone
 	})
 	return mux
 }
