@@ -109,11 +109,14 @@ func TestJobLinksOnlyItsFormats(t *testing.T) {
 		require.NoError(t, err)
 		job, err := unit.Job()
 		require.NoError(t, err)
+		reusable, _, err := unit.ReusableJob("rddc")
+		require.NoError(t, err)
+		assert.NotContains(t, importsOf(t, reusable[compiler.JobFile]), packages[format], "a loader reads a cached table")
 		functions, err := compiler.CompilePackage("p", new(dsl.Package), []compiler.File{{Text: script}}, new(catalog.Recorded))
 		require.NoError(t, err)
 
 		linked := map[string]bool{}
-		for pending := slices.Concat(importsOf(t, job[compiler.JobFile]), importsOf(t, functions.Source)); len(pending) > 0; pending = pending[1:] {
+		for pending := slices.Concat(importsOf(t, job[compiler.JobFile]), importsOf(t, functions.Source), []string{"./runtime/job/report", "./runtime/job/profile"}); len(pending) > 0; pending = pending[1:] {
 			if !linked[pending[0]] {
 				linked[pending[0]], pending = true, append(pending, graph[pending[0]]...)
 			}
@@ -122,7 +125,7 @@ func TestJobLinksOnlyItsFormats(t *testing.T) {
 			assert.Equal(t, other == format, linked[pkg], "%s in a job that reads %s", pkg, format)
 		}
 		for pkg := range linked {
-			assert.False(t, within(pkg, ".") && !within(pkg, "./runtime") || within(pkg, "testing", "net/http"), "a job links %s", pkg)
+			assert.False(t, within(pkg, ".") && !within(pkg, "./runtime") || within(pkg, "testing", "net/http", "html/template", "text/template"), "a job links %s", pkg)
 		}
 	}
 }
