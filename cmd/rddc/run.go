@@ -28,7 +28,7 @@ differs from one only in its constants, is not compiled again.`,
 			if isPackage(args[:min(1, len(args))]) {
 				return runPackage(cmd.Context(), args[0], args[1:])
 			}
-			if err := cmd.Flags().Parse(args); err != nil {
+			if err := cmd.Flags().Parse(job.JoinAddress(args)); err != nil {
 				return cmd.FlagErrorFunc()(cmd, err)
 			}
 			if help, _ := cmd.Flags().GetBool("help"); help {

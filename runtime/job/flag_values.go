@@ -3,7 +3,9 @@ package job
 import (
 	"errors"
 	"log/slog"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // Log is the least level that is logged, if any is.
@@ -48,3 +50,18 @@ func (a *Address) String() string { return string(*a) }
 
 // IsBoolFlag lets the flag stand without a value.
 func (*Address) IsBoolFlag() bool { return true }
+
+// Type has rddc's help show it so.
+func (*Address) Type() string { return "bool" }
+
+// JoinAddress returns the arguments with "--ui ADDRESS" as one. A flag that can stand alone
+// otherwise takes a value only after "=".
+func JoinAddress(args []string) []string {
+	for i := 1; i < len(args); i++ {
+		port := args[i][strings.LastIndexByte(args[i], ':')+1:]
+		if _, err := strconv.ParseUint(port, 10, 16); err == nil && (args[i-1] == "--ui" || args[i-1] == "-ui") {
+			return slices.Concat(args[:i-1], []string{"--ui=" + args[i]}, args[i+1:])
+		}
+	}
+	return args
+}

@@ -14,12 +14,12 @@ func parse(args ...string) (*Flags, error) {
 	flags, set := new(Flags), flag.NewFlagSet("", flag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	flags.Register(set)
-	return flags, set.Parse(args)
+	return flags, set.Parse(JoinAddress(args))
 }
 
 func TestArgsGiveTheSameFlags(t *testing.T) {
 	all, err := parse("--query=Q", "-p", "A=b=c", "-p", "empty=", "--table", "T=a b", "--format=JSONL", "--workers=3",
-		"--memory-limit=1.5KB", "--cache-dir=-c", "--cache-limit=1GiB", "--metrics=m", "--ui=80", "--log=warn", "--no-progress")
+		"--memory-limit=1.5KB", "--cache-dir=-c", "--cache-limit=1GiB", "--metrics=m", "--ui", "80", "--log=warn", "--no-progress")
 	require.NoError(t, err)
 	assert.Equal(t, &Flags{
 		Query: "Q", Params: Assignments{"a": "b=c", "empty": ""}, Tables: Assignments{"t": "a b"}, Format: JSONL, Workers: 3, MemoryLimit: 1500,

@@ -20,7 +20,7 @@ func (s Script) parseFlags() *Flags {
 	flags.Register(set)
 	registerCluster(set)
 	set.SetOutput(io.Discard)
-	err := set.Parse(os.Args[1:])
+	err := set.Parse(JoinAddress(os.Args[1:]))
 	if err == nil && set.NArg() > 0 {
 		err = fmt.Errorf("unexpected argument %q", set.Arg(0))
 	}
