@@ -7,6 +7,7 @@ import (
 	"go/version"
 	"os/exec"
 	"regexp"
+	"strings"
 )
 
 // LeastGo is the oldest Go that builds jobs.
@@ -42,12 +43,15 @@ func versionIn(ctx context.Context, dir string, env ...string) string {
 func isOld(found string) bool { return found != "" && version.Compare(found, "go"+LeastGo) < 0 }
 
 // blameAge returns the error of a go command that failed in a folder, or a plainer one if
-// the command is too old and has not fetched a newer Go to do the work.
+// the command is too new, or is too old and has not fetched a newer Go to do the work.
 func blameAge(ctx context.Context, dir string, failure error) error {
 	if used := versionIn(ctx, dir); used == "" || isOld(used) {
 		if _, _, err := Version(ctx); err != nil {
 			return err
 		}
+	}
+	if strings.Contains(failure.Error(), "archsimd.") { // an experiment, whose API each Go may change
+		return fmt.Errorf("%w\nthis Go's vector API is not one that rddc knows; set GOEXPERIMENT=nosimd to do without it", failure)
 	}
 	return failure
 }
