@@ -103,7 +103,7 @@ func (w *Workshop) build(queries []string) (job string, err error) {
 	}
 	var env []string
 	if w.Quick { // such flags apply to the job's own package alone
-		env = append(env, "GOFLAGS='-gcflags=-N -l -dwarf=false -c=1'", "GOGC=300")
+		env = append(env, "GOFLAGS='-gcflags=-N -l -dwarf=false'", "GOGC=300")
 	}
 	_, err = outputIn(env, w.Compiler, "build", job+".sql", "--cache-dir", w.Dir, "-o", job)
 	return job, err
