@@ -64,7 +64,7 @@ func (s *script) writable(name lex.Token) *ir.Table {
 	case d.table == nil:
 		panic(errFollowOn)
 	case d.table.Format == nil:
-		panic(name.Errorf("table %s has no files to write to", d.name).WithHint("declare it with USING parquet LOCATION 'folder'"))
+		panic(name.Errorf("table %s has no files to write to", d.name).WithHint("declare it with USING parquet LOCATION 'folder', or make it with CREATE TABLE ... AS"))
 	default:
 		return d.table
 	}

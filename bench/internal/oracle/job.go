@@ -12,7 +12,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/rddc/rddc/compiler/toolchain"
+	"github.com/rddc/rddc/templates"
 )
 
 // A Workshop compiles queries over one set of tables, many to a job.
@@ -97,29 +101,29 @@ func (w *Workshop) build(queries []string) (job string, err error) {
 		return "", err
 	}
 	if w.Vet {
-		if err := w.vet(job); err != nil {
+		if err := w.goOn(job, nil, "vet"); err != nil {
 			return "", err
 		}
 	}
-	var env []string
-	if w.Quick { // such flags apply to the job's own package alone
-		env = append(env, "GOFLAGS='-gcflags=-N -l -dwarf=false'", "GOGC=300")
+	if !w.Quick {
+		_, err = output(w.Compiler, "build", job+".sql", "--cache-dir", w.Dir, "-o", job)
+		return job, err
 	}
-	_, err = outputIn(env, w.Compiler, "build", job+".sql", "--cache-dir", w.Dir, "-o", job)
-	return job, err
+	env, flags := toolchain.Settings()
+	const unoptimised = "-gcflags=-N -l -dwarf=false" // applies to the job's own package alone
+	return job, w.goOn(job, append(env, "GOGC=300"), "build", append(flags, unoptimised, "-ldflags=-s -w", "-o", job)...)
 }
 
-func (w *Workshop) vet(job string) error {
+// goOn runs the go command on a job's source, against the runtime in the checkout.
+func (w *Workshop) goOn(job string, env []string, verb string, flags ...string) error {
 	source, err := w.source(job)
 	if err != nil {
 		return err
 	}
 	root, err := Checkout()
-	if err == nil {
-		err = os.WriteFile(job+".go", source, 0o600)
-	}
-	if err == nil {
-		_, err = output("go", "vet", "-C", root, job+".go")
+	main := filepath.Join(w.Dir, "main.go")
+	if err = errors.Join(err, os.WriteFile(job+".go", source, 0o600), os.WriteFile(main, templates.JobMain, 0o600)); err == nil {
+		_, err = outputIn(env, "go", slices.Concat([]string{verb, "-C", root}, flags, []string{job + ".go", main})...)
 	}
 	return err
 }
@@ -216,11 +220,11 @@ func outputIn(env []string, command string, args ...string) ([]byte, error) {
 	return out, err
 }
 
-// Checkout returns the folder of rddc's own module.
-func Checkout() (string, error) {
+// Checkout returns the folder of rddc's own module, as it is found from where it is first asked for.
+var Checkout = sync.OnceValues(func() (string, error) {
 	root, err := output("go", "list", "-m", "-f", "{{.Dir}}/..")
 	return strings.TrimSpace(string(root)), err
-}
+})
 
 // BuildCompiler builds the rddc command of this checkout.
 func BuildCompiler(binary string) error {
