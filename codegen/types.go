@@ -107,7 +107,8 @@ func floatConstant(t *emit.Expr, f float64, bits int) *emit.Expr {
 	case f == 0 && math.Signbit(f):
 		special = mathPkg.call("Copysign", emit.Int(0), emit.Int(-1))
 	default:
-		return emit.Typed(t, emit.Number(strconv.FormatFloat(f, 'g', -1, bits)))
+		// A FLOAT gets a DOUBLE's digits too, since a conversion to float64 leaves its own type out.
+		return emit.Typed(t, emit.Number(strconv.FormatFloat(f, 'g', -1, 64)))
 	}
 	if bits == 32 {
 		return t.Call(special)
