@@ -37,7 +37,7 @@ func (s Script) Generate() (job Job, err error) {
 	tables, uncached := s.Tables, s.Uncached
 	f := newFile("main", tables, []string{"script"}, nil)
 	if f.counts, f.Bare = s.Counts, s.Reusable; s.Reusable {
-		f.literals = &literals{name: f.Local("literals")}
+		f.literals = &literals{variable: f.Local("literals")}
 	}
 	f.importWriters(s.Programs)
 	var queries, derived []*query

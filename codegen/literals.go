@@ -16,8 +16,8 @@ import (
 
 // literals are those fields. In any other file they are nil, and constants stay in the code.
 type literals struct {
-	name   string
-	values []any
+	variable string
+	values   []any
 }
 
 // literal returns the Go expression for a constant, or a slice of them, that two scripts
@@ -25,7 +25,7 @@ type literals struct {
 func (l *literals) literal(v any) *emit.Expr {
 	if l != nil {
 		l.values = append(l.values, v)
-		return emit.Name(l.name).Dot("V" + strconv.Itoa(len(l.values)-1))
+		return emit.Name(l.variable).Dot("V" + strconv.Itoa(len(l.values)-1))
 	}
 	if list := reflect.ValueOf(v); list.Kind() == reflect.Slice {
 		items := make([]*emit.Expr, list.Len())
@@ -65,7 +65,7 @@ func (f *file) declareLiterals() {
 		fields = append(fields, param("V"+strconv.Itoa(i), typeOfLiteral(v)))
 	}
 	f.Struct("", name, fields)
-	f.Var("", f.literals.name, func(b *emit.Block) *emit.Expr {
+	f.Var("", f.variable, func(b *emit.Block) *emit.Expr {
 		return b.Closure(emit.Takes().Gives(emit.Name(name)), func(b *emit.Block, _ []*emit.Expr) {
 			values := b.Var("values", emit.Name(name))
 			b.Do(handoverPkg.call("Unpack", address(values)))

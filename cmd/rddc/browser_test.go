@@ -47,9 +47,10 @@ func TestReportInABrowser(t *testing.T) {
 	count := map[string]int{}
 	for node := range page.Descendants() {
 		assert.NotEqual(t, html.CommentNode, node.Type)
-		if node.Type == html.TextNode {
+		switch node.Type {
+		case html.TextNode:
 			text.WriteString(node.Data)
-		} else if node.Type == html.ElementNode {
+		case html.ElementNode:
 			assert.Contains(t, own, node.Data)
 		}
 		for _, attr := range node.Attr {

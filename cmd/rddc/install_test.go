@@ -39,6 +39,7 @@ func TestInstalling(t *testing.T) {
 		cmd.Dir, cmd.Env, cmd.Stderr = dir, append(common, env...), &stderr
 		out, err := cmd.Output()
 		require.NoError(t, err, "%s %s: %s", name, args, &stderr)
+		t.Log(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), filepath.Base(name), args)
 		return string(out)
 	}
 
@@ -60,7 +61,7 @@ func TestInstalling(t *testing.T) {
 	rddc := filepath.Join(bin, "rddc")
 	install := func(from string, env ...string) (version string) {
 		require.NoError(t, os.RemoveAll(rddc))
-		run(home, env, "go", "install", source.Module+"/cmd/rddc@"+released)
+		run(home, env, "go", "install", "-gcflags="+source.Module+"/...=-N -l", source.Module+"/cmd/rddc@"+released)
 		for _, gone := range []string{from, filepath.Join(modules, "github.com/rddc"), filepath.Join(modules, "cache/download/github.com/rddc"), filepath.Join(modules, "cache/vcs")} {
 			require.NoError(t, os.RemoveAll(gone))
 		}

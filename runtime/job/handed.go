@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,11 @@ func (s Script) MainHandedOver() {
 		if ctx = handed.Attend(ctx); handed.Load != nil {
 			return s.load(ctx, flags, handed.Load)
 		}
-		return s.Run(ctx, flags, os.Stdout)
+		err := s.Run(ctx, flags, os.Stdout)
+		if err != nil && handed.Attended && ctx.Err() != nil {
+			os.Exit(1) // its parent was interrupted too, and says so
+		}
+		return err
 	})
 }
 
@@ -59,7 +64,7 @@ func (f *Flags) delegate(ctx context.Context, rddc string, load *handover.Load, 
 	args := append([]string{"load"}, f.engineOnly().Args()...)
 	job := &handover.Job{Literals: load.Literals, Load: load}
 	if err := job.Run(ctx, rddc, args, func(cmd *osexec.Cmd) { cmd.Stdin, cmd.Stdout = os.Stdin, file }); err != nil {
-		return fmt.Errorf("running the loader of a cached table: %w", err)
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("running the loader of a cached table: %w", err))
 	}
 	var o outcome
 	text, err := os.ReadFile(answer.Name())
