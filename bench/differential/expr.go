@@ -42,17 +42,23 @@ var forms = [kinds][]string{
 	interval:  {"to_days($I::INTEGER % 20)"},
 	list: {"[$I::INTEGER, $I::INTEGER]", "($L || $L)", "$L[2:]", "list_sort($L)", "list_reverse($L)", "list_append($L, $I::INTEGER)",
 		"list_transform($L, lambda v: (v + $I::INTEGER) % 9)", "list_filter($L, lambda v: v <> $I)", "list_sort(list_distinct($L))"},
-	pair: {"{a: $I::INTEGER, b: $S}", "{a: $R.a, b: $S}"},
+	pair:     {"{a: $I::INTEGER, b: $S}", "{a: $R.a, b: $S}"},
+	fraction: {"abs($X)", "(-($X))", "$M::FLOAT"},
+	unsigned: {"($U // 2::UBIGINT)", "($U & $U)", "abs($I::INTEGER)::UBIGINT"},
+	instant:  {"$P::TIMESTAMPTZ", "($Z + INTERVAL 1 DAY)"},
+	clock:    {"$P::TIME", "($C + INTERVAL 13 HOUR)"},
+	uuid:     {"md5($S)::UUID"},
 	boolean: {"($B AND $B)", "($B OR $B)", "($B OR $B)", "(NOT $B)", "(NOT $B)", "($B IS TRUE)", "($B IS NOT FALSE)", "($B AND $B OR $B AND $B)",
 		"($S LIKE 'a%')", "($S NOT LIKE '%b%')", "($S LIKE '%a_c%')", "($S ILIKE '%B')", "contains($S, $S)", "($S LIKE $S)",
-		"($I < $M)", "($H = $I)", "($D <= $P)", "($I = $F)", "($W > $M)", "($I >= 2.5)", "($H < 3000000000)", "($I = $M)"},
+		"($I < $M)", "($H = $I)", "($D <= $P)", "($I = $F)", "($W > $M)", "($I >= 2.5)", "($H < 3000000000)", "($I = $M)",
+		"($X = 43.96)", "($X >= 0.1)", "($X < 0.1e0)", "($X IN (0.1, -4.45, 1))", "($U > $H)", "($Z <= $P)", "($M > 2.499)", "($D < TIMESTAMP '2024-02-29 00:00:01')"},
 }
 
 var (
 	commonForms  = []string{"CASE WHEN $B THEN $T ELSE $T END", "CASE WHEN $B THEN $T WHEN $B THEN $T END", "CASE $I WHEN 1 THEN $T WHEN $I THEN $T ELSE $T END", "coalesce($T, $T)", "coalesce($T, $T, $T)", "nullif($T, $T)", "greatest($T, $T)"}
 	testForms    = []string{"($T IS NULL)", "($T IS NOT NULL)", "($T BETWEEN $T AND $T)", "($T IS DISTINCT FROM $T)", "($T IS NOT DISTINCT FROM $T)", "($T IN ($T, $T))"}
 	operandKinds = map[byte]kind{'I': small, 'H': huge, 'S': text, 'M': money, 'W': wide, 'F': float, 'B': boolean, 'D': date, 'P': timestamp, 'V': interval,
-		'L': list, 'R': pair}
+		'L': list, 'R': pair, 'X': fraction, 'U': unsigned, 'Z': instant, 'C': clock}
 )
 
 // expr returns an expression of at most size levels.

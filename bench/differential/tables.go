@@ -31,12 +31,17 @@ const (
 	timestamp
 	interval
 	list
-	pair // a struct
+	pair     // a struct
+	fraction // floats that are not exact, and so are only compared
+	unsigned
+	instant
+	clock
+	uuid
 	kinds
 )
 
 var kindTypes = [kinds]string{"INTEGER", "BIGINT", "VARCHAR", "DECIMAL(9,2)", "DECIMAL(38,4)", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP", "INTERVAL",
-	"INTEGER[]", "STRUCT(a INTEGER, b VARCHAR)"}
+	"INTEGER[]", "STRUCT(a INTEGER, b VARCHAR)", "FLOAT", "UBIGINT", "TIMESTAMPTZ", "TIME", "UUID"}
 
 // samples are the values of each kind, from which come both data and constants.
 var samples = [kinds][]string{
@@ -53,6 +58,11 @@ var samples = [kinds][]string{
 	interval:  {"0 days", "1 day", "2 days", "1 month", "1 year 2 days", "3 hours", "90 seconds"},
 	list:      {"[]", "[1]", "[1, 2]", "[2, 1]", "[NULL]", "[1, NULL, 3]", "[-3, 20, 0, 0]"},
 	pair:      {"{a: 1, b: a}", "{a: 1, b: ab}", "{a: NULL, b: a}", "{a: 2, b: NULL}", "{a: -3, b: abcdefghi}"},
+	fraction:  {"0.1", "43.96", "-4.45", "1", "1e-30", "3e38"},
+	unsigned:  {"0", "1", "3", "4294967295", "9223372036854775808", "18446744073709551615"},
+	instant:   {"1970-01-01 00:00:00+00", "1969-12-31 23:59:59.5+00", "2024-02-29 12:30:00+00", "2024-02-29 14:30:00+02"},
+	clock:     {"00:00:00", "12:30:00", "12:30:00.5", "23:59:59.999999"},
+	uuid:      {"00000000-0000-0000-0000-000000000001", "7fffffff-0000-0000-8000-000000000000", "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"},
 }
 
 // A field is a column that every table has.
@@ -72,6 +82,8 @@ var fields = []field{
 	{"m", "DECIMAL(9,2)", money, ""}, {"w", "DECIMAL(38,4)", wide, ""}, {"d", "DOUBLE", float, ""}, {"f", "FLOAT", float, ""},
 	{"b", "BOOLEAN", boolean, ""}, {"dt", "DATE", date, ""}, {"ts", "TIMESTAMP", timestamp, ""}, {"iv", "INTERVAL", interval, ""},
 	{"l", kindTypes[list], list, ""}, {"st", kindTypes[pair], pair, ""},
+	{"x", "FLOAT", fraction, ""}, {"y", "DOUBLE", fraction, ""}, {"ub", "UBIGINT", unsigned, ""},
+	{"tz", "TIMESTAMPTZ", instant, ""}, {"tm", "TIME", clock, ""}, {"uid", "UUID", uuid, ""},
 }
 
 type table struct {

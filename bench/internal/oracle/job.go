@@ -14,9 +14,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/rddc/rddc/compiler/toolchain"
-	"github.com/rddc/rddc/templates"
 )
 
 // A Workshop compiles queries over one set of tables, many to a job.
@@ -109,9 +106,9 @@ func (w *Workshop) build(queries []string) (job string, err error) {
 		_, err = output(w.Compiler, "build", job+".sql", "--cache-dir", w.Dir, "-o", job)
 		return job, err
 	}
-	env, flags := toolchain.Settings()
-	const unoptimised = "-gcflags=-N -l -dwarf=false" // applies to the job's own package alone
-	return job, w.goOn(job, append(env, "GOGC=300"), "build", append(flags, unoptimised, "-ldflags=-s -w", "-o", job)...)
+	// As rddc builds, but for the second -gcflags, which applies to the job's own package alone.
+	return job, w.goOn(job, []string{"CGO_ENABLED=0", "GOEXPERIMENT=simd", "GOGC=300"}, "build", "-buildvcs=false", "-trimpath",
+		"-gcflags=all=-dwarf=false", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w", "-o", job)
 }
 
 // goOn runs the go command on a job's source, against the runtime in the checkout.
@@ -122,7 +119,7 @@ func (w *Workshop) goOn(job string, env []string, verb string, flags ...string) 
 	}
 	root, err := Checkout()
 	main := filepath.Join(w.Dir, "main.go")
-	if err = errors.Join(err, os.WriteFile(job+".go", source, 0o600), os.WriteFile(main, templates.JobMain, 0o600)); err == nil {
+	if err = errors.Join(err, os.WriteFile(job+".go", source, 0o600), os.WriteFile(main, []byte("package main\n\nfunc main() { script.Main() }\n"), 0o600)); err == nil {
 		_, err = outputIn(env, "go", slices.Concat([]string{verb, "-C", root}, flags, []string{job + ".go", main})...)
 	}
 	return err
