@@ -55,7 +55,23 @@ func (e *env) tableSource(n *ast.TableSource, near lex.Token) source {
 	}
 	e.countTable(near)
 	e.spend(near, len(r.outputs))
+	r = e.apart(r)
 	return source{r.plan, newScope(name, r.outputs)}
+}
+
+// apart gives each output a column of its own. Otherwise a ROLLUP or a PIVOT that names one
+// would act on all that have the same value.
+func (b *binder) apart(r relation) relation {
+	var copies []ir.Def
+	outputs, seen := slices.Clone(r.outputs), map[*ir.Column]bool{}
+	for i, out := range r.outputs {
+		if _, unreadable := b.unreadable[out.Column]; seen[out.Column] && !unreadable {
+			outputs[i].Column = b.columns.New(out.Name, out.Column.T)
+			copies = append(copies, ir.Def{Column: outputs[i].Column, Expr: out.Column})
+		}
+		seen[out.Column] = true
+	}
+	return relation{ir.Extend(r.plan, copies...), outputs}
 }
 
 // table binds the name of a CTE, table, view or file. It also returns the name

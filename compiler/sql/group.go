@@ -28,7 +28,13 @@ func (e *env) groupKey(n ast.ExprNode) *ir.Column {
 	case it == nil:
 		return blk.keys.intern("key", e.in(inGroupBy, 0).expr(n), e.start(n))
 	case it.key == nil:
-		it.key = blk.keys.intern(it.name, e.in(inGroupBy, it.index).item(it), it.at)
+		x := e.in(inGroupBy, it.index).item(it)
+		key := blk.keys.intern(it.name, x, it.at)
+		if blk.namedKeys[key] { // by another item, from which a grouping set may tell this one
+			key = e.columns.New(it.name, x.Type())
+			blk.keys.named = append(blk.keys.named, ir.Def{Column: key, Expr: x})
+		}
+		it.key, blk.namedKeys[key] = key, true
 	}
 	return it.key
 }

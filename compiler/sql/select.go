@@ -17,11 +17,12 @@ type block struct {
 	items   []*item
 	byAlias map[string][]*item // by lower-case alias, in order
 
-	keys     *projection   // the group keys
-	sets     *groupingSets // nil unless there are several
-	aggs     []ir.Agg
-	aggIndex exprIndex // by argument and filter
-	uses     []use     // of input columns outside aggregates, to place errors
+	keys      *projection         // the group keys
+	namedKeys map[*ir.Column]bool // those that are an item's
+	sets      *groupingSets       // nil unless there are several
+	aggs      []ir.Agg
+	aggIndex  exprIndex // by argument and filter
+	uses      []use     // of input columns outside aggregates, to place errors
 
 	windowing windowing
 	unnested  unnesting
@@ -118,7 +119,7 @@ func (e *env) selectBlock(n *ast.SelectStmt) relation {
 // inBlock returns the env of a new block over the source.
 func (e *env) inBlock(from source) *env {
 	e = e.nested(from.scope, inSelect)
-	e.block = &block{input: ir.Gives(from.plan), byAlias: map[string][]*item{}, aggIndex: exprIndex{}}
+	e.block = &block{input: ir.Gives(from.plan), byAlias: map[string][]*item{}, aggIndex: exprIndex{}, namedKeys: map[*ir.Column]bool{}}
 	return e
 }
 
