@@ -1,6 +1,10 @@
 package exec
 
-import "github.com/rddc/rddc/runtime/dag"
+import (
+	"math"
+
+	"github.com/rddc/rddc/runtime/dag"
+)
 
 // This file gives an aggregate fewer and longer tasks, where they would merge more.
 
@@ -43,17 +47,20 @@ const (
 )
 
 // followOverlap has each task take a run of partitions, if those of the sample have many
-// groups in common.
+// groups in common. Each must have its share of them, or else a few runs might get all the work.
 func (g *Groups) followOverlap(p *dag.Planner, input *dag.RDD, sample []any) *dag.RDD {
 	var some []array
+	fewest := math.MaxInt
 	for _, output := range sample {
+		before := len(some)
 		for _, pile := range output.(*partials).piles {
 			some = append(some, pile.in(0, countedBuckets))
 		}
+		fewest = min(fewest, countRows(some[before:]))
 	}
 	const scale = buckets / countedBuckets
 	made := scale * countRows(some)
-	if made < len(sample)*minOverlapping || made*g.empty.rowSize() > len(sample)*maxRunBytes {
+	if scale*fewest < max(minOverlapping, made/len(sample)/4) || made*g.empty.rowSize() > len(sample)*maxRunBytes {
 		return input
 	}
 	distinct := scale * g.countKeys(some)
