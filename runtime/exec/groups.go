@@ -152,7 +152,6 @@ func (g *Groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end in
 		t.Scope(func() {
 			if out, sampled := get(t, input, partition).(*partials); sampled {
 				for _, rows := range out.all() {
-					a.taken += rows.len() // they have merged already, so that none does now says nothing
 					a.take(a.table.unpacked.load(rows))
 				}
 				a.out.nulls = append(a.out.nulls, out.nulls...)

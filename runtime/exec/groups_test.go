@@ -138,7 +138,6 @@ func TestGroupsAreMergedAsTheirKeysAllow(t *testing.T) {
 		"ascending leads":     {5, 10_001, func(i int64) int64 { return i/2*2 + i/10_001%2 }, byTwoKeys, "ascend"},
 		"dense":               {20, 4000, dense, exactly, "arrays"},
 		"dense and floats":    {48, 4000, dense, byLead, "8 tasks aggregate in arrays"},
-		"overlapping":         {17, 4000, func(i int64) int64 { return scrambled(scrambled(i) % 5000) }, byTwoKeys, "8 tasks take runs"},
 		"hardly repeating":    {2, 90_000, func(i int64) int64 { return scrambled(i % 70_000) }, byLead, "partial groups go to"},
 		"colliding":           {3, 20_000, func(i int64) int64 { return scrambled(i) % 15_000 }, byBadHash, "partial groups go to"},
 	} {

@@ -19,15 +19,12 @@ func (g *Groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 		return g.merging(input, p.Plan(input), g.mergeBucket)
 	}
 	input = g.coalesce(p, input)
-	if !g.gathers && p.Plan(input) >= 4*sampledTasks {
+	if g.exact && !g.gathers && p.Plan(input) >= 4*sampledTasks {
 		var sample []any
 		sample, input = p.Sample(input, sampledTasks)
-		if g.exact {
-			if dense := g.planArray(p, input, sample); dense != nil {
-				return dense
-			}
+		if dense := g.planArray(p, input, sample); dense != nil {
+			return dense
 		}
-		input = g.followOverlap(p, input, sample)
 	}
 	outputs := p.Run(input)
 	all := allPartials(outputs)
@@ -61,6 +58,29 @@ func (g *Groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 		_, groups := table.drain()
 		return chunkList{groups, g.nullGroup(t.Outputs(input)...)}
 	})
+}
+
+// A task should aggregate about this many rows, or it meets too few of a group to merge any.
+const aggregatedRows = 1 << 17
+
+// coalesce has each task take a run of partitions, if they are known to be small.
+func (g *Groups) coalesce(p *dag.Planner, input *dag.RDD) *dag.RDD {
+	count := g.stages[0].rows
+	if len(g.stages) > 1 || count == nil || count() == 0 {
+		return input
+	}
+	partitions, tasks := p.Plan(input), max(8, count()/aggregatedRows)
+	if partitions < 2*tasks {
+		return input
+	}
+	runs := g.merging(input, tasks, func(t *dag.Task, input *dag.RDD, task int) any {
+		a := g.borrow(t)
+		a.start(t, nil)
+		g.carry(t, a, input, task*partitions/tasks, (task+1)*partitions/tasks)
+		return a.finish()
+	})
+	runs.Name = input.Name
+	return runs
 }
 
 // merging returns the RDD of n partitions that merge makes from the input.
