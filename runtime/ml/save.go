@@ -1,6 +1,7 @@
 package ml
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -90,15 +91,12 @@ func Save[M Model](path string, model M) error {
 	if storage.Scheme(path) != "" {
 		return fmt.Errorf("%s: Save takes a local path; use Write for any other place", path)
 	}
-	w, err := storage.Disk.Create(path)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(Write(w, model), w.Close()); err == nil {
-		err = w.Commit()
+	var text bytes.Buffer
+	err := Write(&text, model)
+	if err == nil {
+		err = storage.Put(storage.Disk, path, text.Bytes())
 	}
 	if err != nil {
-		_ = w.Abort() // the first error is the one to report
 		return fmt.Errorf("saving %s: %w", path, err)
 	}
 	return nil

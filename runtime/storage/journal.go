@@ -48,17 +48,7 @@ func (j Journal) Store() error {
 	for _, name := range j.Hidden {
 		text = append(append(text, url.PathEscape(name)...), '\n')
 	}
-	w, err := j.System.Create(j.path())
-	if err != nil {
-		return err
-	}
-	if _, err = w.Write(text); err == nil {
-		err = w.Close()
-	}
-	if err == nil {
-		err = w.Commit()
-	}
-	return errors.Join(err, w.Abort())
+	return Put(j.System, j.path(), text)
 }
 
 // Finish removes the hidden files, and then the journal.

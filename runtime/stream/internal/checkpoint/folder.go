@@ -136,18 +136,8 @@ func Get(system storage.System, path string) ([]byte, error) {
 
 // Put replaces a file in one step, which outlasts a loss of power.
 func Put(system storage.System, path string, data []byte) error {
-	w, err := system.Create(path)
-	if err != nil {
+	if err := storage.Put(system, path, data); err != nil {
 		return err
-	}
-	if _, err = w.Write(data); err == nil {
-		err = w.Close()
-	}
-	if err == nil {
-		err = w.Commit()
-	}
-	if err != nil {
-		return errors.Join(err, w.Abort())
 	}
 	if system == storage.Disk {
 		if folder, err := os.Open(filepath.Dir(path)); err == nil {
