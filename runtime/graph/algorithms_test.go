@@ -69,6 +69,17 @@ func TestPageRankSharesTheRankOfSinks(t *testing.T) {
 	})
 }
 
+func TestPageRankWithNoRoundsSettles(t *testing.T) {
+	jobtest.Run(t, nil, func(c *rdd.Ctx) {
+		// With no damping, rank swings between 1 and the others for ever.
+		p := plain{edges: []graph.Edge[float64]{{Source: 1, Target: 2}, {Source: 1, Target: 3}, {Source: 2, Target: 1}, {Source: 3, Target: 1}}}
+		g, want := p.load(c), map[int64]float64{1: 18. / 37, 2: 9.5 / 37, 3: 9.5 / 37}
+		assert.InDeltaMapValues(t, want, values(graph.PageRank(g, graph.Ranking{})), 1e-6)
+		assert.InDeltaMapValues(t, want, values(graph.PageRank(g, graph.Ranking{Tolerance: 1e-10})), 1e-10)
+		assert.ErrorIs(t, failure(graph.PageRank(g, graph.Ranking{Damping: 1})), graph.ErrUnsettled)
+	})
+}
+
 func TestAnEmptyGraph(t *testing.T) {
 	jobtest.Run(t, nil, func(c *rdd.Ctx) {
 		g := plain{}.load(c)

@@ -12,7 +12,8 @@ import (
 // edges' directions ignored.
 //
 // Each block reduces its edges to a spanning forest, and one task joins the forests. So it
-// takes three steps however long the paths are, and that task needs 20 bytes for each vertex.
+// takes three steps however long the paths are. That task needs 36 bytes for each vertex, and 8
+// for each of its mirrors, of which there is at most one for each edge.
 func ConnectedComponents[V, E any](g Graph[V, E]) Graph[int64, E] {
 	n := g.in.partitions
 	// Vertex i of partition p has the number i*n+p. A hash leaves few of those unused.

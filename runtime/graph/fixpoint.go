@@ -7,7 +7,7 @@ import (
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
-// ErrUnsettled is wrapped by the error of a [Fixpoint] that has run out of rounds.
+// ErrUnsettled is wrapped by the error of a [Fixpoint] or [PageRank] that has run out of rounds.
 var ErrUnsettled = errors.New("the loop has not settled")
 
 // A Round is one turn of a [Fixpoint].

@@ -9,12 +9,15 @@ import (
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
-// Ranking says how [PageRank] runs.
+// Ranking says how [PageRank] runs. With no Rounds it runs until the ranks settle, to a
+// Tolerance of 1e-6 by default, and fails with [ErrUnsettled] if 1,000 rounds are too few.
 type Ranking struct {
 	Rounds    int     // the most to run
 	Damping   float64 // the chance of following an edge; 0.85 if it is zero
 	Tolerance float64 // stop once all ranks together move by less in a round
 }
+
+const settlingRounds = 1000
 
 // ranks are one partition's, after a round.
 type ranks struct {
@@ -29,8 +32,11 @@ type totals struct{ sunk, moved float64 }
 func PageRank[V, E any](g Graph[V, E], r Ranking) Graph[float64, E] {
 	damping := cmp.Or(r.Damping, 0.85)
 	count, err := g.vertices.Count()
-	if valid := damping > 0 && damping <= 1 && r.Rounds >= 0; !valid {
-		err = fmt.Errorf("PageRank needs a damping from 0 to 1, and rounds from 0 up; got %v and %d", r.Damping, r.Rounds)
+	if valid := damping > 0 && damping <= 1 && r.Rounds >= 0 && r.Tolerance >= 0; !valid {
+		err = fmt.Errorf("PageRank needs a damping from 0 to 1, and rounds and a tolerance from 0 up; got %v, %d and %v", r.Damping, r.Rounds, r.Tolerance)
+	}
+	if r.Rounds == 0 {
+		r.Tolerance = cmp.Or(r.Tolerance, 1e-6)
 	}
 	if err != nil {
 		return broken[float64, E](g.ctx(), err)
@@ -52,8 +58,12 @@ func PageRank[V, E any](g Graph[V, E], r Ranking) Graph[float64, E] {
 		for _, part := range parts {
 			all = totals{all.sunk + part.sunk, all.moved + part.moved}
 		}
-		if round == r.Rounds || round > 0 && all.moved < r.Tolerance {
+		if round > 0 && (round == r.Rounds || all.moved < r.Tolerance) {
 			break
+		}
+		if r.Rounds == 0 && round == settlingRounds {
+			state.boxes.Uncache()
+			return broken[float64, E](g.ctx(), fmt.Errorf("PageRank: %w after %d rounds; give it Rounds, or a Tolerance above %.3g", ErrUnsettled, round, all.moved))
 		}
 		old, arrivals := use(state), c.ship(mapPieces(state, "graph shares", func(_ *rdd.Task, r ranks) frontier[float64] { return r.shares }))
 		before, state = state, define(g.ctx(), "graph.PageRank", arrivals.after(old), func(t *rdd.Task) ranks {
