@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"strings"
 	"unsafe"
@@ -40,7 +41,8 @@ type Predictor[P any] interface {
 }
 
 // Predict returns each row with a model's prediction for it. The model must have been
-// fitted to points from [FromColumns], and finds its features by the same names.
+// fitted to points from [FromColumns], and finds its features by the same names. One
+// that is NULL, NaN or infinite is an error.
 func Predict[T, P any](d rdd.Dataset[T], model Predictor[P]) rdd.Dataset[rdd.Pair[T, P]] {
 	model = rdd.Capture(model)
 	n := len(model.columns())
@@ -62,6 +64,11 @@ func Predict[T, P any](d rdd.Dataset[T], model Predictor[P]) rdd.Dataset[rdd.Pai
 				points, out = append(points[:0], make([]float64, n*len(batch))...), out[:0]
 				if err := read(batch, points, n); err != nil {
 					return err
+				}
+				for i, x := range points {
+					if finite := x*x <= math.MaxFloat64; !finite {
+						return errNotFinite("the column " + model.columns()[i%n])
+					}
 				}
 				for i := range batch {
 					out = append(out, rdd.KV(batch[i], model.Predict(points[i*n:][:n]...)))

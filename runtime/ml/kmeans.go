@@ -23,7 +23,8 @@ type KMeansModel struct {
 	Converged bool `json:"converged"`
 }
 
-// Predict returns the number of the nearest centre. It panics at a wrong number of features.
+// Predict returns the number of the nearest centre. It panics at a wrong number of features,
+// and at a point that has no finite distance from any centre.
 func (m KMeansModel) Predict(features ...float64) (nearest int) {
 	least := math.Inf(1)
 	for k, center := range m.Centers {
@@ -31,6 +32,9 @@ func (m KMeansModel) Predict(features ...float64) (nearest int) {
 		if d := squaredDistance(features, center); d < least {
 			nearest, least = k, d
 		}
+	}
+	if math.IsInf(least, 1) {
+		panic("ml: no centre is nearest to a point with a feature that is NaN, infinite or too large to square")
 	}
 	return nearest
 }
@@ -56,7 +60,7 @@ type KMeansOptions struct {
 // KMeans clusters points by Lloyd's algorithm. If there are fewer distinct points than K,
 // there are fewer centres. A centre that is nearest to no point stays where it is.
 func KMeans(p Points, o KMeansOptions) (KMeansModel, error) {
-	_, err := p.summary()
+	s, err := p.summary()
 	if err == nil {
 		err = o.check(p.dimensions)
 	}
@@ -66,7 +70,7 @@ func KMeans(p Points, o KMeansOptions) (KMeansModel, error) {
 	}
 	for ; err == nil && !m.Converged && m.Rounds < cmp.Or(o.Rounds, 20); m.Rounds++ {
 		var found clusters
-		if found, err = assign(p, m.Centers); err == nil {
+		if found, err = assign(p, m.Centers, s.lopsided(p.dimensions)); err == nil {
 			m.Sizes, m.Cost, m.Converged = found.Sizes, found.Cost, found.move(m.Centers) <= o.Tolerance
 		}
 	}
@@ -95,29 +99,42 @@ func (o KMeansOptions) check(dimensions int) error {
 
 // clusters are the points that are nearest to each centre.
 type clusters struct {
-	Sizes []int64
-	Sums  []float64 // of each cluster's features, end to end
-	Cost  float64
+	Sizes   []int64
+	Sums    []float64 // of each cluster's features, end to end
+	Origins []float64 // what those are measured from
+	Cost    float64
 }
 
-func assign(p Points, centers [][]float64) (clusters, error) {
+// assign finds the clusters. With relative it is slower, and sums each from its first point.
+func assign(p Points, centers [][]float64, relative bool) (clusters, error) {
 	d := p.dimensions
-	zero := clusters{Sizes: make([]int64, len(centers)), Sums: make([]float64, len(centers)*d)}
+	zero := clusters{Sizes: make([]int64, len(centers)), Sums: make([]float64, len(centers)*d), Origins: make([]float64, len(centers)*d)}
 	return pass(p, "ml.KMeans", zero, func(*rdd.Task) func(*clusters, *block) {
 		n := newNeighbours(centers)
 		return func(c *clusters, b *block) {
 			b.steps(func(tiles []kernel.Tile, rows int) {
 				n.find(tiles, rows)
 				for g := range groupsFor(rows) {
-					c.add(tiles[g*(d+1):][:d], n.which[g][:min(tileRows, rows-g*tileRows)], &n.distances[g])
+					if group, which := tiles[g*(d+1):][:d], n.which[g][:min(tileRows, rows-g*tileRows)]; relative {
+						c.addRelative(group, which, &n.distances[g])
+					} else {
+						c.add(group, which, &n.distances[g])
+					}
 				}
 			})
 		}
 	}, func(a, b clusters) clusters {
 		for k, size := range b.Sizes {
+			for i := k * d; i < (k+1)*d; i++ {
+				if a.Sizes[k] == 0 {
+					a.Origins[i] = b.Origins[i]
+				}
+				a.Sums[i] += b.Sums[i] + float64(float64(size)*(b.Origins[i]-a.Origins[i]))
+			}
 			a.Sizes[k] += size
 		}
-		return clusters{a.Sizes, addAll(a.Sums, b.Sums), a.Cost + b.Cost}
+		a.Cost += b.Cost
+		return a
 	})
 }
 
@@ -146,13 +163,29 @@ func (c *clusters) add(group []kernel.Tile, which []float64, distances *kernel.T
 	}
 }
 
+func (c *clusters) addRelative(group []kernel.Tile, which []float64, distances *kernel.Tile) {
+	for i, number := range which {
+		k := int(number)
+		origin, sums := c.Origins[k*len(group):][:len(group)], c.Sums[k*len(group):][:len(group)]
+		if c.Sizes[k] == 0 {
+			for j := range group {
+				origin[j] = group[j][i]
+			}
+		}
+		for j := range group {
+			sums[j] += group[j][i] - origin[j]
+		}
+		c.Sizes[k], c.Cost = c.Sizes[k]+1, c.Cost+distances[i]
+	}
+}
+
 // move puts each centre at the mean of its cluster, and returns the furthest that one has gone.
 func (c *clusters) move(centers [][]float64) (furthest float64) {
 	for k, old := range centers {
 		if c.Sizes[k] > 0 {
 			centers[k] = slices.Clone(c.Sums[k*len(old):][:len(old)])
 			for j := range old {
-				centers[k][j] /= float64(c.Sizes[k])
+				centers[k][j] = c.Origins[k*len(old)+j] + centers[k][j]/float64(c.Sizes[k])
 			}
 			furthest = max(furthest, squaredDistance(old, centers[k]))
 		}

@@ -153,6 +153,32 @@ func TestKMeansInManyDimensions(t *testing.T) {
 	})
 }
 
+func TestKMeansKeepsTheDigitsOfLargeColumns(t *testing.T) {
+	const stamp = 1700000000123456
+	jobtest.Run(t, nil, func(c *rdd.Ctx) {
+		for _, want := range [][][]float64{{{stamp, 0, 0}, {stamp, 1, 0}}, {{0, 0, 0}, {stamp, 0, 0}, {stamp, 1, 0}}, {{stamp, stamp, 0}}} {
+			var all []sample
+			for i := range 6000 {
+				all = append(all, sample(append(want[i%len(want)], 0)))
+			}
+			m := jobtest.Must(ml.KMeans(pointsOf(c, all), ml.KMeansOptions{K: len(want)}))
+			assert.ElementsMatch(t, want, m.Centers)
+			assert.Equal(t, []any{0.0, true}, []any{m.Cost, m.Converged})
+		}
+	})
+}
+
+func TestPredictRefusesWhatIsNotFinite(t *testing.T) {
+	m := ml.KMeansModel{Features: []string{"garden", "area"}, Centers: [][]float64{{0, 0}, {1, 1}}}
+	jobtest.Run(t, nil, func(c *rdd.Ctx) {
+		for _, x := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
+			rows := rdd.Parallelize(c, []house{{Area: rdd.Some[float32](1)}, {Area: rdd.Some(float32(x))}})
+			assert.ErrorContains(t, jobtest.ErrorOf(ml.Predict(rows, m).Collect()), "the column area is NaN, infinite")
+			assert.Panics(t, func() { m.Predict(0, x) })
+		}
+	})
+}
+
 func TestKMeansFindsSmallClusters(t *testing.T) {
 	random, sizes := rand.New(rand.NewPCG(3, 4)), []int64{2, 3, 10, 500, 500, 5000}
 	var all []sample

@@ -113,7 +113,7 @@ func (s *stager) flush() error {
 	b := &block{mem.Make[kernel.Tile](groupsFor(rows) * s.columns), summarise(s.points, s.columns)}
 	for j, mean := range b.Means {
 		if math.IsNaN(mean+b.Squares[j]) || math.IsInf(b.Squares[j], 0) {
-			return fmt.Errorf("%s is NaN, infinite or too large to square in some row; filter such rows out", s.describe(j))
+			return errNotFinite(s.describe(j))
 		}
 	}
 	for row := range rows {
@@ -125,6 +125,10 @@ func (s *stager) flush() error {
 	s.points = s.points[:0]
 	s.emit([]rdd.ReadOnly[*block]{{V: b}})
 	return nil
+}
+
+func errNotFinite(what string) error {
+	return fmt.Errorf("%s is NaN, infinite or too large to square in some row; filter such rows out", what)
 }
 
 func (s *stager) describe(column int) string {

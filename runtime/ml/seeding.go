@@ -28,7 +28,7 @@ func chooseCenters(p Points, k int, seed uint64) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := assign(p, candidates)
+	found, err := assign(p, candidates, false)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package ml
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/rddc/rddc/runtime/rdd"
@@ -54,6 +55,19 @@ func (s summary) with(other summary) summary {
 }
 
 func (s summary) variance(column int) float64 { return s.Squares[column] / float64(s.Count) }
+
+// lopsided reports whether some feature is so large that the rounding of its plain sum
+// could matter beside the spread of any.
+func (s summary) lopsided(dimensions int) bool {
+	largest, narrowest := 0.0, math.Inf(1)
+	for j, mean := range s.Means[:dimensions] {
+		spread := math.Sqrt(s.variance(j))
+		if largest = max(largest, math.Abs(mean)+spread); spread > 0 {
+			narrowest = min(narrowest, spread)
+		}
+	}
+	return math.IsInf(narrowest, 1) || largest > narrowest*(1<<16)
+}
 
 // summary computes the points. It fails if there are none.
 func (p Points) summary() (summary, error) {
