@@ -140,8 +140,16 @@ func TestDamageIsRefused(t *testing.T) {
 
 func TestACheckpointOlderThanItsOutputIsRefused(t *testing.T) {
 	inCopyOfVersion1(t)
-	put(t, ".", "in/d.txt", "x", "out/batch=0000000003/part-00000-rddc.csv", "x")
-	assert.ErrorContains(t, drain(t, nil, at("checkpoint"), everyPart(func(*stream.Batch, seen) error { return nil })), "the checkpoint is older than the output")
+	job := everyPart(func(*stream.Batch, seen) error { return nil })
+	for _, batch := range []string{"3", "3", "7"} { // first while batch 2 has begun, and then after it
+		path := "out/batch=000000000" + batch
+		put(t, path, "part-00000-rddc.csv", "x")
+		before := contents(t, ".")
+		assert.ErrorContains(t, drain(t, nil, at("checkpoint"), noBatch(t)), batch+" is there already, so the checkpoint is older than the output")
+		assert.Equal(t, before, contents(t, "."))
+		require.NoError(t, os.Remove(path+"/part-00000-rddc.csv"))
+		require.NoError(t, drain(t, nil, at("checkpoint"), job), "an empty folder is no batch")
+	}
 }
 
 func TestAChangeFromOutsideStopsTheStream(t *testing.T) {

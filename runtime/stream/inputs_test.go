@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -37,7 +40,7 @@ func watching(t *testing.T, folder stream.Folder) (dir, checkpoint string, run f
 
 func TestEachFileIsReadOnceInBoundedBatches(t *testing.T) {
 	dir, checkpoint, run := watching(t, stream.Folder{Pattern: "*.txt", MaxFiles: 3, MaxBytes: 10})
-	put(t, dir, "b.txt", "b", "a.txt", "a", "c/[1]%41.txt", "c", "d.txt", "d", "e.txt", "eeeeeeeeeeee", "f.txt", "f", "empty.txt", "", "_x.txt", "x", ".y/y.txt", "y", "z.csv", "z")
+	put(t, dir, "b.txt", "b", "a.txt", "a", "c/[1]%41.txt", "c", "d.txt", "d", "e.txt", "eeeeeeeeeeee", "f.txt", "f", "empty.txt", "", "_x.txt", "x", "_day=1.txt", "x", ".y/y.txt", "y", "z.csv", "z")
 	assert.Equal(t, []string{"a b c", "d", "eeeeeeeeeeee", "f"}, jobtest.Must(run()))
 	assert.Empty(t, jobtest.Must(run()))
 
@@ -79,6 +82,64 @@ func TestInOrderRemembersOnlyTheLastBatch(t *testing.T) {
 	assert.NotRegexp(t, "first|second", contents(t, checkpoint)["checkpoint.json"])
 }
 
+// A racing folder gets two files just after its first day has been listed.
+type racing struct{ fstest.MapFS }
+
+func (r racing) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := r.MapFS.ReadDir(name)
+	if name == "in/day1" {
+		r.MapFS["in/day1/099"], r.MapFS["in/day2/000"] = &fstest.MapFile{Data: []byte("99")}, &fstest.MapFile{Data: []byte("100")}
+	}
+	return entries, err
+}
+
+func TestInOrderMissesNothingThatArrivesDuringAListing(t *testing.T) {
+	var lines []string
+	files := racing{fstest.MapFS{"in/day1/098": {Data: []byte("98")}, "in/day2": {Mode: fs.ModeDir}}}
+	require.NoError(t, drain(t, rdd.NewSession(rdd.WithFS(files)), at(t.TempDir()), func(_ *rdd.Ctx, s *stream.Stream) batchFunc {
+		in := stream.Watch(s, "in", stream.Folder{Path: "in", InOrder: true}, rdd.ReadLines)
+		return func(*stream.Batch) error { lines = append(lines, collect(in.Rows())...); return nil }
+	}))
+	assert.Equal(t, []string{"98", "99", "100"}, lines)
+}
+
+// backdate gives a file a time of its own, however coarse the clock is.
+func backdate(t *testing.T, dir, name string, seconds int64) {
+	require.NoError(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Unix(seconds, 0)))
+}
+
+func TestAChangeOfTheSameSizeIsToldFromACopy(t *testing.T) {
+	dir, _, run := watching(t, stream.Folder{})
+	put(t, dir, "a", "1")
+	assert.Equal(t, []string{"1"}, jobtest.Must(run()))
+	backdate(t, dir, "a", 1e9)
+	assert.Empty(t, jobtest.Must(run()))
+	put(t, dir, "a", "2")
+	assert.ErrorContains(t, jobtest.ErrorOf(run()), "a has changed since it was read; move it out of the folder")
+
+	backdate(t, dir, "a", 1e9)
+	assert.ErrorContains(t, drain(t, nil, at(t.TempDir()), func(_ *rdd.Ctx, s *stream.Stream) batchFunc {
+		stream.Watch(s, "in", stream.Folder{Path: dir, Remove: true}, rdd.ReadLines)
+		return func(*stream.Batch) error { put(t, dir, "a", "3"); return nil }
+	}), "a has changed since it was read")
+	assert.Equal(t, map[string]string{"a": "3"}, contents(t, dir))
+}
+
+func TestAFileThatIsMovedIsNotReadAgain(t *testing.T) {
+	dir, _, run := watching(t, stream.Folder{})
+	put(t, dir, "a", "a", "b", "b", "c", "c", "d", "d", "done/.keep", "", "_done/.keep", "")
+	backdate(t, dir, "c", 1e9)
+	backdate(t, dir, "d", 1e9)
+	assert.Equal(t, []string{"a b c d"}, jobtest.Must(run()))
+	for from, to := range map[string]string{"a": "done/a", "b": "_done/b", "c": "_done/c", "d": "_done/d"} {
+		require.NoError(t, os.Rename(filepath.Join(dir, from), filepath.Join(dir, to)))
+	}
+	put(t, dir, "next/c", "c", "next/d", "e") // new files: one has another time, and one other rows
+	backdate(t, dir, "next/d", 1e9)
+	assert.Equal(t, []string{"c e"}, jobtest.Must(run()))
+	assert.Empty(t, jobtest.Must(run()))
+}
+
 func TestAFailedBatchIsReplayedAndCanBeMended(t *testing.T) {
 	t.Chdir(t.TempDir())
 	var batches []stream.Batch
@@ -102,14 +163,17 @@ func TestAFailedBatchIsReplayedAndCanBeMended(t *testing.T) {
 	put(t, "in", "2.csv", "key,value\na,2\n", "0.csv", "key,value\nunknown,3\n")
 	assert.ErrorContains(t, run(errors.New("after saving")), "batch 0: after saving")
 	assert.Equal(t, "a,10\na,20\n", contents(t, "out")[saved])
+	put(t, "in", "2.csv", "key,value\na,3\n")
+	assert.ErrorContains(t, run(errors.New("after saving")), "batch 0: after saving")
+	assert.Equal(t, "a,10\na,30\n", contents(t, "out")[saved], "mended to the same size")
 	put(t, "in", "2.csv", "")
 	require.NoError(t, run(nil))
 	assert.Equal(t, "a,10\n", contents(t, "out")[saved])
 	assert.Equal(t, []string{"_rddc-stream", saved}, names(t, "out"), "batch 1 has no rows")
 
-	require.Len(t, batches, 4)
+	require.Len(t, batches, 5)
 	for i, b := range batches {
-		assert.Equal(t, []any{int64(i / 3), i == 1 || i == 2, i < 3}, []any{b.Number, b.Replayed, b.Time.Equal(batches[0].Time)})
+		assert.Equal(t, []any{int64(i / 4), i > 0 && i < 4, i < 4}, []any{b.Number, b.Replayed, b.Time.Equal(batches[0].Time)})
 	}
 }
 

@@ -1,9 +1,13 @@
 package stream
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/storage"
@@ -23,6 +27,8 @@ type Output struct {
 // The mark is a file with the checkpoint's ID. Batches' numbers mean nothing without it.
 const markName = "_rddc-stream"
 
+const batchPrefix = "batch="
+
 // NewOutput declares an output. Its folder must be empty at first, and is the stream's alone.
 func NewOutput(s *Stream, name, folder string) *Output {
 	out := &Output{s: s, folder: folder}
@@ -37,14 +43,42 @@ func (out *Output) check() (err error) {
 		return err
 	}
 	id, err := checkpoint.Get(out.system, storage.Join(out.folder, markName))
-	if out.marked = string(id) == out.s.manifest.ID; out.marked || err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
+	}
+	if out.marked = string(id) == out.s.manifest.ID; out.marked {
+		return out.checkBatches()
 	}
 	name, err := checkpoint.AnyFile(out.system, out.folder)
 	if name != "" {
 		return fmt.Errorf("%s holds %s, which was not written with this checkpoint; empty it, or choose another folder", out.folder, name)
 	}
 	return err
+}
+
+// checkBatches refuses a batch that the checkpoint has not come to. Its rows would be read
+// again, and might be saved under another number.
+func (out *Output) checkBatches() error {
+	m := &out.s.manifest
+	entries, err := out.system.ReadDir(out.folder, batchPrefix)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(entries, func(a, b storage.File) int { return cmp.Compare(a.Path, b.Path) })
+	for _, entry := range entries {
+		n, err := strconv.ParseInt(strings.TrimPrefix(storage.Base(entry.Path), batchPrefix), 10, 64)
+		if err != nil || n < m.Batch || n == m.Batch && m.Begun {
+			continue
+		}
+		if written, err := out.has(entry.Path); written || err != nil {
+			return cmp.Or(err, aheadOfCheckpoint(entry.Path))
+		}
+	}
+	return nil
+}
+
+func aheadOfCheckpoint(path string) error {
+	return fmt.Errorf("%s is there already, so the checkpoint is older than the output; remove it and the later batches", path)
 }
 
 func (out *Output) mark() error {
@@ -66,7 +100,7 @@ func Save[T, O any](out *Output, rows rdd.Dataset[T], save func(rdd.Dataset[T], 
 		return err
 	}
 	defer func() { _ = s.fail(err) }()
-	path := storage.Join(out.folder, fmt.Sprintf("batch=%010d", s.batch.Number))
+	path := storage.Join(out.folder, fmt.Sprintf("%s%010d", batchPrefix, s.batch.Number))
 	if out.next > s.batch.Number {
 		return fmt.Errorf("%s is saved twice in one batch; save the Union, or declare another output", out.folder)
 	}
@@ -76,7 +110,7 @@ func Save[T, O any](out *Output, rows rdd.Dataset[T], save func(rdd.Dataset[T], 
 	case err != nil:
 		return err
 	case written && !s.batch.Replayed:
-		return fmt.Errorf("%s is there already, so the checkpoint is older than the output; remove it and the later batches", path)
+		return aheadOfCheckpoint(path)
 	case written && !s.manifest.Amended:
 		return nil
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/rddc/rddc/runtime/rdd"
@@ -29,7 +29,8 @@ func (in *Input[T]) Rows() rdd.Dataset[T] {
 }
 
 // A Folder is where files arrive, at any depth. Each must appear whole, as by a rename,
-// and never change. Empty files, and names that begin with . or _, are passed over.
+// and never change. Empty files, and names that begin with . or _, are passed over. So
+// archive files outside the folder, or in one such as _done.
 type Folder struct {
 	Path    string
 	Pattern string // such as "*.csv", for the last part of a name; by default all match
@@ -72,7 +73,7 @@ func Watch[T any](s *Stream, name string, folder Folder, read func(c *rdd.Ctx, p
 		)
 		for _, file := range w.progress.Reading {
 			if bytes += file.Size; file.Size > 0 {
-				files = append(files, read(s.c, w.at(file)))
+				files = append(files, read(s.c, storage.Join(w.Path, string(file.Name))))
 			}
 		}
 		return coalesced(union(s.c, files), bytes)
@@ -89,107 +90,92 @@ type watcher struct {
 	}
 }
 
-// An arrival is a file, by its name below the folder.
-type arrival struct {
-	Name label `json:"name"`
-	Size int64 `json:"size"`
-}
-
 func (w *watcher) record() any { return &w.progress }
 
-func (w *watcher) at(file arrival) string { return storage.Join(w.Path, string(file.Name)) }
-
-func (w *watcher) system() (storage.System, error) {
-	return w.c.Run().Storage.ForReading(w.c.Context(), w.Path)
+func (w *watcher) inbox() (inbox, error) {
+	system, err := w.c.Run().Storage.ForReading(w.c.Context(), w.Path)
+	return inbox{system, w.Path}, err
 }
 
-// list returns all files in the folder, in the order of their names.
-func (w *watcher) list() (found []arrival, err error) {
-	system, err := w.system()
-	if err != nil {
-		return nil, err
+// wants reports whether a file is to be read, if it has not been.
+func (w *watcher) wants(file arrival) bool {
+	matches, _ := path.Match(cmp.Or(w.Pattern, "*"), file.base()) // Watch has checked it
+	return matches && file.Size > 0 && file.Name > w.progress.Latest
+}
+
+// list returns the files that a batch may consider, and whether it has left others for later.
+//
+// A listing can have a file and lack one that came before it, which InOrder would then pass
+// over for ever. But all that came before are in a listing that begins afterwards.
+func (w *watcher) list(in inbox) (files []arrival, more bool, err error) {
+	if files, err = in.list(); err != nil || !w.InOrder {
+		return files, false, err
 	}
-	root, err := system.Stat(w.Path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && storage.Scheme(w.Path) != "":
-		return nil, nil // an object store has no empty folders
-	case err != nil:
-		return nil, err
-	case !root.Folder:
-		return nil, fmt.Errorf("%s is not a folder", w.Path)
-	}
-	files, err := storage.Walk(root)
-	// Whoever clears out old files may take a folder from under the walk.
-	for retries := 3; errors.Is(err, fs.ErrNotExist) && retries > 0; retries-- {
-		files, err = storage.Walk(root)
-	}
-	if err == nil {
-		files, err = storage.Committed(root, files)
-	}
-	prefix := spelling(w.Path) + "/"
-	for _, file := range files {
-		// A file that went while the folder was listed is given a size of 1.
-		if file.Size == 1 {
-			if _, err := system.Stat(file.Path); errors.Is(err, fs.ErrNotExist) {
-				continue
-			}
+	for _, last := range slices.Backward(files) {
+		if w.wants(last) {
+			files, err = in.list()
+			end := sort.Search(len(files), func(i int) bool { return files[i].Name > last.Name })
+			return files[:end], slices.ContainsFunc(files[end:], w.wants), err
 		}
-		found = append(found, arrival{label(strings.TrimPrefix(filepath.ToSlash(file.Path), prefix)), file.Size})
 	}
-	slices.SortFunc(found, func(a, b arrival) int { return cmp.Compare(a.Name, b.Name) })
-	return found, err
+	return files, false, nil
 }
 
 func (w *watcher) plan() (found, more bool, err error) {
-	listed, err := w.list()
+	in, err := w.inbox()
 	if err != nil {
 		return false, false, err
 	}
-	p, sizes := &w.progress, map[label]int64{}
-	for _, file := range p.Read {
-		sizes[file.Name] = file.Size
+	listed, later, err := w.list(in)
+	if err != nil {
+		return false, false, err
 	}
+	p, room := &w.progress, cmp.Or(w.MaxBytes, 256<<20)
+	known := in.ledger(p.Read, listed)
 	p.Read = nil
-	room := cmp.Or(w.MaxBytes, 256<<20)
 	for _, file := range listed {
-		matches, _ := path.Match(cmp.Or(w.Pattern, "*"), path.Base(string(file.Name))) // Watch has checked it
-		switch size, read := sizes[file.Name]; {
-		case read && size != file.Size:
-			return false, false, w.changed(file, size)
+		read, err := known.has(&file)
+		switch {
+		case err != nil:
 		case read:
 			p.Read = append(p.Read, file)
-		case !matches || file.Size == 0 || file.Name <= p.Latest:
+		case !w.wants(file):
 		case more || len(p.Reading) == cmp.Or(w.MaxFiles, 1000) || len(p.Reading) > 0 && file.Size > room:
 			more = true
 		default:
-			p.Reading, room = append(p.Reading, file), room-file.Size
+			if err = in.sum(&file); err == nil {
+				p.Reading, room = append(p.Reading, file), room-file.Size
+			}
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // it may have gone since it was listed
+			return false, false, err
 		}
 	}
 	if len(p.Read) > MaxRemembered {
-		return false, false, fmt.Errorf("%s holds more than %d files that have been read; delete some, or set Remove", w.Path, MaxRemembered)
+		return false, false, fmt.Errorf("%s holds more than %d files that have been read; delete some, move them out of it, or set Remove", w.Path, MaxRemembered)
 	}
-	return len(p.Reading) > 0, more, nil
-}
-
-func (w *watcher) changed(file arrival, size int64) error {
-	return fmt.Errorf("%s had %d bytes when it was read, and now has %d; move it away, and put any rows that were missed in a new file. "+
-		"Write files under a name that begins with . and then rename them", w.at(file), size, file.Size)
+	return len(p.Reading) > 0, more || later, nil
 }
 
 // resume lets the user mend a file that the batch failed on.
 func (w *watcher) resume() (amended bool, err error) {
-	system, err := w.system()
+	in, err := w.inbox()
 	if err != nil {
 		return false, err
 	}
 	for i, file := range w.progress.Reading {
-		now, err := system.Stat(w.at(file))
-		if errors.Is(err, fs.ErrNotExist) {
-			return false, fmt.Errorf("%s is gone, and an unfinished batch needs it; put it back, or an empty file to go on without its rows", w.at(file))
-		} else if err != nil {
-			return false, err
+		now, err := in.stat(file.Name)
+		if err == nil {
+			err = in.sum(&now)
 		}
-		w.progress.Reading[i].Size, amended = now.Size, amended || now.Size != file.Size
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return false, fmt.Errorf("%s is gone, and an unfinished batch needs it; put it back, or an empty file to go on without its rows", in.at(file.Name))
+		case err != nil:
+			return false, err
+		case now.Size != file.Size || now.Sum != file.Sum:
+			w.progress.Reading[i], amended = now, true
+		}
 	}
 	return amended, nil
 }
@@ -210,22 +196,22 @@ func (w *watcher) release() error {
 	if !w.Remove {
 		return nil
 	}
-	system, err := w.system()
+	in, err := w.inbox()
 	if err != nil {
 		return err
 	}
 	var paths []string
 	for _, file := range w.progress.Read {
-		switch now, err := system.Stat(w.at(file)); {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
+		now, err := in.stat(file.Name)
+		if err == nil {
+			err = in.verify(&now, file)
+		}
+		if err == nil {
+			paths = append(paths, in.at(file.Name))
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
-		case now.Size != file.Size:
-			return w.changed(arrival{file.Name, now.Size}, file.Size)
-		default:
-			paths = append(paths, now.Path)
 		}
 	}
 	w.progress.Read = nil
-	return system.Remove(paths...)
+	return in.system.Remove(paths...)
 }
