@@ -39,7 +39,6 @@ func TestInstalling(t *testing.T) {
 		cmd.Dir, cmd.Env, cmd.Stderr = dir, append(common, env...), &stderr
 		out, err := cmd.Output()
 		require.NoError(t, err, "%s %s: %s", name, args, &stderr)
-		t.Log(cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), filepath.Base(name), args)
 		return string(out)
 	}
 
@@ -77,8 +76,10 @@ func TestInstalling(t *testing.T) {
 	assert.Equal(t, "n\n43\n", run(home, nil, filepath.Join(home, "job"), "--format", "csv"))
 	run(home, nil, rddc, "init", "shop")
 	shop := filepath.Join(home, "shop")
-	require.NoError(t, os.Remove(rddc))
 	require.NoError(t, os.Remove(filepath.Join(shop, "rddc_gen.go")))
-	run(shop, nil, "go", "tool", "rddc", "generate")
+	// "go tool" would compile all of rddc again for this folder. testdata/init.txtar has it do so,
+	// from a copy that the digest above shows to be the same.
+	run(shop, nil, rddc, "generate")
+	require.NoError(t, os.Remove(rddc))
 	assert.Contains(t, run(shop, nil, "go", "run", "."), "192.0.2.2 13.25")
 }
