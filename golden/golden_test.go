@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rddc/rddc"
@@ -99,6 +100,10 @@ func (s *suite) check(t *testing.T, path string) {
 	if *allReusable || slices.Contains(alsoReusable, filepath.Base(beside)) {
 		reusable = s.buildReusable(t, built)
 	}
+	var clustered builtJob
+	if *temporal != "" && c.expects("rows") {
+		clustered = s.onCluster(t, built, "")
+	}
 	c.compare(t, path, func(kind string, flags []string) string {
 		switch kind {
 		case "plan":
@@ -111,6 +116,9 @@ func (s *suite) check(t *testing.T, path string) {
 		rows := built.rows(t, slices.Concat(c.flags, flags))
 		if reusable.handed != nil {
 			require.Equal(t, rows, reusable.rows(t, slices.Concat(c.flags, flags)), "with its constants handed over")
+		}
+		if clustered.binary != "" {
+			assert.Equal(t, rows, clustered.rows(t, slices.Concat(c.flags, flags)), "on a cluster")
 		}
 		return rows
 	})
@@ -165,6 +173,7 @@ func eachQuery(unit *compiler.Unit, text func(*ir.Program) string) string {
 
 type builtJob struct {
 	binary, dir string
+	flags       []string // before those of a run
 	unit        *compiler.Unit
 	handed      *handover.Job // nil unless it is reusable
 }
@@ -185,7 +194,7 @@ func (j builtJob) rows(t *testing.T, flags []string) string {
 // run returns what the job printed, with any error at the end.
 func (j builtJob) run(t *testing.T, flags []string) (output string, ok bool) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), j.binary, flags...)
+	cmd := exec.CommandContext(t.Context(), j.binary, slices.Concat(j.flags, flags)...)
 	cmd.Dir, cmd.Stderr = j.dir, &stderr
 	if j.handed != nil {
 		var err error

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/rddc/rddc/compiler"
@@ -31,6 +32,10 @@ func (s *suite) checkPackage(t *testing.T, c *goldenCase, path, dataDir string) 
 	require.NoError(t, err)
 	require.True(t, c.expects("rows"), "a package must be run")
 	built := link(t, dir, dataDir)
+	var clustered builtJob
+	if *temporal != "" {
+		clustered = s.onCluster(t, built, dir)
+	}
 	c.compare(t, path, func(kind string, flags []string) string {
 		switch kind {
 		case "stages":
@@ -39,6 +44,10 @@ func (s *suite) checkPackage(t *testing.T, c *goldenCase, path, dataDir string) 
 			return string(compiled.Source)
 		}
 		output, _ := built.run(t, slices.Concat(c.flags, flags))
+		if clustered.binary != "" {
+			there, _ := clustered.run(t, slices.Concat(c.flags, flags))
+			assert.Equal(t, output, there, "on a cluster")
+		}
 		return output
 	})
 }

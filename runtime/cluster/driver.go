@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -41,7 +42,7 @@ func (f *flags) Drive(ctx context.Context, engine *exec.Engine, run func(context
 		return err
 	}
 	if err = d.host(); err == nil {
-		err = d.await(ctx, f.wait, f.scratch)
+		err = d.await(ctx, f.wait, store.Folder)
 	}
 	if err != nil && rejoined {
 		return err // what the last driver has done is still worth having
@@ -57,12 +58,17 @@ func (f *flags) Drive(ctx context.Context, engine *exec.Engine, run func(context
 	d.job.Memory = engine.Memory.Limit
 
 	ctx, cancel := context.WithCancelCause(ctx)
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
 	defer cancel(nil)
-	go func() { cancel(d.watch(ctx, f.wait, f.scratch)) }()
-	engine.Scheduler.Remote = remote.NewDriver(ctx, remote.Options{
+	watcher.Go(func() { cancel(d.watch(ctx, f.wait, store)) })
+	driver := remote.NewDriver(ctx, remote.Options{
 		Job: d.job, Store: store, Dispatcher: d, Scheduler: engine.Scheduler, Log: c.log,
 		Binary: c.binary, Rejoinable: f.runID != "", MaxPartitions: f.taskPartitions,
 	})
+	if engine.Scheduler.Remote = driver; driver.Rejoinable {
+		engine.Once = driver.Once
+	}
 	return run(ctx)
 }
 

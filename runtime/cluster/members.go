@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/api/taskqueue/v1"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/remote"
+	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
 	"github.com/rddc/rddc/runtime/storage"
 )
 
@@ -44,7 +45,7 @@ func (d *dispatcher) list(ctx context.Context) error {
 const rollSize = 32
 
 // await returns once a worker answers that it sees the job's scratch folder.
-func (d *dispatcher) await(ctx context.Context, patience time.Duration, scratch string) error {
+func (d *dispatcher) await(ctx context.Context, patience time.Duration, folder string) error {
 	start, told := time.Now(), false
 	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
 		var r roll
@@ -60,7 +61,7 @@ func (d *dispatcher) await(ctx context.Context, patience time.Duration, scratch 
 		case r.Sees:
 			return nil
 		case r.Worker != "":
-			return fmt.Errorf("%w: the worker %s does not see what the driver has put in %s; give all the same --scratch, and access to it", errUnshared, r.Worker, scratch)
+			return fmt.Errorf("%w: the worker %s does not see what the driver has put in %s; give all the same --scratch, and access to it", errUnshared, r.Worker, folder)
 		case waited >= patience:
 			return fmt.Errorf("%w on the task queue %s after %v; start this very binary with \"worker\" and the same --temporal", errNoWorkers, d.queue(), patience)
 		case waited > 2*time.Second && !told:
@@ -76,21 +77,22 @@ var (
 	errUnshared  = errors.New("the scratch location is not shared")
 )
 
-// watch keeps the list up to date. It returns an error if a stage waits, and no worker is left.
-func (d *dispatcher) watch(ctx context.Context, patience time.Duration, scratch string) error {
+// watch keeps the list up to date, and the job's mark in place. It returns an error if a stage
+// waits, and no worker is left.
+func (d *dispatcher) watch(ctx context.Context, patience time.Duration, store *scratch.Store) error {
 	for tick := time.Tick(2 * time.Second); ; {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-tick:
 		}
-		_ = d.list(ctx) // a stage reports an outage that lasts
+		_, _ = d.list(ctx), remote.KeepMark(store, d.job) // a stage reports an outage that lasts
 		d.mu.Lock()
 		stalled := d.running > 0 && time.Since(d.progress) > heartbeatTimeout
 		d.mu.Unlock()
 		if stalled {
 			// Workers that were cut off from Temporal take a while to find it again.
-			if err := d.await(ctx, max(patience, time.Minute), scratch); errors.Is(err, errNoWorkers) {
+			if err := d.await(ctx, max(patience, time.Minute), store.Folder); errors.Is(err, errNoWorkers) {
 				return err
 			}
 			d.count(0)

@@ -50,6 +50,10 @@ type Engine struct {
 	// Loader, unless nil, returns how another process loads a cached table, or nil if this one does.
 	Loader func(*table.Table) store.Loader
 
+	// Once, unless nil, calls write unless an earlier process of the same job has. That is to
+	// call committing just before it changes the location.
+	Once func(location string, write func(committing func() error) error) error
+
 	// These take the place of a table's declared location.
 	Locations map[string]string // by the table's name in lower case
 	Bound     map[*table.Table]table.Source

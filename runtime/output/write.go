@@ -110,6 +110,19 @@ func (t *Target) blame(err error) error {
 }
 
 func (t *Target) write(ctx context.Context, engine *exec.Engine, rdd *dag.RDD) (rows int, err error) {
+	write := func(committing func() error) (err error) {
+		rows, err = t.writeAndCommit(ctx, engine, rdd, committing)
+		return err
+	}
+	if engine.Once == nil {
+		err = write(func() error { return nil })
+	} else {
+		err = engine.Once(t.Location, write)
+	}
+	return rows, err
+}
+
+func (t *Target) writeAndCommit(ctx context.Context, engine *exec.Engine, rdd *dag.RDD, committing func() error) (rows int, err error) {
 	f, err := t.begin(ctx, engine.Storage)
 	if err != nil {
 		return 0, t.blame(err)
@@ -125,6 +138,9 @@ func (t *Target) write(ctx context.Context, engine *exec.Engine, rdd *dag.RDD) (
 		err = w.writeInOrder(rdd)
 	}
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return 0, err
+	}
+	if err := committing(); err != nil {
 		return 0, err
 	}
 	return f.rows, t.blame(f.out.Commit(func(existing []string) ([]string, error) { return t.replaced(existing, f.written) }))

@@ -8,7 +8,7 @@ import (
 
 // Program builds a main package of jobs in a new module, as a user would, and returns
 // the path of the binary. The files are by name.
-func (f Folder) Program(name string, files map[string][]byte) (string, error) {
+func (f Folder) Program(name string, files map[string][]byte, flags ...string) (string, error) {
 	module := f.Path("module")
 	pkg := filepath.Join(module, name)
 	if err := errors.Join(os.RemoveAll(module), f.Rddc("", "init", module), os.MkdirAll(pkg, 0o777)); err != nil {
@@ -19,5 +19,5 @@ func (f Folder) Program(name string, files map[string][]byte) (string, error) {
 			return "", err
 		}
 	}
-	return f.Path(name), f.Rddc(module, "build", "./"+name, "-o", f.Path(name))
+	return f.Path(name), f.Rddc(module, append([]string{"build", "./" + name, "-o", f.Path(name)}, flags...)...)
 }

@@ -180,10 +180,12 @@ func (d *Driver) observe(rec *record, r Result) {
 
 // read yields the partitions of some runs, and takes in what their tasks have reported.
 func (d *Driver) read(ctx context.Context, rec *record, runs []run, each func(partition any) bool) error {
+	wide, ahead := rec.rdd.Status().Wide, 1
 	for i, r := range runs {
-		for _, next := range runs[i+1 : min(len(runs), i+requests)] {
-			if next.piece != nil && (i == 0 || next.piece == runs[min(len(runs), i+requests)-1].piece) && next.piece.object.Copy().Size < slightBytes {
-				go func() { _ = next.piece.object.Fetch() }() // Value meets any error again
+		for ; ahead < min(len(runs), i+requests) && runs[ahead].piece != nil; ahead++ {
+			// A result's rows are in the tail, so large ones are fetched in their turn.
+			if next := runs[ahead].piece.object; wide || next.Copy().Size < slightBytes {
+				go func() { _ = next.Fetch() }() // Value meets any error again
 			}
 		}
 		v, err := r.piece.object.Value(ctx)
@@ -194,7 +196,7 @@ func (d *Driver) read(ctx context.Context, rec *record, runs []run, each func(pa
 		if err := d.absorb(ctx, y); err != nil {
 			return err
 		}
-		if !rec.rdd.Status().Wide {
+		if !wide {
 			r.piece.object.Close()
 		}
 		if y.Err != nil {

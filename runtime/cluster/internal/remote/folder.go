@@ -21,8 +21,16 @@ func Begin(store *scratch.Store) (epoch string, rejoined bool, err error) {
 	if err != nil || len(marks) > 0 {
 		return cmp.Or(marks...).Attempt, true, err
 	}
-	mark, err := store.Write(markName, nil)
-	return mark.Attempt, false, err
+	epoch = storage.RandomName()
+	return epoch, false, store.Mark(markOf(Job{Epoch: epoch}))
+}
+
+// KeepMark puts back a mark that has been deleted.
+func KeepMark(store *scratch.Store, job Job) error {
+	if there, err := hasMark(store, job); there || err != nil {
+		return err
+	}
+	return store.Mark(markOf(job))
 }
 
 func hasMark(store *scratch.Store, job Job) (bool, error) {

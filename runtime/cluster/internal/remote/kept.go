@@ -32,6 +32,7 @@ type kept struct {
 	ID, Name   string
 	Partitions int
 	Pieces     []pieceOfKept
+	Bundle     scratch.Copy
 	Program    scratch.Copy
 	Everywhere bool
 }
@@ -175,6 +176,9 @@ func (s *standIn) fetch(partition int) (any, error) {
 
 // fetchAll returns all losses, so that they are repaired together.
 func (s *standIn) fetchAll() error {
+	if s.Bundle.Name != "" {
+		s.job.store.Unbundle(s.job.ctx, s.Bundle, s.objects)
+	}
 	var fetches errgroup.Group
 	fetches.SetLimit(requests)
 	errs := make([]error, len(s.objects))

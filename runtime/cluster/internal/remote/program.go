@@ -29,6 +29,7 @@ type record struct {
 	id      string
 	program *program
 	object  *scratch.Object // of the program
+	bundle  *scratch.Object // of the pieces, if they are many
 	tallies []travel.Tally
 	refers  []*scratch.Object
 
@@ -169,11 +170,27 @@ func (d *Driver) refer(j *dag.Job, rec *record, status dag.Status) (travel.Lugga
 			rec.add(&piece{first: gap.First, end: gap.End, object: d.Store.Object(c)})
 		}
 	}
+	var objects []*scratch.Object
 	for _, run := range rec.runs(0, status.Partitions) {
-		k.Pieces = append(k.Pieces, pieceOfKept{run.End, run.piece.first, run.piece.object.Copy()})
+		k.Pieces, objects = append(k.Pieces, pieceOfKept{run.End, run.piece.first, run.piece.object.Copy()}), append(objects, run.piece.object)
+	}
+	rec.writing.Lock()
+	defer rec.writing.Unlock()
+	if rec.bundle == nil && len(objects) >= fewestBundled {
+		c, err := d.Store.Bundle(rec.id+"-tails", objects)
+		if err != nil {
+			return nil, err
+		}
+		rec.bundle = d.Store.Object(c)
+	}
+	if rec.bundle != nil {
+		k.Bundle = rec.bundle.Copy()
 	}
 	return k, nil
 }
+
+// A worker reads fewer tails in no more time than it takes to write and to read a bundle.
+const fewestBundled = requests
 
 func pieceName(id string, t Task) string { return fmt.Sprintf("%s-%d-%d", id, t.First, t.End) }
 

@@ -20,8 +20,8 @@ func (f *file) read(data []byte, at int64, bucketed bool) error {
 		if e.firstUse() {
 			go f.readAhead(at, bucketed)
 		}
-		if <-e.ready; e.err != nil {
-			return e.err
+		if err := e.wait(); err != nil {
+			return err
 		}
 		n := copy(data, e.data[at%size:])
 		data, at = data[n:], at+int64(n)
@@ -87,6 +87,11 @@ type extent struct {
 	ready chan struct{}
 	data  []byte
 	err   error
+}
+
+func (e *extent) wait() error {
+	<-e.ready
+	return e.err
 }
 
 func (e *extent) firstUse() bool { return !e.used.Load() && !e.used.Swap(true) }

@@ -148,16 +148,22 @@ func (o *Object) readTail(c Copy) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{Copy: c, tail: decoded.(*tail), object: o}
+	if int64(len(last)) < c.Size {
+		return o.newFile(c, decoded.(*tail), nil), nil
+	}
+	return o.newFile(c, decoded.(*tail), slices.Clone(last[:start])), nil
+}
+
+// newFile takes all the sections too, unless they are nil.
+func (o *Object) newFile(c Copy, t *tail, sections []byte) *file {
+	f := &file{Copy: c, tail: t, object: o, end: t.locate()}
 	for _, b := range f.Blocks {
 		f.digests = append(f.digests, digest(b.Starts))
 	}
-	if f.end = f.locate(); f.end > 0 && f.end <= f.extentBytes() && int64(len(last)) == c.Size {
-		if data := slices.Clone(last[:f.end]); f.verify(data, 0) == nil {
-			o.store.Cache.get(extentKey{c, 0}, f.end, func() ([]byte, error) { return data, nil })
-		}
+	if len(sections) > 0 && f.verify(sections, 0) == nil {
+		o.store.Cache.get(extentKey{c, 0}, f.end, func() ([]byte, error) { return sections, nil })
 	}
-	return f, nil
+	return f
 }
 
 // get returns a range of a copy.

@@ -115,6 +115,14 @@ func (s *Store) Remove(copies ...Copy) error {
 	return outage(s.System.Remove(paths...))
 }
 
+// Mark makes a file that says something by its name alone.
+func (s *Store) Mark(c Copy) error {
+	return s.create(s.Path(c), func(w io.Writer) error {
+		_, err := io.WriteString(w, "\n")
+		return outage(err)
+	})
+}
+
 // A file up to this size is stored in one request.
 const smallFile = 8 << 20
 
