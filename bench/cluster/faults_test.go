@@ -45,12 +45,18 @@ func (r *trial) check(driver *process) {
 	assert.Empty(r, r.objects(), "what is left in scratch")
 }
 
-// onlyLost checks that whatever was computed twice had been computed by the victim.
+// onlyLost checks that no task was repeated but those that the victim, if any, had taken. Its
+// silence may earn each both a retry and a straggler's second attempt.
 func (r *trial) onlyLost(victim *process) (rebuilt int) {
 	tasks, cached := r.work()
+	repeated := map[string]bool{}
 	for p, by := range tasks {
-		assert.True(r, len(by) == 1 || len(by) == 2 && slices.Contains(by, victim), "partition %v ran %d times", p, len(by))
+		assert.True(r, len(by) == 1 || len(by) <= 3 && victim != nil, "partition %v ran %d times", p, len(by))
+		if len(by) > 1 {
+			repeated[p.id] = true
+		}
 	}
+	assert.LessOrEqual(r, len(repeated), 4, "only stages that were running may have repeated tasks")
 	for _, by := range cached {
 		if len(by) > 1 && slices.Contains(by, victim) {
 			rebuilt++

@@ -25,6 +25,7 @@ import (
 	"go.temporal.io/sdk/log"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
+	"github.com/rddc/rddc/runtime/cluster/internal/ship"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/job"
@@ -38,10 +39,12 @@ type flags struct {
 	temporal, scratch, runID string
 	wait                     time.Duration
 	taskPartitions           int
+	set                      *flag.FlagSet // the last that has them
 }
 
 // Register implements job.Clustering.
 func (f *flags) Register(set *flag.FlagSet) {
+	f.set = set
 	set.StringVar(&f.temporal, "temporal", "", "run on the cluster whose Temporal server is at `HOST:PORT`; \"JOB worker\" with this flag serves it")
 	set.StringVar(&f.scratch, "scratch", "", "pass data between the cluster's machines through this `LOCATION`: s3://bucket/path, or a folder that they share")
 	set.StringVar(&f.runID, "run-id", "", "name the run, so that a driver which is started again with this `ID` rejoins it")
@@ -82,6 +85,7 @@ func (c *connection) queue() string { return "rddc/" + c.binary }
 func (c *connection) ownQueue(id string) string { return c.queue() + "/" + id }
 
 func (f *flags) connect(ctx context.Context, identity string, logger *slog.Logger) (*connection, error) {
+	ship.NoteSentinels()
 	binary, err := hashExecutable()
 	if err != nil {
 		return nil, err

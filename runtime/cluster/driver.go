@@ -47,7 +47,7 @@ func (f *flags) Drive(ctx context.Context, engine *exec.Engine, run func(context
 	if err != nil && rejoined {
 		return err // what the last driver has done is still worth having
 	}
-	defer func() { err = errors.Join(err, d.end(store)) }()
+	defer func(given context.Context) { err = errors.Join(err, d.end(store, err != nil && given.Err() == nil)) }(ctx)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (f *flags) Drive(ctx context.Context, engine *exec.Engine, run func(context
 	watcher.Go(func() { cancel(d.watch(ctx, f.wait, store)) })
 	driver := remote.NewDriver(ctx, remote.Options{
 		Job: d.job, Store: store, Dispatcher: d, Scheduler: engine.Scheduler, Log: c.log,
-		Binary: c.binary, Rejoinable: f.runID != "", MaxPartitions: f.taskPartitions,
+		Binary: c.binary, Arguments: telling(f.set, os.Args[1:]), Rejoinable: f.runID != "", MaxPartitions: f.taskPartitions,
 	})
 	if engine.Scheduler.Remote = driver; driver.Rejoinable {
 		engine.Once = driver.Once
@@ -91,7 +91,7 @@ func (f *flags) evicted() func() bool {
 	return func() bool { return len(signals) > 0 }
 }
 
-func (d *dispatcher) end(store *scratch.Store) error {
+func (d *dispatcher) end(store *scratch.Store, failed bool) error {
 	if d.leaving() {
 		return nil
 	}
@@ -101,7 +101,7 @@ func (d *dispatcher) end(store *scratch.Store) error {
 	if interrupted {
 		time.Sleep(2 * heartbeatEvery) // so that no task writes after this
 	}
-	if err := remote.End(store, d.job); err != nil {
+	if err := remote.End(store, d.job, failed); err != nil {
 		return fmt.Errorf("cannot remove %s: %w", store.Folder, err)
 	}
 	return nil

@@ -38,6 +38,9 @@ type flight struct {
 	remote.Task
 	since  time.Time
 	cancel []workflow.CancelFunc // of each attempt
+
+	doubled bool // a second attempt is under way
+	refused int  // second attempts that have failed
 }
 
 func runStage(ctx workflow.Context, queue string, stage remote.Stage) (remote.Outcome, error) {
@@ -56,7 +59,7 @@ func runStage(ctx workflow.Context, queue string, stage remote.Stage) (remote.Ou
 		}
 		if wait, any := s.watchStragglers(ctx); any && !timing {
 			timing = true
-			s.selector.AddFuture(workflow.NewTimer(ctx, wait), func(workflow.Future) { timing = false })
+			s.selector.AddFuture(workflow.NewTimer(ctx, max(wait, time.Second)), func(workflow.Future) { timing = false })
 		}
 	}
 	return s.Outcome, s.err
@@ -87,9 +90,12 @@ func (s *scheduling) attempt(ctx workflow.Context, f *flight, second bool) {
 		TaskQueue: s.queue, StartToCloseTimeout: longestTask, HeartbeatTimeout: heartbeatTimeout,
 		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: dag.MaxAttempts},
 	}
-	pinned := f.Worker != "" && !second
-	if pinned {
-		options.TaskQueue, options.ScheduleToStartTimeout, options.RetryPolicy.MaximumAttempts = s.queue+"/"+f.Worker, answerTime, 1
+	worker := f.Worker
+	if second {
+		worker, options.RetryPolicy.MaximumAttempts = s.another(f), 1
+	}
+	if worker != "" {
+		options.TaskQueue, options.ScheduleToStartTimeout, options.RetryPolicy.MaximumAttempts = s.queue+"/"+worker, answerTime, 1
 	}
 	attempt, cancel := workflow.WithCancel(workflow.WithActivityOptions(ctx, options))
 	f.cancel = append(f.cancel, cancel)
@@ -101,12 +107,25 @@ func (s *scheduling) attempt(ctx workflow.Context, f *flight, second bool) {
 		case err == nil:
 			s.commit(ctx, f, result)
 		case second:
-		case pinned:
+			f.doubled, f.refused = false, f.refused+1
+		case worker != "":
 			s.unpin(f.Worker)
 		default:
 			s.err = err
 		}
 	})
+}
+
+// So many second attempts are offered in a row. Then the task is given twice the time.
+const offers = 3
+
+// another returns where a second attempt goes. It is offered to anyone first, but the shared
+// queue may keep choosing the very worker that has the first, which refuses it.
+func (s *scheduling) another(f *flight) string {
+	if f.refused%offers == 0 {
+		return ""
+	}
+	return s.Workers[(f.First+f.refused)%len(s.Workers)].ID
 }
 
 // commit takes the first result of a task, and stops what it makes needless.
@@ -145,9 +164,11 @@ func (s *scheduling) ground(which func(*flight) bool) {
 func (s *scheduling) watchStragglers(ctx workflow.Context) (wait time.Duration, any bool) {
 	limit, applies := dag.StragglesAfter(s.took, s.total)
 	for i := 0; applies && len(s.waiting) == 0 && i < len(s.flights); i++ {
-		switch f, left := s.flights[i], limit-workflow.Now(ctx).Sub(s.flights[i].since); {
-		case len(f.cancel) > 1:
+		f := s.flights[i]
+		switch left := limit<<(f.refused/offers) - workflow.Now(ctx).Sub(f.since); {
+		case f.doubled:
 		case left <= 0:
+			f.doubled = true
 			s.attempt(ctx, f, true)
 		case !any || left < wait:
 			wait, any = left, true

@@ -34,7 +34,7 @@ func simulate(t *testing.T, holder string, slow int, do func(queue string, a rem
 	env.RegisterActivityWithOptions(task, activity.RegisterOptions{Name: runTask})
 	env.OnActivity(runTask, mock.Anything, mock.MatchedBy(func(a remote.Assignment) bool { return a.First == slow && !a.Second })).After(time.Hour).Return(task)
 	env.OnActivity(runTask, mock.Anything, mock.Anything).After(time.Second).Return(task)
-	stage := remote.Stage{Workers: []remote.Member{{ID: "a", Slots: 2}}}
+	stage := remote.Stage{Workers: []remote.Member{{ID: "a", Slots: 1}, {ID: "b", Slots: 1}}}
 	for i := range 8 {
 		stage.Tasks = append(stage.Tasks, remote.Task{First: i, End: i + 1, Worker: holder})
 	}
@@ -48,13 +48,18 @@ func simulate(t *testing.T, holder string, slow int, do func(queue string, a rem
 }
 
 func TestAStragglerGetsASecondAttemptAndOneCommits(t *testing.T) {
-	outcome, took, err := simulate(t, "", 3, func(string, remote.Assignment, *remote.Result) error { return nil })
+	outcome, took, err := simulate(t, "", 3, func(queue string, a remote.Assignment, _ *remote.Result) error {
+		if a.Second && queue != "q/b" {
+			return remote.ErrRunning
+		}
+		return nil
+	})
 	require.NoError(t, err)
 	require.Len(t, outcome.Results, 8)
 	for i, r := range outcome.Results {
 		assert.Equal(t, fmt.Sprint(i == 3), r.Object.Attempt)
 	}
-	assert.InDelta(t, 11, took.Seconds(), 2)
+	assert.InDelta(t, 13, took.Seconds(), 2)
 }
 
 func TestTheTasksOfAWorkerThatIsGoneGoToAny(t *testing.T) {

@@ -44,8 +44,11 @@ func (b *Buckets) aligned() bool {
 	return b.count > 0
 }
 
-// buckets returns how many a table has, or 0 if its source has none.
+// buckets returns how many a table has, or 0 if its source has none, as on a cluster.
 func (r *Run) buckets(t *table.Table) int {
+	if r.hosting {
+		return 0
+	}
 	source, err := r.Open(t)
 	dag.Abort(err)
 	if bucketed, ok := source.(table.Bucketed); ok && bucketed.Bucketed() {

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -19,13 +20,21 @@ import (
 // A host is a worker's run, for which all of a driver's stand.
 type host struct {
 	*Run
-	sources sync.Map // of a key to an *opening
+
+	lock   sync.Mutex
+	recent []*opening // the latest last
 }
+
+// A stream opens new files all the time, so a worker remembers only so many tables.
+const recentOpenings = 64
 
 type hostKey struct{}
 
 // Host returns the context in which a worker unpacks what a driver sends, and runs it.
-func (r *Run) Host() context.Context { return context.WithValue(r.ctx, hostKey{}, &host{Run: r}) }
+func (r *Run) Host() context.Context {
+	r.hosting = true
+	return context.WithValue(r.ctx, hostKey{}, &host{Run: r})
+}
 
 // Leave is Close for a worker, which leaves it to the driver to report skipped rows.
 func (r *Run) Leave() error {
@@ -81,18 +90,32 @@ func (s *sharedFiles) Constants(partition int, fields []int) []column.Vector {
 }
 
 type opening struct {
+	key     string
+	skipped *table.SkipLog
+
 	mu     sync.Mutex
 	source table.Source
 }
 
+func (h *host) openingOf(s sentFiles) *opening {
+	h.lock.Lock()
+	defer h.lock.Unlock()
+	o := &opening{key: s.key, skipped: s.skipped}
+	if i := slices.IndexFunc(h.recent, func(o *opening) bool { return o.key == s.key && o.skipped == s.skipped }); i >= 0 {
+		o = h.recent[i]
+		h.recent = slices.Delete(h.recent, i, i+1)
+	}
+	h.recent = append(slices.Delete(h.recent, 0, max(0, len(h.recent)+1-recentOpenings)), o)
+	return o
+}
+
 func (s sentFiles) Unpack(ctx context.Context) (any, error) {
 	h := ctx.Value(hostKey{}).(*host)
-	entry, _ := h.sources.LoadOrStore(s.key, new(opening))
-	o := entry.(*opening)
+	o := h.openingOf(s)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.source == nil {
-		source, err := hive.Open(h.ctx, s.table, s.files, sideBySide)
+		source, err := hive.Open(table.WithSkipLog(h.ctx, s.skipped), s.table, s.files, sideBySide)
 		if err != nil {
 			return nil, err
 		}

@@ -50,8 +50,7 @@ type Engine struct {
 	// Loader, unless nil, returns how another process loads a cached table, or nil if this one does.
 	Loader func(*table.Table) store.Loader
 
-	// Once, unless nil, calls write unless an earlier process of the same job has. That is to
-	// call committing just before it changes the location.
+	// Once, unless nil, is what [Run.WriteOnce] does.
 	Once func(location string, write func(committing func() error) error) error
 
 	// These take the place of a table's declared location.
@@ -79,6 +78,9 @@ type Run struct {
 	mu      sync.Mutex
 	tables  map[*table.Table]func() (table.Source, error)
 	closers []io.Closer
+
+	resuming int  // see Resuming
+	hosting  bool // it is a worker's, and stands for a driver's
 }
 
 // NewRun starts a run, which ends with ctx.
@@ -120,6 +122,9 @@ func (r *Run) Open(t *table.Table) (table.Source, error) {
 }
 
 func (r *Run) open(t *table.Table) (table.Source, error) {
+	if r.hosting {
+		return nil, fmt.Errorf("a task on a cluster cannot open the table %s", t.Name)
+	}
 	if t.Cached && r.Scheduler.Remote != nil {
 		return r.openSpread(t)
 	}

@@ -53,7 +53,7 @@ func (s Statement[R]) Run(run *exec.Run) (rows int, err error) {
 // Write writes an RDD whose partitions are iter.Seq[[]R], and returns the number of rows.
 // Fill, which tasks call at once, appends some rows to a plain vector for each field.
 func Write[R any](run *exec.Run, t Target, rdd *dag.RDD, fill func([]column.Vector, []R) error) (rows int, err error) {
-	return t.write(run.Context(), run.Engine, dag.Map(rdd.Name, rdd, func(task *dag.Task, partition any) (any, error) {
+	return t.write(run, dag.Map(rdd.Name, rdd, func(task *dag.Task, partition any) (any, error) {
 		return batches(func(yield func(*column.Batch) error) {
 			scratch := newScratch(t.Fields)
 			defer scratch.release()
@@ -109,16 +109,11 @@ func (t *Target) blame(err error) error {
 	return failure{t.Location, err}
 }
 
-func (t *Target) write(ctx context.Context, engine *exec.Engine, rdd *dag.RDD) (rows int, err error) {
-	write := func(committing func() error) (err error) {
-		rows, err = t.writeAndCommit(ctx, engine, rdd, committing)
+func (t *Target) write(run *exec.Run, rdd *dag.RDD) (rows int, err error) {
+	err = run.WriteOnce(t.Location, func(committing func() error) (err error) {
+		rows, err = t.writeAndCommit(run.Context(), run.Engine, rdd, committing)
 		return err
-	}
-	if engine.Once == nil {
-		err = write(func() error { return nil })
-	} else {
-		err = engine.Once(t.Location, write)
-	}
+	})
 	return rows, err
 }
 

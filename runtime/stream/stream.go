@@ -98,6 +98,7 @@ func (s *Stream) Run(f func(*Batch) error) error {
 		return s.blame(err)
 	}
 	defer s.folder.Close()
+	defer s.c.Run().Resuming()()
 	if err := s.restore(); err != nil {
 		return s.blame(err)
 	}

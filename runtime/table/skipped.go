@@ -16,6 +16,9 @@ type SkipLog struct {
 	pieces  map[pieceKey]*SkippedPiece
 	rejects map[string]string // by table
 	bytes   int
+
+	id     uint64              // once it has been sent
+	copies map[uint64]*SkipLog // of other processes' logs
 }
 
 type pieceKey struct {

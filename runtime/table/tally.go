@@ -1,8 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"math/rand/v2"
 
 	"github.com/rddc/rddc/runtime/internal/travel"
 )
@@ -13,12 +15,28 @@ type skipReport struct {
 	rejects map[string]string
 }
 
-// Pack implements travel.Traveller. All readers of a worker share one log.
-func (l *SkipLog) Pack() (travel.Luggage, error) { return ownLog{}, nil }
+// Pack implements travel.Traveller. All tasks of a worker share one copy of each log.
+func (l *SkipLog) Pack() (travel.Luggage, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.id = cmp.Or(l.id, rand.Uint64())
+	return sentLog{l.id}, nil
+}
 
-type ownLog struct{}
+type sentLog struct {
+	ID uint64 `travel:"unhashed"`
+}
 
-func (ownLog) Unpack(ctx context.Context) (any, error) { return SkipLogOf(ctx), nil }
+func (s sentLog) Unpack(ctx context.Context) (any, error) {
+	l := SkipLogOf(ctx)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.copies == nil {
+		l.copies = map[uint64]*SkipLog{}
+	}
+	l.copies[s.ID] = cmp.Or(l.copies[s.ID], &SkipLog{id: s.ID})
+	return l.copies[s.ID], nil
+}
 
 // Report implements travel.Tally.
 func (l *SkipLog) Report() any {

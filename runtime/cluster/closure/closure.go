@@ -15,6 +15,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 	"unsafe"
 )
 
@@ -90,5 +91,5 @@ func LayoutOf(closure unsafe.Pointer) (Layout, bool) {
 }
 
 // Globals are the addresses of the variables that the program's own packages declare. Those
-// append to it while they are initialised.
-var Globals []any
+// append to it while they are initialised. A task also sees the driver's time zone.
+var Globals = []any{&time.Local}

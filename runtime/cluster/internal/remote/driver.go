@@ -26,9 +26,10 @@ type Options struct {
 	Scheduler  *dag.Scheduler
 	Log        *slog.Logger
 
-	Binary        string // its hash
-	Rejoinable    bool   // another driver may come to the same Job
-	MaxPartitions int    // in a task
+	Binary        string   // its hash
+	Arguments     []string // those that may change what it writes
+	Rejoinable    bool     // another driver may come to the same Job
+	MaxPartitions int      // in a task
 }
 
 // A Driver is the dag.Remote of one job.
@@ -48,7 +49,6 @@ type Driver struct {
 // NewDriver returns a driver that works until the context ends.
 func NewDriver(ctx context.Context, options Options) *Driver {
 	d := &Driver{Options: options, ctx: ctx, records: map[string]weak.Pointer[record]{}, repeats: map[xxh3.Uint128]int{}, gone: map[string]bool{}}
-	d.globals.refused, d.globals.byName = map[int]bool{}, map[string]writtenVersion{}
 	d.Store.Repair = func(lost scratch.Lost) (scratch.Copy, error) { return d.repair(ctx, lost, Member{}) }
 	if !d.Rejoinable { // or else the next driver would find old stages done, and their objects gone
 		d.Store.Collected = d.newSweeper()

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
 	"github.com/rddc/rddc/runtime/storage"
@@ -42,13 +44,14 @@ func hasMark(store *scratch.Store, job Job) (bool, error) {
 }
 
 // End removes a job's folder. The mark goes first, so that no driver rejoins what is left.
-func End(store *scratch.Store, job Job) error {
+// Those of a failed job's commits stay, as it is likely to be started again.
+func End(store *scratch.Store, job Job, failed bool) error {
 	if err := store.Remove(markOf(job)); err != nil {
 		return err
 	}
 	copies, err := store.Copies("")
 	if err == nil {
-		err = store.Remove(copies...)
+		err = store.Remove(slices.DeleteFunc(copies, func(c scratch.Copy) bool { return failed && strings.HasPrefix(c.Name, commitPrefix) })...)
 	}
 	if err == nil && store.System == storage.Disk {
 		_ = os.Remove(store.Folder) // unless somebody has put more there

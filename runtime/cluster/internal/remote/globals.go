@@ -1,10 +1,12 @@
 package remote
 
 import (
-	"context"
 	"fmt"
 	"reflect"
+	"runtime"
+	"slices"
 	"sync"
+	"weak"
 
 	"github.com/zeebo/xxh3"
 
@@ -18,96 +20,128 @@ import (
 
 const globalsPrefix = "globals"
 
-// globals are the values of some of closure.Globals, by their numbers.
-type globals map[int]any
-
-// writtenGlobals are the encodings that the driver has stored, by their objects' names.
-type writtenGlobals struct {
-	mu      sync.Mutex
-	refused map[int]bool
-	byName  map[string]writtenVersion
+// A setting is the value of one of closure.Globals, or of a part of one.
+type setting struct {
+	Path  []int // its number, and then those of fields
+	Value any
 }
 
-type writtenVersion struct {
+// apply follows pointers on the way, and makes those that are nil.
+func (s setting) apply() {
+	v := reflect.ValueOf(closure.Globals[s.Path[0]]).Elem()
+	for _, i := range s.Path[1:] {
+		if v.Kind() == reflect.Pointer && v.IsNil() {
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		v = field(reflect.Indirect(v), i)
+	}
+	if s.Value == nil {
+		v.SetZero()
+	} else {
+		v.Set(reflect.ValueOf(s.Value))
+	}
+}
+
+// field returns one that can be read and set, exported or not.
+func field(v reflect.Value, i int) reflect.Value {
+	return reflect.NewAt(v.Type().Field(i).Type, v.Field(i).Addr().UnsafePointer()).Elem()
+}
+
+// A sifting divides variables into what can be sent, and what keeps the worker's own value.
+type sifting struct {
+	sent []setting
+	left []reflect.Type
+	met  []any // pointers
+}
+
+// sift takes a struct of the program apart if it holds, say, a file beside its flags.
+func (s *sifting) sift(path []int, v reflect.Value) {
+	if _, refused := new(ship.Encoder).Append(nil, v.Interface()); refused == nil {
+		s.sent = append(s.sent, setting{path, v.Interface()})
+		return
+	}
+	switch inner := reflect.Indirect(v); {
+	case inner.Kind() != reflect.Struct || ship.IsStandard(inner.Type()):
+		s.left = append(s.left, v.Type())
+	case !slices.Contains(s.met, inner.Addr().Interface()):
+		s.met = append(s.met, inner.Addr().Interface())
+		for i := range inner.NumField() {
+			s.sift(append(slices.Clip(path), i), field(inner, i))
+		}
+	}
+}
+
+// encodeGlobals also returns the types of what it has left behind. Errors need not be sent.
+func encodeGlobals() (encoded []byte, left []reflect.Type, err error) {
+	var whole []setting
+	for i, pointer := range closure.Globals {
+		if value := reflect.ValueOf(pointer).Elem().Interface(); !isError(value) {
+			whole = append(whole, setting{[]int{i}, value})
+		}
+	}
+	if encoded, err = new(ship.Encoder).Append(nil, whole); err == nil {
+		return encoded, nil, nil
+	}
+	var s sifting
+	for _, each := range whole {
+		s.sift(each.Path, reflect.ValueOf(closure.Globals[each.Path[0]]).Elem())
+	}
+	for i, each := range s.sent {
+		if reflect.TypeOf(each.Value) == reflect.TypeFor[sync.Once]() {
+			s.sent[i].Value = nil // it may have opened what is left behind, so the worker must too
+		}
+	}
+	encoded, err = new(ship.Encoder).Append(nil, s.sent)
+	return encoded, s.left, err
+}
+
+func isError(v any) bool { _, is := v.(error); return is }
+
+// A version is what the variables held at some time. It lives as long as a program names it.
+type version struct {
 	encoded []byte
 	object  *scratch.Object
 }
 
-// writeGlobals returns the object that has their present values, or nil if there are none.
-// One that cannot be sent, such as a connection, keeps the worker's own value. So do errors
-// and functions, which mean something only as they are.
-func (d *Driver) writeGlobals() (*scratch.Object, error) {
+// writtenGlobals are the versions that the driver has stored.
+type writtenGlobals struct {
+	mu     sync.Mutex
+	latest *version
+	byName sync.Map // of an object's name to a weak.Pointer[version]
+	warned []reflect.Type
+}
+
+func (w *writtenGlobals) find(name string) *version {
+	found, _ := w.byName.Load(name)
+	pointer, _ := found.(weak.Pointer[version])
+	return pointer.Value()
+}
+
+// writeGlobals returns the present version.
+func (d *Driver) writeGlobals() (*version, error) {
 	w := &d.globals
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	values := globals{}
-	for i, pointer := range closure.Globals {
-		v := reflect.ValueOf(pointer).Elem()
-		if _, isError := v.Interface().(error); !w.refused[i] && !isError {
-			values[i] = v.Interface()
-		}
-	}
-	encoded, err := new(ship.Encoder).Append(nil, values)
+	encoded, left, err := encodeGlobals()
 	if err != nil {
-		for i, v := range values {
-			if _, err := new(ship.Encoder).Append(nil, v); err != nil {
-				w.refused[i] = true
-				delete(values, i)
-			}
-		}
-		encoded, err = new(ship.Encoder).Append(nil, values)
-	}
-	if err != nil || len(values) == 0 {
 		return nil, err
 	}
+	for _, t := range left {
+		if (t.Kind() == reflect.Map || t.Kind() == reflect.Slice) && !slices.Contains(w.warned, t) {
+			w.warned = append(w.warned, t)
+			d.Log.Warn("a package-level variable holds what cannot be sent, so tasks see it as the program starts", "type", t.String())
+		}
+	}
 	name := fmt.Sprintf("%s-%x", globalsPrefix, xxh3.Hash128(encoded).Bytes())
-	if _, written := w.byName[name]; !written {
+	if w.latest = w.find(name); w.latest == nil {
 		c, err := d.Store.Write(name, encoded)
 		if err != nil {
 			return nil, err
 		}
-		w.byName[name] = writtenVersion{encoded, d.Store.Object(c)}
+		w.latest = &version{encoded, d.Store.Object(c)}
+		pointer := weak.Make(w.latest)
+		w.byName.Store(name, pointer)
+		runtime.AddCleanup(w.latest, func(name string) { w.byName.CompareAndDelete(name, pointer) }, name)
 	}
-	return w.byName[name].object, nil
-}
-
-func (d *Driver) rewriteGlobals(name string) (scratch.Copy, error) {
-	d.globals.mu.Lock()
-	defer d.globals.mu.Unlock()
-	return d.Store.Write(name, d.globals.byName[name].encoded)
-}
-
-// A gate lets tasks run together only if they want the same globals.
-type gate struct {
-	door    sync.Mutex // held by the first who waits, so that none passes it
-	inside  sync.RWMutex
-	present string
-}
-
-// enter returns once the variables have the values in the object.
-func (g *gate) enter(ctx context.Context, store *scratch.Store, wanted scratch.Copy) (leave func(), err error) {
-	g.door.Lock()
-	defer g.door.Unlock()
-	if wanted.Name != g.present && wanted.Name != "" {
-		encoded, err := store.Object(wanted).Value(ctx)
-		if err != nil {
-			return nil, err
-		}
-		values, _, err := ship.Decode(ctx, encoded.([]byte))
-		if err != nil {
-			return nil, err
-		}
-		g.inside.Lock()
-		for i, value := range values.(globals) {
-			if variable := reflect.ValueOf(closure.Globals[i]).Elem(); value == nil {
-				variable.SetZero()
-			} else {
-				variable.Set(reflect.ValueOf(value))
-			}
-		}
-		g.present = wanted.Name
-		g.inside.Unlock()
-	}
-	g.inside.RLock()
-	return g.inside.RUnlock, nil
+	return w.latest, nil
 }

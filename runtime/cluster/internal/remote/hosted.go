@@ -73,7 +73,7 @@ func (h *hosted) run(task context.Context, a Assignment) (y *yield, name string)
 	if err != nil {
 		return &yield{Err: err}, ""
 	}
-	leave, err := h.worker.globals.enter(h.ctx, h.store, l.Globals)
+	leave, err := h.worker.globals.enter(ctx, h.ctx, h.store.Object(l.Globals))
 	if err != nil {
 		return &yield{Err: err}, ""
 	}

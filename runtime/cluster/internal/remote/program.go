@@ -30,6 +30,7 @@ type record struct {
 	program *program
 	object  *scratch.Object // of the program
 	bundle  *scratch.Object // of the pieces, if they are many
+	globals *version
 	tallies []travel.Tally
 	refers  []*scratch.Object
 
@@ -99,13 +100,10 @@ func (d *Driver) write(j *dag.Job, rec *record) (err error) {
 	if err = dag.Guard(rec.rdd.Name, func() (err error) { p.Body, err = encoder.Append(nil, rec.rdd); return err }); err != nil {
 		return explain(rec.rdd.Name, err)
 	}
-	globals, err := d.writeGlobals()
-	if err != nil {
+	if rec.globals, err = d.writeGlobals(); err != nil {
 		return err
 	}
-	if globals != nil {
-		rec.refers, p.Globals = append(rec.refers, globals), globals.Copy()
-	}
+	p.Globals = rec.globals.object.Copy()
 	if rec.id == "" {
 		rec.id = d.identify(append(encoder.Hashed(), []byte(p.Globals.Name)))
 		rec.mu.Lock()

@@ -58,8 +58,8 @@ func (d *Driver) sharing(reporter Member) string {
 
 func (d *Driver) remake(ctx context.Context, lost scratch.Lost) (scratch.Copy, error) {
 	id, span, isPiece := strings.Cut(lost.Name, "-")
-	if id == globalsPrefix {
-		return d.rewriteGlobals(lost.Name)
+	if globals := d.globals.find(lost.Name); globals != nil {
+		return d.Store.Write(lost.Name, globals.encoded)
 	}
 	rec := d.find(id)
 	switch {

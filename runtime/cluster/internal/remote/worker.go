@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"maps"
 	"path/filepath"
@@ -28,9 +27,8 @@ type Worker struct {
 	Cache   *scratch.Cache
 	Log     *slog.Logger
 
-	globals gate
-
 	mu      sync.Mutex
+	globals *gate
 	jobs    map[Job]*hosted
 	budgets map[int64]*spill.Budget // by their limits
 	running map[runningTask]int
@@ -44,8 +42,8 @@ type runningTask struct {
 // ErrRunning refuses a second attempt at a task whose first is here.
 var ErrRunning = errors.New("the first attempt is on this worker")
 
-// Do runs a task. It fails only for reasons that another worker may not have: what is wrong
-// with the job or its data goes to scratch, since it may quote a row.
+// Do runs a task. It fails only if it is cancelled or cannot use scratch. Any other error goes
+// there, since it may quote a row.
 func (w *Worker) Do(ctx context.Context, a Assignment) (Result, error) {
 	if !filepath.IsLocal(a.Folder) || !filepath.IsLocal(a.Program.Name+a.Program.Attempt) {
 		return Result{}, errors.New("the task names no place in the scratch location")
@@ -94,6 +92,7 @@ func (w *Worker) begin(task runningTask, second bool) (h *hosted, done func(), e
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.jobs == nil {
+		w.globals = newGate()
 		w.jobs, w.budgets, w.running = map[Job]*hosted{}, map[int64]*spill.Budget{}, map[runningTask]int{}
 	}
 	if second && w.running[task] > 0 {
@@ -174,15 +173,20 @@ func (w *Worker) drop(job Job, h *hosted) {
 	go debug.FreeOSMemory()
 }
 
-// write stores a yield. What cannot be sent of it becomes its error.
+// write stores a yield. Why it cannot be sent becomes its error.
 func (h *hosted) write(name string, y *yield) (c scratch.Copy, err error) {
 	if _, refused := new(ship.Encoder).Append(nil, y.Err); refused != nil {
 		y.Err = errors.New(y.Err.Error())
 	}
-	err = dag.Guard(name, func() (err error) { c, err = h.store.Write(name, y); return err })
-	if _, refused := errors.AsType[*ship.Refusal](err); refused {
-		*y = yield{Err: fmt.Errorf("a task's result holds what cannot leave its worker: %w", err)}
-		return h.store.Write(name, y)
+	// A later job may try the task again, and must not be handed this failure.
+	failed := name + "-" + storage.RandomName()
+	if y.Err != nil {
+		name = failed
 	}
-	return c, err
+	err = dag.Guard(name, func() (err error) { c, err = h.store.Write(name, y); return err })
+	if _, outage := errors.AsType[scratch.Outage](err); err == nil || outage || lossesIn(err) != nil {
+		return c, err
+	}
+	*y = yield{Err: errors.New("a task's result cannot leave its worker: " + err.Error())}
+	return h.store.Write(failed, y)
 }

@@ -12,8 +12,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"runtime"
-	"strings"
 	"sync"
 	"weak"
 
@@ -92,6 +92,9 @@ func (s *Store) forget(e entry) {
 	}
 }
 
+// No other file is ever read or deleted.
+var copyName = regexp.MustCompile(`^([\w-]+)\.([0-9a-f]{16})$`)
+
 // Copies lists those of the objects whose names begin so.
 func (s *Store) Copies(prefix string) (copies []Copy, err error) {
 	files, err := s.System.ReadDir(s.Folder, prefix)
@@ -99,8 +102,8 @@ func (s *Store) Copies(prefix string) (copies []Copy, err error) {
 		return nil, nil
 	}
 	for _, file := range files {
-		if name, attempt, ok := strings.Cut(storage.Base(file.Path), "."); ok && name != "" {
-			copies = append(copies, Copy{name, attempt, file.Size})
+		if parts := copyName.FindStringSubmatch(storage.Base(file.Path)); parts != nil {
+			copies = append(copies, Copy{parts[1], parts[2], file.Size})
 		}
 	}
 	return copies, outage(err)

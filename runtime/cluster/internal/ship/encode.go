@@ -28,6 +28,7 @@ type Encoder struct {
 	unhashed [][2]int
 	met      map[origin]int
 	depth    int
+	ordering bool // the bytes serve only to sort a map's keys, which may lead back to it
 }
 
 type origin struct {
@@ -181,7 +182,9 @@ func (e *Encoder) boxed(held reflect.Value) {
 func (e *Encoder) pointer(v reflect.Value, p *plan) {
 	var luggage travel.Luggage
 	var err error
-	if e.Pack != nil {
+	if failure, ok := v.Interface().(error); ok && slices.Contains(sentinels, failure) {
+		luggage = sentinel(slices.Index(sentinels, failure))
+	} else if e.Pack != nil {
 		luggage, err = e.Pack(v.Interface())
 	}
 	if luggage == nil && err == nil && p.rule != nil {
@@ -214,12 +217,16 @@ func (e *Encoder) table(v reflect.Value) {
 		order      []byte
 		key, value reflect.Value
 	}
+	if e.ordering {
+		e.number(v.Len())
+		return
+	}
 	t, all := v.Type(), make([]entry, 0, v.Len())
 	for each := v.MapRange(); each.Next(); {
 		next := entry{key: reflect.New(t.Key()), value: reflect.New(t.Elem())}
 		next.key.Elem().SetIterKey(each)
 		next.value.Elem().SetIterValue(each)
-		alone := Encoder{Pack: e.Pack, depth: e.depth}
+		alone := Encoder{Pack: e.Pack, depth: e.depth, ordering: true}
 		if t.Key().Kind() > reflect.Complex128 && t.Key().Kind() != reflect.String {
 			alone.met = map[origin]int{}
 		}

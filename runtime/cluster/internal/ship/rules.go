@@ -11,6 +11,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/cluster/closure"
 	"github.com/rddc/rddc/runtime/internal/rebind"
 	"github.com/rddc/rddc/runtime/internal/shape"
 	"github.com/rddc/rddc/runtime/internal/travel"
@@ -83,8 +84,25 @@ func atomicTarget(t reflect.Type) reflect.Type {
 // hasIdentity reports whether a pointer into the binary stands for the receiver's own variable,
 // such as io.EOF or a type's descriptor. Any other is followed.
 func hasIdentity(pointer reflect.Type) bool {
-	return pointer.Implements(reflect.TypeFor[error]()) || isStandard(pointer.Elem())
+	return pointer.Implements(reflect.TypeFor[error]()) || IsStandard(pointer.Elem())
 }
+
+// sentinels are the errors that package-level variables hold as the program starts. Each
+// process has the same, so they go as their numbers, and their receiver can compare them.
+var sentinels []error
+
+// NoteSentinels must be called once all packages are initialised, and before any job runs.
+func NoteSentinels() {
+	for _, variable := range closure.Globals {
+		if held, ok := variable.(*error); ok {
+			sentinels = append(sentinels, *held)
+		}
+	}
+}
+
+type sentinel int
+
+func (s sentinel) Unpack(context.Context) (any, error) { return sentinels[s], nil }
 
 type zero struct{}
 

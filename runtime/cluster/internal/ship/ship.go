@@ -109,8 +109,8 @@ func (p *plan) planFields(t reflect.Type) {
 	}
 }
 
-// isStandard reports whether the standard library declares a type.
-func isStandard(t reflect.Type) bool {
+// IsStandard reports whether the standard library declares a type.
+func IsStandard(t reflect.Type) bool {
 	first, _, _ := strings.Cut(t.PkgPath(), "/")
 	return first != "" && first != "main" && !strings.Contains(first, ".") && !isModule(first)
 }
