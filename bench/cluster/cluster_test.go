@@ -88,7 +88,7 @@ func assertNoListener(t *testing.T, p *process, sockets string) {
 func (c *cluster) hang(flags ...string) (driver *process, cancelled func() bool) {
 	slow := filepath.Join(c.dir, "slow")
 	require.NoError(c, os.WriteFile(slow, nil, 0o666))
-	driver = c.drive(append([]string{"--jobs", "wide", "-n", "12", "--slow", slow}, flags...)...)
+	driver = c.drive(append([]string{"-n", "12", "--slow", slow}, flags...)...)
 	require.NoError(c, driver.until(func() bool { _, err := os.Stat(slow); return err != nil }))
 	return driver, func() bool {
 		return len(c.workers[0].logged("cancelled"))+len(c.workers[1].logged("cancelled")) == 1
@@ -98,7 +98,7 @@ func (c *cluster) hang(flags ...string) (driver *process, cancelled func() bool)
 func TestAStragglerGetsASecondAttempt(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, dslJob).join(2)
-	driver, cancelled := c.hang()
+	driver, cancelled := c.hang("--jobs", "wide")
 	assert.Equal(t, "wide: 66\n", c.answer(driver))
 	require.NoError(t, c.workers[0].until(cancelled))
 }
@@ -106,7 +106,7 @@ func TestAStragglerGetsASecondAttempt(t *testing.T) {
 func TestAnInterruptCancelsTasksAndClearsScratch(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t, dslJob).join(2)
-	driver, cancelled := c.hang()
+	driver, cancelled := c.hang("--jobs", "wide")
 	require.NotEmpty(t, c.objects())
 	require.NoError(t, driver.Process.Signal(os.Interrupt))
 	assert.Contains(t, c.failure(driver), "interrupt")

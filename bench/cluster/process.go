@@ -101,7 +101,7 @@ func (p *process) until(ready func() bool) error {
 			return errors.New(p.Path + " has ended:\n" + p.complaints())
 		case <-time.After(50 * time.Millisecond):
 		}
-		if time.Since(start) > 3*time.Minute {
+		if time.Since(start) > 2*time.Minute {
 			return errors.New(p.Path + " is not ready:\n" + p.complaints())
 		}
 	}

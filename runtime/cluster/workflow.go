@@ -162,7 +162,7 @@ func (s *scheduling) ground(which func(*flight) bool) {
 // watchStragglers starts second attempts by the scheduler's own rule. It reports whether,
 // and how soon, another may be due.
 func (s *scheduling) watchStragglers(ctx workflow.Context) (wait time.Duration, any bool) {
-	limit, applies := dag.StragglesAfter(s.took, s.total)
+	limit, applies := dag.StragglesAfter(s.took, s.total-s.mostHeld())
 	for i := 0; applies && len(s.waiting) == 0 && i < len(s.flights); i++ {
 		f := s.flights[i]
 		switch left := limit<<(f.refused/offers) - workflow.Now(ctx).Sub(f.since); {
@@ -175,6 +175,21 @@ func (s *scheduling) watchStragglers(ctx workflow.Context) (wait time.Duration, 
 		}
 	}
 	return wait, any
+}
+
+// mostHeld returns how many tasks one worker may hold up. They count as one straggler, or
+// else a stage of few tasks would never get far enough to have any.
+func (s *scheduling) mostHeld() int {
+	pinned, most := map[string]int{}, 0
+	for _, f := range s.flights {
+		if pinned[f.Worker]++; f.Worker != "" {
+			most = max(most, pinned[f.Worker])
+		}
+	}
+	for _, w := range s.Workers {
+		most = max(most, w.Slots)
+	}
+	return most - 1
 }
 
 // A roll is the first answer of some workers.
