@@ -202,6 +202,27 @@ func TestTheClockBringsBatchesWithoutRows(t *testing.T) {
 	})
 }
 
+func TestAShorterExpiryDoesNotStopTheClock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		run := func(batches int, expiry time.Duration) (expired []count) {
+			require.NoError(t, drain(t, rdd.NewSession(), at(dir), func(_ *rdd.Ctx, s *stream.Stream) batchFunc {
+				in, state := stream.Follow(s, "ticks", upTo(batches), 1), stream.NewState[string, int](s, "state", stream.StateOptions{Expiry: expiry})
+				return func(*stream.Batch) error {
+					ones := rdd.Map(in.Rows(), func(i int64) count { return rdd.KV(fmt.Sprint(i), 1) })
+					expired = append(expired, collect(stream.UpdateStateByKey(state, ones, add).Expired)...)
+					return nil
+				}
+			}))
+			return expired
+		}
+		assert.Empty(t, run(1, time.Hour))
+		time.Sleep(time.Minute)
+		assert.Empty(t, run(2, time.Hour))
+		assert.Equal(t, []count{{Key: "0", Value: 1}}, run(2, time.Second))
+	})
+}
+
 func TestABatchWithAFailedUpdateDoesNotCommit(t *testing.T) {
 	dir := t.TempDir()
 	run := func(options stream.StateOptions, update func(string, rdd.Null[int], int) rdd.Null[int]) (rows []count, err error) {

@@ -152,9 +152,10 @@ func (s *Stream) plan(now time.Time) (backlog bool, err error) {
 			return err
 		})
 		for k := range partsOf[keeper](s) {
-			// What was due already is waiting for the user's function, and not for a batch.
-			due := k.due()
-			m.Begun = m.Begun || m.Time < due && due <= clock
+			// What was due at this process's last batch is waiting for the user's function. An
+			// earlier process may have had a longer Expiry or the like, and so not found it due.
+			due, first := k.due(), s.named == nil
+			m.Begun = m.Begun || (first || m.Time < due) && due <= clock
 		}
 		if m.Begun {
 			m.Time = clock
