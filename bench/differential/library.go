@@ -10,7 +10,7 @@ import (
 var libraryForms = [kinds][]string{
 	small: {"ascii($S) % 7", "dayofweek($D)", "quarter($P)", "hour($P)", "least($I, $I)", "TRY_CAST($S AS TINYINT)", "TRY_CAST($H AS TINYINT)",
 		"len([$I, $I])", "[$I, $I, $I][$I::INTEGER]", "list_position([$S, $S], $S)", "{'a': $I, 'b': $S}.a", "list_max([$I, $I])",
-		"len(list_filter([$I, $I, $I], lambda v: v > 1))", "list_sort([$I, $I, $I])[2]", "(MAP {'a': $I, 'b': $I})[$S]", "list_unique([$S, $S, $S])",
+		"len(list_filter([$I, $I, $I], lambda v: v > 1))", "list_sort([$I, $I, $I])[2]", "(MAP {'a': $I, 'b': $I})[$S]", "list_unique([$S, $S, $S])::INTEGER",
 		"len($L)", "$L[1]", "$L[$I::INTEGER]", "$R.a", "list_min($L)", "list_sum($L)::INTEGER", "levenshtein($S, $S)", "try($H * $H % 7)", "bit_count($H)"},
 	huge: {"date_diff('day', $P, $P)", "date_diff('month', $D, $D)", "epoch_ms($P)", "yearweek($D)", "TRY_CAST($F AS BIGINT)", "[$H, $H][-1]"},
 	text: {"lower($S)", "reverse($S)", "right($S, $I)", "lpad($S, 4, '.')", "split_part($S, 'b', 1)", "concat_ws('-', $S, $S)", "substring($S, $I, $I)",
