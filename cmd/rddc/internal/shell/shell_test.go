@@ -15,23 +15,28 @@ import (
 func init() { _ = flag.Set("rapid.seed", "1") } // the command line can give another
 
 // Whatever the text, a line at a time gives the statements that all of it at once does.
-func FuzzInput(f *testing.F) {
-	for _, seed := range []string{"a; b\n;c", "'a;\n'';';x", "/* ;\n/* ; */ ; */ a; -- ;\n;", "$$;\n;$$; \"\n;\";", "E'\\';\n';a"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		split := func(pieces ...string) (all []string) {
-			in := &input{line: 1}
-			for _, piece := range pieces {
-				in.add(piece)
-				for st := range in.statements {
-					all = append(all, fmt.Sprintf("%d %q %q", st.Line, st.Before, st.Text))
-				}
+func checkInput(t require.TestingT, text string) {
+	split := func(pieces ...string) (all []string) {
+		in := &input{line: 1}
+		for _, piece := range pieces {
+			in.add(piece)
+			for st := range in.statements {
+				all = append(all, fmt.Sprintf("%d %q %q", st.Line, st.Before, st.Text))
 			}
-			return append(all, in.flush().Text)
 		}
-		require.Equal(t, split(text), split(strings.Split(text, "\n")...))
-	})
+		return append(all, in.flush().Text)
+	}
+	require.Equal(t, split(text), split(strings.Split(text, "\n")...))
+}
+
+func TestStatementsAreFoundALineAtATime(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{";", ";", "\n", "\n", "'", `"`, "`", "--", "/*", "*/", "$$", "$a$", "E'", "x'", `\`, " ", "a", "1.", ":", "\r", "\xff", "("})
+	rapid.Check(t, func(t *rapid.T) { checkInput(t, strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "text"), "")) })
+}
+
+func FuzzInput(f *testing.F) {
+	f.Add("a; 'b;\n'';' /* ;\n*/; -- ;\n$$;\n$$;")
+	f.Fuzz(func(t *testing.T, text string) { checkInput(t, text) })
 }
 
 func TestCompletion(t *testing.T) {
