@@ -83,7 +83,7 @@ func main() {
 	flag.StringVar(&p.Vertices, "vertices", "", "a `FILE` of further vertices, one on each line")
 	flag.BoolVar(&p.Undirected, "undirected", false, "each edge is listed once, and goes both ways")
 	flag.Int64Var(&p.Source, "source", 1, "the `vertex` at which bfs and sssp start")
-	flag.IntVar(&p.Iterations, "iterations", 10, "how many rounds pagerank and cdlp run")
+	flag.IntVar(&p.Iterations, "iterations", 10, "how many rounds pagerank and cdlp run; with 0, pagerank runs until it settles")
 	rdd.Main(func(ctx context.Context, session *rdd.Session) error {
 		if p.Edges == "" {
 			return errors.New("name the graph with --edges FILE")
