@@ -98,7 +98,7 @@ type loader struct {
 	fields   []int
 	columns  []encoder
 	rows     int // in the block so far
-	most int // bytes of a block
+	most     int // bytes of a block
 	segments []segment
 }
 
