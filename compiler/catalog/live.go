@@ -49,6 +49,15 @@ func (l *Live) FirstFile(location string) string {
 	return ""
 }
 
+// Fingerprint implements sql.Fingerprinter. Files that cannot be listed have none.
+func (l *Live) Fingerprint(t *ir.Table) (fingerprint string) {
+	if location := l.engine.Location(&t.Table); location != "" {
+		files, _ := l.engine.Storage.List(l.ctx, location)
+		fingerprint, _ = storage.SettledFingerprint(l.ctx, files)
+	}
+	return fingerprint
+}
+
 // Stats samples a table. One that cannot be read has none: its files may exist only
 // where the job will run, and otherwise the job will say what is wrong with them.
 func (l *Live) Stats(t *ir.Table) *ir.TableStats {

@@ -35,7 +35,9 @@ func checkLocation(location lex.Token) string {
 
 // locate sets t's location, and what its name implies.
 func (s *script) locate(t *ir.Table, location lex.Token) {
-	t.Location = checkLocation(location)
+	if t.Location = checkLocation(location); s.interactive && storage.IsStdin(t.Location) {
+		panic(location.Errorf("the shell reads statements from standard input, and no table").WithHint("use rddc run"))
+	}
 	if t.Format == nil {
 		t.Format = s.format(location, s.formatAt(location))
 	}

@@ -15,13 +15,15 @@ import (
 type Session struct {
 	script *script
 	undo   func()
+
+	madeFrom map[*ir.Table]string // the fingerprint of each snapshot's files
 }
 
 // NewSession returns a session in which nothing is declared.
 func NewSession() *Session {
 	s := newScript(nil)
 	s.interactive = true
-	return &Session{script: s}
+	return &Session{script: s, madeFrom: map[*ir.Table]string{}}
 }
 
 // A Statement is a part of a file.
@@ -53,13 +55,17 @@ func (s *Session) Bind(st Statement, catalog Catalog) (*ir.Script, error) {
 	if len(script.snapshots) > known { // its errors belong to CREATE TABLE ... AS, not to the next query
 		script.Tables[len(script.Tables)-1].Lazy = false
 	}
-	wanted := slices.Concat(script.Uncached, slices.DeleteFunc(slices.Clone(script.Tables), func(t *ir.Table) bool { return !t.Cached || t.Lazy }))
+	wanted := slices.DeleteFunc(slices.Clone(script.Tables), func(t *ir.Table) bool { return !t.Cached || t.Lazy })
 	for _, q := range script.Queries {
 		if wanted = append(wanted, q.Tables...); q.Write != nil {
 			wanted = append(wanted, q.Write.Into)
 		}
 	}
-	return &ir.Script{Tables: ir.Beneath(script.Tables, wanted...), Queries: script.Queries, Uncached: script.Uncached}, nil
+	if err := s.checkSnapshots(ir.Beneath(script.Tables, wanted...), catalog); err != nil {
+		s.End(false)
+		return nil, diag.List{{File: file.Name, Line: line, Message: err.Error()}}
+	}
+	return &ir.Script{Tables: ir.Beneath(script.Tables, append(wanted, script.Uncached...)...), Queries: script.Queries, Uncached: script.Uncached}, nil
 }
 
 // End says whether the statement has run well. One that has not leaves nothing declared.

@@ -57,6 +57,7 @@ type hall struct {
 	memory *mem.Arena
 	lease  *spill.Lease
 	swap   *spill.Space
+	huge   bool // it is over the budget by itself; unlike swap, that does not depend on timing
 }
 
 // A query may have this many structures that each are too small to count.
@@ -65,6 +66,7 @@ const smallHalls = 16
 // hallFor returns where to keep a structure of so many bytes, with rows like these.
 func hallFor(t *dag.Task, like array, bytes int) (h hall) {
 	space := spaceOf(t)
+	h.huge = !space.Holds(bytes)
 	if h.lease = space.Lease(bytes); h.lease == nil && !space.Fits(bytes*smallHalls) && spill.Takes(like.memory().Shape) {
 		h.memory, h.swap = mem.ArenaOver(space.Make), space
 	}

@@ -126,7 +126,8 @@ func (s *side) indexIn(in hall, chunks []array, fork hash.Fork) *JoinTable {
 		keys = s.moveNullsLast(x.rows.cut(1, n+1), keys, in.memory)
 	}
 	x.Index = hash.NewIndex(keys, in.memory, fork)
-	if x.Parts = make([]*hash.KeySet, len(s.parts)); in.swap == nil {
+	// These decide which rows other join tables get, and so their numbers. Any attempt must agree.
+	if x.Parts = make([]*hash.KeySet, len(s.parts)); !in.huge {
 		x.Parts = s.partSets(fork, chunks, keys[:n])
 	}
 	return x

@@ -94,8 +94,10 @@ func (j *Job) Run(ctx context.Context, binary string, args []string, setUp func(
 	}
 	defer remove()
 	cmd := exec.CommandContext(ctx, binary, args...)
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = env, os.Stderr, 3*time.Second
+	cmd.Env, cmd.Stderr = env, os.Stderr
 	cmd.Cancel = func() error {
+		// Not WaitDelay, which would also drop the last output of a job whose reader is slow.
+		time.AfterFunc(3*time.Second, func() { _ = cmd.Process.Kill() })
 		// A terminal has sent it the same interrupt, and a second one would cut its cleaning short.
 		time.AfterFunc(250*time.Millisecond, func() {
 			if cmd.Process.Signal(os.Interrupt) != nil {

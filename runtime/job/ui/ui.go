@@ -56,7 +56,13 @@ func serve(flags *job.Flags, recorder *watch.Recorder) (stop func() error, err e
 	return func() error {
 		defer forget()
 		if interrupted.Err() == nil && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd())) {
-			fmt.Fprintln(os.Stderr, "rddc: the job has ended; its page stays until you press Ctrl-C")
+			outcome := "ended"
+			recorder.View(func(record *watch.Record) {
+				if record.Error != "" {
+					outcome = "failed"
+				}
+			})
+			fmt.Fprintf(os.Stderr, "rddc: the job has %s; its page stays until you press Ctrl-C\n", outcome)
 			<-interrupted.Done()
 		}
 		return server.Close()

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/term"
 
@@ -104,10 +105,18 @@ func (s *Shell) outputFor(unit *compiler.Unit) io.Writer {
 		}
 		for _, output := range q.Outputs {
 			t := output.Column.T
-			g.columns = append(g.columns, column{kind: strings.ToLower(t.String()), numeric: t.IsNumeric() || t.IsUnsigned()})
+			g.columns = append(g.columns, column{kind: strings.Map(harmless, strings.ToLower(t.String())), numeric: t.IsNumeric() || t.IsUnsigned()})
 		}
 		return g
 	}
+}
+
+// harmless keeps the name of a struct's field from commanding the terminal.
+func harmless(r rune) rune {
+	if unicode.IsControl(r) {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // spaced is standard output, with a blank line before each table but the first.
