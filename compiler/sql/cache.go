@@ -76,7 +76,7 @@ func (d *declaration) checkPresent(at lex.Token) {
 		panic(at.Errorf("table %q is gone since the UNCACHE TABLE at %s", d.name, d.dropped).WithHint(goneHint))
 	}
 	if d.outdated != "" {
-		panic(at.Errorf("%s", d.outdated).WithHint("keep its rows with COPY, or use CACHE TABLE ... AS, which follows its sources"))
+		panic(at.Errorf("%s", d.outdated).WithHint(snapshotHint))
 	}
 }
 

@@ -42,14 +42,21 @@ func (s *Session) Bind(st Statement, catalog Catalog) (*ir.Script, error) {
 	script, known := s.script, len(s.script.snapshots)
 	s.undo = script.mark()
 	script.catalog, script.file, script.line, script.offset = catalog, file, line, 0
+	fail := func(err *lex.Error) (*ir.Script, error) {
+		s.End(false)
+		problem := diag.At(file.Name, file.Text, min(err.Offset, len(file.Text)), err.Message, err.Hint)
+		if problem.Line += line - 1; problem.Line == line {
+			problem.Column, problem.Source = problem.Column+utf8.RuneCountInString(st.Before), st.Before+problem.Source
+		}
+		return nil, diag.List{problem}
+	}
+	var first lex.Token
 	for tokens := range lex.Statements(file.Text) {
 		if err := lex.Try(func() { script.statement(tokens) }); err != nil {
-			s.End(false)
-			problem := diag.At(file.Name, file.Text, min(err.Offset, len(file.Text)), err.Message, err.Hint)
-			if problem.Line += line - 1; problem.Line == line {
-				problem.Column, problem.Source = problem.Column+utf8.RuneCountInString(st.Before), st.Before+problem.Source
-			}
-			return nil, diag.List{problem}
+			return fail(err)
+		}
+		if len(tokens.Tokens) > 0 {
+			first = tokens.Tokens[0]
 		}
 	}
 	if len(script.snapshots) > known { // its errors belong to CREATE TABLE ... AS, not to the next query
@@ -61,9 +68,8 @@ func (s *Session) Bind(st Statement, catalog Catalog) (*ir.Script, error) {
 			wanted = append(wanted, q.Write.Into)
 		}
 	}
-	if err := s.checkSnapshots(ir.Beneath(script.Tables, wanted...), catalog); err != nil {
-		s.End(false)
-		return nil, diag.List{{File: file.Name, Line: line, Message: err.Error()}}
+	if t := s.changedSnapshot(ir.Beneath(script.Tables, wanted...), catalog); t != nil {
+		return fail(first.Errorf("table %q was made from files that have changed since", t.Name).WithHint(snapshotHint))
 	}
 	return &ir.Script{Tables: ir.Beneath(script.Tables, append(wanted, script.Uncached...)...), Queries: script.Queries, Uncached: script.Uncached}, nil
 }

@@ -1,10 +1,6 @@
 package sql
 
-import (
-	"fmt"
-
-	"github.com/rddc/rddc/ir"
-)
+import "github.com/rddc/rddc/ir"
 
 // A Fingerprinter is a Catalog that can tell whether a table's files have changed.
 type Fingerprinter interface {
@@ -12,9 +8,11 @@ type Fingerprinter interface {
 	Fingerprint(t *ir.Table) string
 }
 
-// checkSnapshots fails if a query reads a table that CREATE TABLE ... AS made from files
-// which anybody has changed since. Its rows would else change with them.
-func (s *Session) checkSnapshots(tables []*ir.Table, catalog Catalog) error {
+const snapshotHint = "keep its rows with COPY, or use CACHE TABLE ... AS, which follows its sources"
+
+// changedSnapshot returns any of the tables that CREATE TABLE ... AS made from files which
+// anybody has changed since. It must not be read, or its rows would change with them.
+func (s *Session) changedSnapshot(tables []*ir.Table, catalog Catalog) *ir.Table {
 	files, ok := catalog.(Fingerprinter)
 	for _, t := range tables {
 		if !ok || !s.script.snapshots[t] {
@@ -27,8 +25,7 @@ func (s *Session) checkSnapshots(tables []*ir.Table, catalog Catalog) error {
 		if then, known := s.madeFrom[t]; !known {
 			s.madeFrom[t] = now
 		} else if then != now {
-			return fmt.Errorf("table %q was made from files that have changed since; make it again, keep its rows with COPY, "+
-				"or use CACHE TABLE ... AS, which follows its sources", t.Name)
+			return t
 		}
 	}
 	return nil

@@ -80,12 +80,12 @@ type scoredOrdersQuery struct {
 	args  fused.Args
 }
 
-type scoredOrdersSide1 struct {
+type scoredOrdersSide1 = struct {
 	id      int64
 	country string
 }
 
-type scoredOrdersSide2 struct {
+type scoredOrdersSide2 = struct {
 	customer int64
 	amount   int64
 	placed   value.Days
@@ -223,17 +223,17 @@ type reportQuery struct {
 	args           fused.Args
 }
 
-type reportSide1 struct {
+type reportSide1 = struct {
 	customer int64
 	jump     float64
 }
 
-type reportSide2 struct {
+type reportSide2 = struct {
 	id   int64
 	name string
 }
 
-type reportSorted3 struct {
+type reportSorted3 = struct {
 	name string
 	jump float64
 }
@@ -360,27 +360,32 @@ func WithOrders(rows []OrdersRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].ID)
+					ints[i] = batch[i].ID
 				}
 			}
 		case 1:
 			{
+				ints2 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].Customer)
+					ints2[i] = batch[i].Customer
 				}
 			}
 		case 2:
 			{
+				ints3 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, int64(typed.Date("orders.placed", batch[i].Placed)))
+					ints3[i] = int64(typed.Date("orders.placed", batch[i].Placed))
 				}
 			}
 		case 3:
 			{
+				nulls := column.Extend(&v.Nulls, len(batch))
+				ints4 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Nulls = append(v.Nulls, !batch[i].Amount.Valid)
-					v.Ints = append(v.Ints, typed.Decimal("orders.amount", typed.OrZero(batch[i].Amount), 10, 2))
+					nulls[i] = !batch[i].Amount.Valid
+					ints4[i] = typed.Decimal("orders.amount", typed.OrZero(batch[i].Amount), 10, 2)
 				}
 			}
 		}
@@ -401,8 +406,9 @@ func WithCustomers(rows []CustomersRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].ID)
+					ints[i] = batch[i].ID
 				}
 			}
 		case 1:
@@ -434,14 +440,16 @@ func WithAlerts(rows []AlertsRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].Customer)
+					ints[i] = batch[i].Customer
 				}
 			}
 		case 1:
 			{
+				floats := column.Extend(&v.Floats, len(batch))
 				for i := range batch {
-					v.Floats = append(v.Floats, batch[i].Jump)
+					floats[i] = batch[i].Jump
 				}
 			}
 		}
@@ -465,7 +473,7 @@ func suspectsJob(c *rdd.Ctx, threshold float64) ([]ReportRow, error) {
 	/*line main.go:37*/ orders := suspectsStage1(fused.Then(fused.Then(c)))
 	alerts := fused.Then(rdd.GroupByKey(orders))
 	/*line main.go:41*/ return suspectsStage2(fused.Then(c, alerts, ReportParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:468*/
+} /*line rddc_gen.go:476*/
 
 // suspectsStage1 is the call at main.go:37:
 //
@@ -488,12 +496,12 @@ type suspectsStage1Query struct {
 	args  fused.Args
 }
 
-type suspectsStage1Side1 struct {
+type suspectsStage1Side1 = struct {
 	id      int64
 	country string
 }
 
-type suspectsStage1Side2 struct {
+type suspectsStage1Side2 = struct {
 	customer int64
 	amount   int64
 	placed   value.Days
@@ -589,7 +597,7 @@ func (q *suspectsStage1Query) stage3(t *exec.Task) {
 			}
 			f2 := func(o ScoredOrdersRow) rdd.Pair[int64, ScoredOrdersRow] { /*line main.go:36*/
 				return rdd.KV(o.Customer, o)
-			} /*line rddc_gen.go:592*/
+			} /*line rddc_gen.go:600*/
 			mapped := f2(row)
 			out.Rows = append(out.Rows, mapped)
 		}
@@ -622,17 +630,17 @@ type suspectsStage2Query struct {
 	args           fused.Args
 }
 
-type suspectsStage2Side1 struct {
+type suspectsStage2Side1 = struct {
 	customer int64
 	jump     float64
 }
 
-type suspectsStage2Side2 struct {
+type suspectsStage2Side2 = struct {
 	id   int64
 	name string
 }
 
-type suspectsStage2Sorted3 struct {
+type suspectsStage2Sorted3 = struct {
 	name string
 	jump float64
 }
@@ -676,7 +684,7 @@ func (q *suspectsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(history rdd.Pair[int64, []ScoredOrdersRow]) AlertsRecord {
 				/*line main.go:39*/ return AlertsRecord{Customer: history.Key, Jump: largestJump(history.Value)}
-			} /*line rddc_gen.go:679*/
+			} /*line rddc_gen.go:687*/
 			mapped := f(row)
 			if key.Float(mapped.Jump) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, suspectsStage2Side1{customer: mapped.Customer, jump: mapped.Jump})

@@ -20,7 +20,7 @@ var compiledSources embed.FS
 
 func init() {
 	stale := fused.Stale(compiledSources, map[string]string{
-		"main.go": "e1dcb84a366626c9",
+		"main.go": "cf261c837da42681",
 	})
 	Analyse.Bind(analyseJob, stale)
 }

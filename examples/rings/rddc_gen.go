@@ -85,7 +85,7 @@ type flowsQuery struct {
 	args    fused.Args
 }
 
-type flowsGroups1 struct {
+type flowsGroups1 = struct {
 	payer int64
 	payee int64
 	sum   fn.Sum
@@ -229,21 +229,21 @@ type featuresQuery struct {
 	args    fused.Args
 }
 
-type featuresGroups1 struct {
+type featuresGroups1 = struct {
 	count int64
 }
 
-type featuresJoin2 struct {
+type featuresJoin2 = struct {
 	count int64
 }
 
-type featuresSide3 struct {
+type featuresSide3 = struct {
 	id         int64
 	rank       float64
 	clustering float64
 }
 
-type featuresSide4 struct {
+type featuresSide4 = struct {
 	id        int64
 	ageDays   int32
 	fraud     bool
@@ -386,6 +386,9 @@ func (q *featuresQuery) stage5(t *exec.Task) {
 					Clustering: right.clustering,
 				}
 				out.Rows = append(out.Rows, row)
+				if len(out.Rows)%exec.Burst == 0 {
+					out.Flush()
+				}
 			}
 		}
 		out.Flush()
@@ -430,17 +433,17 @@ type suspectsQuery struct {
 	args           fused.Args
 }
 
-type suspectsSide1 struct {
+type suspectsSide1 = struct {
 	id   int64
 	name string
 }
 
-type suspectsSide2 struct {
+type suspectsSide2 = struct {
 	id   int64
 	risk float64
 }
 
-type suspectsSorted3 struct {
+type suspectsSorted3 = struct {
 	risk float64
 	name string
 }
@@ -570,8 +573,9 @@ func WithAccounts(rows []AccountsRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].ID)
+					ints[i] = batch[i].ID
 				}
 			}
 		case 1:
@@ -582,15 +586,18 @@ func WithAccounts(rows []AccountsRecord) rdd.Option {
 			}
 		case 2:
 			{
+				ints2 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, int64(batch[i].AgeDays))
+					ints2[i] = int64(batch[i].AgeDays)
 				}
 			}
 		case 3:
 			{
+				nulls := column.Extend(&v.Nulls, len(batch))
+				ints3 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Nulls = append(v.Nulls, !batch[i].Fraud.Valid)
-					v.Ints = append(v.Ints, key.Bool(typed.OrZero(batch[i].Fraud)))
+					nulls[i] = !batch[i].Fraud.Valid
+					ints3[i] = key.Bool(typed.OrZero(batch[i].Fraud))
 				}
 			}
 		}
@@ -611,20 +618,23 @@ func WithTransfers(rows []TransfersRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].Payer)
+					ints[i] = batch[i].Payer
 				}
 			}
 		case 1:
 			{
+				ints2 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].Payee)
+					ints2[i] = batch[i].Payee
 				}
 			}
 		case 2:
 			{
+				ints3 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, typed.Decimal("transfers.amount", batch[i].Amount, 10, 2))
+					ints3[i] = typed.Decimal("transfers.amount", batch[i].Amount, 10, 2)
 				}
 			}
 		}
@@ -645,20 +655,23 @@ func WithPositions(rows []PositionsRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].ID)
+					ints[i] = batch[i].ID
 				}
 			}
 		case 1:
 			{
+				floats := column.Extend(&v.Floats, len(batch))
 				for i := range batch {
-					v.Floats = append(v.Floats, batch[i].Rank)
+					floats[i] = batch[i].Rank
 				}
 			}
 		case 2:
 			{
+				floats2 := column.Extend(&v.Floats, len(batch))
 				for i := range batch {
-					v.Floats = append(v.Floats, batch[i].Clustering)
+					floats2[i] = batch[i].Clustering
 				}
 			}
 		}
@@ -678,14 +691,16 @@ func WithScores(rows []ScoresRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].ID)
+					ints[i] = batch[i].ID
 				}
 			}
 		case 1:
 			{
+				floats := column.Extend(&v.Floats, len(batch))
 				for i := range batch {
-					v.Floats = append(v.Floats, batch[i].Risk)
+					floats[i] = batch[i].Risk
 				}
 			}
 		}
@@ -719,7 +734,7 @@ func ringsJob(c *rdd.Ctx, threshold float64) ([]SuspectsRow, error) {
 	}
 	scores := fused.Then(ml.Predict(features, model))
 	/*line main.go:37*/ return ringsStage4(fused.Then(c, scores, SuspectsParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:722*/
+} /*line rddc_gen.go:737*/
 
 // ringsStage1 is the call at main.go:22:
 //
@@ -741,7 +756,7 @@ type ringsStage1Query struct {
 	args    fused.Args
 }
 
-type ringsStage1Groups1 struct {
+type ringsStage1Groups1 = struct {
 	payer int64
 	payee int64
 	sum   fn.Sum
@@ -848,7 +863,7 @@ func (q *ringsStage1Query) stage2(t *exec.Task) {
 				}
 				f := func(f FlowsRow) graph.Edge[struct{}] { /*line main.go:21*/
 					return graph.Edge[struct{}]{Source: f.Payer, Target: f.Payee}
-				} /*line rddc_gen.go:851*/
+				} /*line rddc_gen.go:866*/
 				mapped := f(row)
 				out.Rows = append(out.Rows, mapped)
 			}
@@ -880,21 +895,21 @@ type ringsStage2Query struct {
 	args    fused.Args
 }
 
-type ringsStage2Groups1 struct {
+type ringsStage2Groups1 = struct {
 	count int64
 }
 
-type ringsStage2Join2 struct {
+type ringsStage2Join2 = struct {
 	count int64
 }
 
-type ringsStage2Side3 struct {
+type ringsStage2Side3 = struct {
 	id         int64
 	rank       float64
 	clustering float64
 }
 
-type ringsStage2Side4 struct {
+type ringsStage2Side4 = struct {
 	id        int64
 	ageDays   int32
 	fraud     bool
@@ -936,7 +951,7 @@ func (q *ringsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:939*/
+			} /*line rddc_gen.go:954*/
 			f(row)
 			total.count++
 		}
@@ -979,7 +994,7 @@ func (q *ringsStage2Query) stage3(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:982*/
+			} /*line rddc_gen.go:997*/
 			mapped := f(row)
 			out.Rows = append(out.Rows, ringsStage2Side3{
 				id:         mapped.ID,
@@ -1047,6 +1062,9 @@ func (q *ringsStage2Query) stage5(t *exec.Task) {
 					Clustering: right.clustering,
 				}
 				out.Rows = append(out.Rows, row)
+				if len(out.Rows)%exec.Burst == 0 {
+					out.Flush()
+				}
 			}
 		}
 		out.Flush()
@@ -1062,7 +1080,7 @@ func ringsStage3(args fused.Args) rdd.Dataset[FeaturesRow] {
 	return rdd.MapBatches(fused.Arg[rdd.Dataset[FeaturesRow]](args, 0), "stage@main.go:29", true, func(_ *rdd.Task) func([]FeaturesRow, []FeaturesRow) []FeaturesRow {
 		return func(in []FeaturesRow, out []FeaturesRow) []FeaturesRow {
 			for _, row := range in {
-				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1065*/
+				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1083*/
 				if f(row) {
 					out = append(out, row)
 				}
@@ -1097,17 +1115,17 @@ type ringsStage4Query struct {
 	args           fused.Args
 }
 
-type ringsStage4Side1 struct {
+type ringsStage4Side1 = struct {
 	id   int64
 	name string
 }
 
-type ringsStage4Side2 struct {
+type ringsStage4Side2 = struct {
 	id   int64
 	risk float64
 }
 
-type ringsStage4Sorted3 struct {
+type ringsStage4Sorted3 = struct {
 	risk float64
 	name string
 }
@@ -1178,7 +1196,7 @@ func (q *ringsStage4Query) stage2(t *exec.Task) {
 		for _, row := range batch {
 			f := func(p rdd.Pair[FeaturesRow, float64]) ScoresRecord {
 				/*line main.go:35*/ return ScoresRecord{ID: p.Key.ID, Risk: p.Value}
-			} /*line rddc_gen.go:1181*/
+			} /*line rddc_gen.go:1199*/
 			mapped := f(row)
 			if key.Float(mapped.Risk) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, ringsStage4Side2{id: mapped.ID, risk: mapped.Risk})

@@ -67,13 +67,13 @@ type withCountryQuery struct {
 	args  fused.Args
 }
 
-type withCountrySide1 struct {
+type withCountrySide1 = struct {
 	customer int64
 	paid     value.Micros
 	cents    int64
 }
 
-type withCountrySide2 struct {
+type withCountrySide2 = struct {
 	id      int64
 	country string
 }
@@ -176,8 +176,9 @@ func WithCustomers(rows []CustomersRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].ID)
+					ints[i] = batch[i].ID
 				}
 			}
 		case 1:
@@ -210,20 +211,23 @@ func WithPayments(rows []PaymentsRecord) rdd.Option {
 		switch field {
 		case 0:
 			{
+				ints := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].Customer)
+					ints[i] = batch[i].Customer
 				}
 			}
 		case 1:
 			{
+				ints2 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, int64(typed.Timestamp("payments.paid", batch[i].Paid)))
+					ints2[i] = int64(typed.Timestamp("payments.paid", batch[i].Paid))
 				}
 			}
 		case 2:
 			{
+				ints3 := column.Extend(&v.Ints, len(batch))
 				for i := range batch {
-					v.Ints = append(v.Ints, batch[i].Cents)
+					ints3[i] = batch[i].Cents
 				}
 			}
 		}
@@ -259,7 +263,7 @@ func hourlyJob(c *rdd.Ctx, p Params) (late int64, err error) {
 		return stream.Save(out, closed, csvio.Save)
 	})
 	return late, err
-} /*line rddc_gen.go:262*/
+} /*line rddc_gen.go:266*/
 
 // hourlyStage1 is the call at main.go:37:
 //
@@ -282,13 +286,13 @@ type hourlyStage1Query struct {
 	args  fused.Args
 }
 
-type hourlyStage1Side1 struct {
+type hourlyStage1Side1 = struct {
 	customer int64
 	paid     value.Micros
 	cents    int64
 }
 
-type hourlyStage1Side2 struct {
+type hourlyStage1Side2 = struct {
 	id      int64
 	country string
 }
@@ -374,7 +378,7 @@ func (q *hourlyStage1Query) stage3(t *exec.Task) {
 			}
 			f := func(row WithCountryRow) stream.Event[string, int64] {
 				/*line main.go:38*/ return stream.Event[string, int64]{Key: row.Country, Time: row.Paid, Value: row.Cents}
-			} /*line rddc_gen.go:377*/
+			} /*line rddc_gen.go:381*/
 			mapped := f(row)
 			out.Rows = append(out.Rows, mapped)
 		}
