@@ -62,6 +62,9 @@ func measure(job string, queries []race.Query) (ours []race.Results, answers []s
 			return nil, nil, err
 		}
 		defer weed.kill()
+		if err := weed.requestCost(); err != nil {
+			return nil, nil, err
+		}
 		s.scratch, s.env = "s3://"+bucket, weed.env
 	}
 	var workers [2]*process
@@ -84,6 +87,9 @@ func measure(job string, queries []race.Query) (ours []race.Results, answers []s
 		alone, ours, answers = append(alone, results[0]), append(ours, results[1]), append(answers, results[0][0].Answer)
 	}
 	race.Report("alone", queries, alone, ours)
+	if err := s.taskCost(workers[:], queries[5]); err != nil {
+		return nil, nil, err
+	}
 	return ours, answers, s.loseOne(workers[0], queries[8], ours[8].Best())
 }
 

@@ -95,7 +95,7 @@ func (l *loader) section(f *file, index *blockIndex, number int, rows wire.Rows,
 	if err := f.read(*buffer, at, index.Bucketed); err != nil {
 		return err
 	}
-	decoded := rows
+	var decoded wire.Rows
 	switch {
 	case !fitsWire(rows.Shape):
 		v, _, err := ship.Decode(l.ctx, *buffer)
