@@ -94,6 +94,8 @@ func TestShellOnATerminal(t *testing.T) {
 	assert.Contains(t, user.answer(ctrlC), "interrupted")
 	user.press("SELECT 'half\r")
 	user.await(`\.\.> `)
+	user.press("z") // the editor prints its prompt before it takes Ctrl-C for a key
+	user.await("z")
 	user.answer(ctrlC)
 	assert.Contains(t, user.answer("SHOW TABLES;\r"), "│ visits ")
 
