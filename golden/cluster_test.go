@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,9 @@ import (
 )
 
 var temporal = flag.String("temporal", "", "also run each case on a cluster, whose server is at this `HOST:PORT`")
+
+// logged matches what the flag that keeps a driver from warning has it say instead.
+var logged = regexp.MustCompile(`(?m)^time=\S+ level=ERROR .*\n`)
 
 // onCluster builds a case for a cluster, and starts a worker. The package is "" for a script.
 func (s *suite) onCluster(t *testing.T, j builtJob, pkg string) builtJob {

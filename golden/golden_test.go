@@ -204,7 +204,7 @@ func (j builtJob) run(t *testing.T, flags []string) (output string, ok bool) {
 	stdout, err := cmd.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.ExitCode() == 1 { // a panic gives 2
 		require.NotContains(t, stderr.String(), "internal error")
-		return string(stdout) + "error: " + stderr.String(), false
+		return string(stdout) + "error: " + logged.ReplaceAllString(stderr.String(), ""), false
 	}
 	require.NoError(t, err, stderr.String())
 	require.Empty(t, stderr.String())

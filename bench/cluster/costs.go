@@ -41,9 +41,12 @@ func (s site) taskCost(workers []*process, q race.Query) error {
 func (s seaweed) requestCost() error {
 	const requests, size = 100, 256 << 10
 	ctx, data, start := context.Background(), make([]byte, size), time.Now()
-	for i := range requests {
+	for i := range requests + 1 {
 		if _, err := s.PutObject(ctx, bucket, fmt.Sprint("cost/", i), bytes.NewReader(data), size, minio.PutObjectOptions{}); err != nil {
 			return err
+		}
+		if i == 0 {
+			start = time.Now() // the first waits for the server's volumes
 		}
 	}
 	put := time.Since(start)

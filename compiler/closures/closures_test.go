@@ -36,6 +36,7 @@ func TestLiteralsThatAreNotSentStayAsTheyAre(t *testing.T) {
 		"func f() any { const n = 1; return func() int { return n } }",
 		"func f(a int) { defer func() { g(a) }(); h := func() { g(a) }; h() }",
 		"func f(a int) iter.Seq[int] { return func(yield func(int) bool) { yield(a) } }",
+		"func (f F[T]) Loop() func() { return func() { f() } }",
 		"func f(t *exec.Task) { g(func() { t.Poll() }) }",
 		`import "slices"; func f(a []int) { slices.SortFunc(a, func(x, y int) int { return len(a) }) }`,
 	} {

@@ -12,7 +12,7 @@ import (
 // literals declares those of a declaration that may be sent. To declare one makes it and
 // its variables escape, so those that a loop over rows may make are left as they are.
 func (f *File) literals(d ast.Decl) {
-	if function, ok := d.(*ast.FuncDecl); ok && (f.takesTask(function.Recv) || f.takesTask(function.Type.Params)) {
+	if function, ok := d.(*ast.FuncDecl); ok && (f.takesTask(function.Recv) || f.takesTask(function.Type.Params) || isLoop(function)) {
 		return
 	}
 	of := ".Of("
@@ -50,6 +50,16 @@ func (f *File) takesTask(parameters *ast.FieldList) bool {
 		}
 		return t == "*rdd.Task" || t == "*dag.Task" || t == "*exec.Task"
 	})
+}
+
+// isLoop reports whether a method is one that rdd.Loop calls in a task. The user's function
+// could not be inlined into its literal if that were declared.
+func isLoop(method *ast.FuncDecl) bool {
+	if method.Recv == nil || method.Name.Name != "Loop" || method.Body == nil || len(method.Body.List) != 1 {
+		return false
+	}
+	_, returns := method.Body.List[0].(*ast.ReturnStmt)
+	return returns
 }
 
 func isIterator(literal *ast.FuncLit) bool {
