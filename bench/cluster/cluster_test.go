@@ -130,7 +130,7 @@ func TestGoldenCasesPrintWhatTheyDoOnOneMachine(t *testing.T) {
 	checkout, err := oracle.Checkout()
 	require.NoError(t, err)
 	c := newCluster(t, "")
-	c.answer(c.must(start(checkout, c.env, "go", "test", "./golden", "-run", "TestGolden/^(copy|cache_buckets)$", "-temporal", c.temporal)))
+	c.answer(c.must(start(checkout, c.env, "go", "test", "./golden", "-run", "TestGolden/^(copy|cache_buckets|dsl_loops)$", "-temporal", c.temporal)))
 }
 
 func TestMessagesNameTheCause(t *testing.T) {
