@@ -46,12 +46,14 @@ func (r *trial) check(driver *process) {
 }
 
 // onlyLost checks that no task was repeated but those that the victim, if any, had taken. Its
-// silence may earn each both a retry and a straggler's second attempt.
+// silence may earn each a retry, and both of those a straggler's second attempt. If it resumes,
+// it also runs whatever it was offered meanwhile.
 func (r *trial) onlyLost(victim *process) (rebuilt int) {
 	tasks, cached := r.work()
 	repeated := map[string]bool{}
 	for p, by := range tasks {
-		assert.True(r, len(by) == 1 || len(by) <= 3 && victim != nil, "partition %v ran %d times", p, len(by))
+		others := slices.DeleteFunc(slices.Clone(by), func(w *process) bool { return w == victim })
+		assert.True(r, len(by) == 1 || len(others) <= 3 && victim != nil, "partition %v ran %d times", p, len(by))
 		if len(by) > 1 {
 			repeated[p.id] = true
 		}
