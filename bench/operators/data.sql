@@ -1,10 +1,6 @@
 -- A log of getvariable('rows') events, in no order. Every value is drawn from its row's number.
 SET VARIABLE users = getvariable('rows') // 10;
 
--- Words of six letters.
-CREATE TEMP MACRO letters(n) AS substr('babecodadedienerfagohainkalalelimamemonaneonpararerisasetatetove', 1 + 2 * (n % 32), 2);
-CREATE TEMP MACRO word(n) AS letters(n) || letters(n // 32) || letters(n // 1024);
-
 CREATE TABLE events AS
 SELECT i AS id,
 	person AS user_id,

@@ -2,12 +2,6 @@
 SET VARIABLE pages = getvariable('visits') // 9;
 SET VARIABLE visitors = getvariable('visits') // 8;
 
--- One of 32,768 words of six letters.
-CREATE TEMP MACRO syllable(n) AS
-	['ba', 'be', 'co', 'da', 'de', 'di', 'en', 'er', 'fa', 'go', 'ha', 'in', 'ka', 'la', 'le', 'li',
-	 'ma', 'me', 'mo', 'na', 'ne', 'on', 'pa', 'ra', 're', 'ri', 'sa', 'se', 'ta', 'te', 'to', 've'][1 + n % 32];
-CREATE TEMP MACRO word(n) AS syllable(n) || syllable(n // 32) || syllable(n // 1024);
-
 -- A URL has 20 to 70 bytes. The lower a page's number, the higher its rank and the more visits it has.
 CREATE TEMP TABLE pages AS
 SELECT i AS page,

@@ -75,9 +75,12 @@ func (f Folder) Declare(table, file string) string {
 }
 
 // Draws defines macros that give seeded random numbers for row i, independent for each
-// stream below 32: pick is a whole number below n, and uniform a fraction.
+// stream below 32: pick is a whole number below n, and uniform a fraction. A number's word
+// has six letters.
 const Draws = `
 CREATE TEMP MACRO draw(i, stream) AS (hash(i::BIGINT * 32 + stream) >> 11)::BIGINT;
 CREATE TEMP MACRO pick(i, stream, n) AS draw(i, stream) % n;
 CREATE TEMP MACRO uniform(i, stream) AS draw(i, stream) / pow(2, 53);
+CREATE TEMP MACRO letters(n) AS substr('babecodadedienerfagohainkalalelimamemonaneonpararerisasetatetove', 1 + 2 * (n % 32), 2);
+CREATE TEMP MACRO word(n) AS letters(n) || letters(n // 32) || letters(n // 1024);
 `
