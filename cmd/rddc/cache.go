@@ -13,7 +13,6 @@ import (
 
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/job"
-	"github.com/rddc/rddc/runtime/store"
 )
 
 func cacheCommand() *cobra.Command {
@@ -64,7 +63,7 @@ func listCache(cmd *cobra.Command, _ []string, dir cachedir.Dir, entries []*cach
 			continue
 		}
 		name, origin, rows := "(damaged)", "", ""
-		if d, ok := store.Describe(entry.Entry); ok {
+		if d, ok := job.DescribeCached(entry.Entry); ok {
 			name, origin, rows = d.Name, d.Origin, fmt.Sprint(d.Rows)
 		}
 		fmt.Fprintf(&text, "%s\t%s\t%s\t%s\t%s\n", name, origin, entry.Size.Rounded(), rows, entry.Used.Format(time.DateTime))
@@ -104,7 +103,7 @@ func tablesNamed(names []string, entries []*cachedir.Stored) (copies []*cachedir
 	for _, name := range names {
 		found := false
 		for _, entry := range entries {
-			if d, ok := store.Describe(entry.Entry); ok && strings.EqualFold(d.Name, name) {
+			if d, ok := job.DescribeCached(entry.Entry); ok && strings.EqualFold(d.Name, name) {
 				if found = true; !slices.Contains(copies, entry) {
 					copies = append(copies, entry)
 				}

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -15,7 +15,7 @@ import (
 // that is older than they. So once a query has read a table, a change to its caching
 // makes a new version of it.
 
-func (s *script) cacheTable(st *shell.CacheTable) {
+func (s *script) cacheTable(st *command.CacheTable) {
 	if st.Query != nil {
 		s.checkFree(st.Name, false)
 		s.cacheQuery(st)
@@ -38,7 +38,7 @@ func (s *script) cacheTable(st *shell.CacheTable) {
 	d.table.Table = wanted
 }
 
-func (s *script) uncacheTable(st *shell.UncacheTable) {
+func (s *script) uncacheTable(st *command.UncacheTable) {
 	if d := s.lookup(st.Name, s.declarations); st.IfExists && !d.exists() || s.listed(st.Name) != nil {
 		return
 	}
@@ -95,7 +95,7 @@ func (s *script) settle(tables []*ir.Table) {
 }
 
 // cacheQuery declares the table of CACHE TABLE ... AS.
-func (s *script) cacheQuery(st *shell.CacheTable) {
+func (s *script) cacheQuery(st *command.CacheTable) {
 	q, b := s.bindQuery(st.Query)
 	if params := b.paramsInOrder(); len(params) > 0 {
 		panic(params[0].first.Errorf("a cached query cannot use the parameter @%s", params[0].Name).
@@ -122,7 +122,7 @@ func (s *script) cacheQuery(st *shell.CacheTable) {
 }
 
 // arrange makes t a cached table, in the order that the statement asks for.
-func arrange(t *table.Table, st *shell.CacheTable) {
+func arrange(t *table.Table, st *command.CacheTable) {
 	t.Cached, t.Lazy, t.DistributeBy, t.SortBy = true, st.Lazy, nil, nil
 	for _, column := range st.DistributeBy {
 		t.DistributeBy = append(t.DistributeBy, keyField(t, column, t.DistributeBy))

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -45,7 +45,7 @@ func (s *script) declare(name lex.Token, d declaration) {
 // markFailed records the name of a failed declaration, so that its uses do not
 // each add an error. An earlier table of that name stays.
 func (s *script) markFailed(st lex.Statement) {
-	if name, ok := shell.Declares(st.Cursor()); ok {
+	if name, ok := command.Declares(st.Cursor()); ok {
 		if d := s.lookup(name, s.declarations); d == nil || d.dropped != "" || st.Cursor().At("create or replace") {
 			s.declare(name, declaration{})
 		}
@@ -89,7 +89,7 @@ func (s *script) checkFree(name lex.Token, replaces bool) {
 	}
 }
 
-func (s *script) createView(st *shell.CreateView, text string) {
+func (s *script) createView(st *command.CreateView, text string) {
 	if !s.vacate(st.Name, st.Existing) {
 		return
 	}
@@ -102,7 +102,7 @@ func (s *script) createView(st *shell.CreateView, text string) {
 	s.declare(st.Name, declaration{view: v})
 }
 
-func (s *script) createTable(st *shell.CreateTable) {
+func (s *script) createTable(st *command.CreateTable) {
 	switch {
 	case !s.vacate(st.Name, st.Existing):
 	case st.Query == nil:
@@ -113,12 +113,12 @@ func (s *script) createTable(st *shell.CreateTable) {
 	case st.Fields != nil:
 		panic(st.Name.Unsupported("CREATE TABLE ... AS with a list of columns").WithHint("name and cast them in the query"))
 	default:
-		s.cacheQuery(&shell.CacheTable{Name: st.Name, Lazy: true, Query: st.Query})
+		s.cacheQuery(&command.CacheTable{Name: st.Name, Lazy: true, Query: st.Query})
 		s.snapshots[s.Tables[len(s.Tables)-1]] = true
 	}
 }
 
-func (s *script) newTable(st *shell.CreateTable) *ir.Table {
+func (s *script) newTable(st *command.CreateTable) *ir.Table {
 	t := &ir.Table{Table: table.Table{Name: st.Name.Text, Fields: st.Fields}}
 	if st.Format != nil {
 		t.Format = s.format(*st.Format, st.Format.Key())
@@ -148,7 +148,7 @@ func (s *script) newTable(st *shell.CreateTable) *ir.Table {
 }
 
 // fileTable returns the table for files that a query names in place.
-func (s *script) fileTable(st *shell.CreateTable) *ir.Table {
+func (s *script) fileTable(st *command.CreateTable) *ir.Table {
 	key := st.Location.Text
 	if st.Format != nil {
 		key += fmt.Sprintf("\x00%s %v", st.Format.Key(), st.Fields)

@@ -5,15 +5,15 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/table"
 )
 
 // This file binds the statements that ask about the script and not about its data.
 
-func (s *script) describe(st lex.Statement, parsed *shell.Describe) {
+func (s *script) describe(st lex.Statement, parsed *command.Describe) {
 	var fields []table.Field
 	if d := s.lookup(parsed.Name, s.declarations); parsed.Name.Text != "" && d.exists() {
 		fields = s.fieldsOf(d)
@@ -92,7 +92,7 @@ func (s *script) answer(st lex.Statement, columns []string, rows [][]*string) {
 	s.Queries = append(s.Queries, q)
 }
 
-func (s *script) explain(st lex.Statement, parsed *shell.Explain) {
+func (s *script) explain(st lex.Statement, parsed *command.Explain) {
 	before := len(s.Queries)
 	s.statement(lex.Statement{Comments: st.Comments, Tokens: parsed.Statement})
 	if len(s.Queries) == before {

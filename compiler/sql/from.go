@@ -8,9 +8,9 @@ import (
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
 	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/output"
 )
@@ -92,7 +92,7 @@ func (e *env) table(name lex.Token) (relation, string) {
 		panic(errFollowOn)
 	case name.Kind == lex.String, output.FormatOf(name.Text) != "":
 		stem, _, _ := strings.Cut(path.Base(name.Text), ".")
-		return e.scan(e.script.fileTable(&shell.CreateTable{Name: name, Location: &name})), stem
+		return e.scan(e.script.fileTable(&command.CreateTable{Name: name, Location: &name})), stem
 	}
 	var ctes []string
 	for c := e.ctes; c != nil; c = c.previous {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/hive"
 	"github.com/rddc/rddc/runtime/output"
@@ -16,7 +16,7 @@ import (
 // readingOptions say nothing of how a table's files look.
 var readingOptions = []string{"parallel", "keep_empty_rows", "on_error", "ignore_errors", "rejects", "union_by_name", hive.Option}
 
-func (s *script) insert(st *shell.Insert, b *binder, r relation) (relation, *ir.Write) {
+func (s *script) insert(st *command.Insert, b *binder, r relation) (relation, *ir.Write) {
 	t := s.writable(st.Name)
 	w := &ir.Write{Into: t, Target: output.Target{
 		Format: s.outputFormat(st.Name, t.Format.Name()), Options: t.Options.Without(readingOptions...),
@@ -72,7 +72,7 @@ func (s *script) writable(name lex.Token) *ir.Table {
 
 // partitionClause gives w its static levels. It returns their fields, and the others that
 // the clause names.
-func (b *binder) partitionClause(st *shell.Insert, w *ir.Write) (static, dynamic []int) {
+func (b *binder) partitionClause(st *command.Insert, w *ir.Write) (static, dynamic []int) {
 	t := &w.Into.Table
 	values := map[int]*lex.Token{}
 	for _, item := range st.Partition {
@@ -114,7 +114,7 @@ func exactValue(at lex.Token, field table.Field) any {
 }
 
 // insertedFields returns the field that each column of the rows is for.
-func insertedFields(st *shell.Insert, t *ir.Table, r relation, static, dynamic []int) (fields []int) {
+func insertedFields(st *command.Insert, t *ir.Table, r relation, static, dynamic []int) (fields []int) {
 	columns := st.Columns
 	if st.ByName {
 		for _, out := range r.outputs {

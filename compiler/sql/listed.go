@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 )
 
@@ -26,7 +26,7 @@ func (s *script) listed(name lex.Token) *listing {
 }
 
 // list binds an INSERT if its table has no files, and reports whether it did.
-func (s *script) list(st *shell.Insert, text string) bool {
+func (s *script) list(st *command.Insert, text string) bool {
 	l, d := s.listed(st.Name), s.lookup(st.Name, s.declarations)
 	if l == nil {
 		if d == nil || d.table == nil || d.table.Format != nil || d.table.Cached || s.settled[d.table] || !st.Query.At("values") {

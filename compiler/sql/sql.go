@@ -1,7 +1,7 @@
 // Package sql is the SQL front end: it binds a script to tables and logical
 // plans, with DuckDB's meaning.
 //
-// A statement passes through the lexer, then the shell parser. A query goes on
+// A statement passes through the lexer, then the parser of commands. A query goes on
 // through the rewrite pass and the TiDB parser to the binder, which resolves
 // names and types, and leaves every improvement of the plan to the optimiser.
 package sql
@@ -12,8 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -105,39 +105,39 @@ func (s *script) statement(st lex.Statement) {
 		panic(st.Err)
 	}
 	note := readAnnotation(st.Comments)
-	var parsed shell.Statement
+	var parsed command.Statement
 	if len(st.Tokens) > 0 {
-		parsed = shell.Parse(st.Cursor())
+		parsed = command.Parse(st.Cursor())
 	}
 	switch parsed := parsed.(type) {
-	case *shell.Query:
+	case *command.Query:
 		s.query(parsed.Tokens, note)
 		return
-	case *shell.Copy:
+	case *command.Copy:
 		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.copyTo(parsed, b, r) })
 		return
-	case *shell.Insert:
+	case *command.Insert:
 		if s.list(parsed, s.text(st.Cursor())) {
 			break
 		}
 		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.insert(parsed, b, r) })
 		return
-	case *shell.CreateTable:
+	case *command.CreateTable:
 		s.createTable(parsed)
-	case *shell.CreateView:
+	case *command.CreateView:
 		s.createView(parsed, s.text(st.Cursor()))
-	case *shell.CacheTable:
+	case *command.CacheTable:
 		s.cacheTable(parsed)
-	case *shell.UncacheTable:
+	case *command.UncacheTable:
 		s.uncacheTable(parsed)
-	case *shell.Drop:
+	case *command.Drop:
 		s.drop(parsed)
-	case *shell.Explain:
+	case *command.Explain:
 		s.explain(st, parsed)
 		return
-	case *shell.Describe:
+	case *command.Describe:
 		s.describe(st, parsed)
-	case shell.ShowTables:
+	case command.ShowTables:
 		s.showTables(st)
 	}
 	if note != nil {

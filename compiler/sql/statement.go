@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 )
 
 // vacate reports whether a CREATE statement is to take effect, and fails if its name is taken.
-func (s *script) vacate(name lex.Token, how shell.Existing) bool {
-	if s.lookup(name, s.declarations).exists() && how == shell.Keep {
+func (s *script) vacate(name lex.Token, how command.Existing) bool {
+	if s.lookup(name, s.declarations).exists() && how == command.Keep {
 		return false
 	}
-	s.checkFree(name, how == shell.Replace)
+	s.checkFree(name, how == command.Replace)
 	return true
 }
 
@@ -24,7 +24,7 @@ func (d *declaration) exists() bool { return d != nil && d.dropped == "" }
 func (d *declaration) qualifier() string { return d.name[strings.LastIndexByte(d.name, '.')+1:] }
 
 // drop ends a name. No file is touched, and the views that read it keep their meaning.
-func (s *script) drop(st *shell.Drop) {
+func (s *script) drop(st *command.Drop) {
 	switch {
 	case s.lookup(st.Name, s.declarations).exists():
 		s.declare(st.Name, declaration{free: true})

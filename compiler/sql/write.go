@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/compiler/diag"
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 	"github.com/rddc/rddc/runtime/output"
 	"github.com/rddc/rddc/runtime/table"
@@ -32,7 +32,7 @@ func (s *script) write(st lex.Statement, query *lex.Cursor, note *annotation, ai
 	s.wrote(q)
 }
 
-func (s *script) copyTo(st *shell.Copy, b *binder, r relation) (relation, *ir.Write) {
+func (s *script) copyTo(st *command.Copy, b *binder, r relation) (relation, *ir.Write) {
 	w := &ir.Write{Path: &ir.Const{T: ir.Varchar, Value: st.Path.Text}}
 	if st.Path.Kind == lex.Param {
 		w.Path = b.paramAs(st.Path, ir.Varchar)

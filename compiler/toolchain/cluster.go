@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/rddc/rddc"
-	"github.com/rddc/rddc/compiler/closures"
+	"github.com/rddc/rddc/compiler/toolchain/internal/closures"
 	"github.com/rddc/rddc/runtime/fused"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/rddc/rddc/runtime/bytesize"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 )
 
 // LimitVariable is the environment variable that bounds the cache where no flag does.

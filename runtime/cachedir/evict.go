@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rddc/rddc/runtime/bytesize"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 )
 
 // Each new query makes a job, and each new rddc a copy of the source. Few are used again,

@@ -11,8 +11,8 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/internal/store"
 	"github.com/rddc/rddc/runtime/storage"
-	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/internal/store"
 	"github.com/rddc/rddc/runtime/table"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"strconv"
 
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -112,7 +112,7 @@ func (s *scanner) id(role string) int64 {
 	if len(field) == 0 {
 		s.fail("the line has no %s", role)
 	} else if err != nil {
-		s.fail("the %s %s is not a whole number of 64 bits; fields are separated by spaces or tabs, and # begins a comment", role, stream.Excerpt(string(field)))
+		s.fail("the %s %s is not a whole number of 64 bits; fields are separated by spaces or tabs, and # begins a comment", role, textfile.Excerpt(string(field)))
 	}
 	return id
 }
@@ -134,7 +134,7 @@ func (s *scanner) weight() float64 {
 	}
 	weight, err := strconv.ParseFloat(string(field), 64)
 	if err != nil {
-		s.fail("the weight %s is not a number", stream.Excerpt(string(field)))
+		s.fail("the weight %s is not a number", textfile.Excerpt(string(field)))
 	}
 	return weight
 }

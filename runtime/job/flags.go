@@ -11,12 +11,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/cachedir"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 	"github.com/rddc/rddc/runtime/internal/spill"
-	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/internal/store"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/watch"
 )

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/store"
 	"github.com/rddc/rddc/runtime/job/handover"
-	"github.com/rddc/rddc/runtime/store"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/watch"
 )

@@ -16,7 +16,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
-	"github.com/rddc/rddc/runtime/store"
+	"github.com/rddc/rddc/runtime/internal/store"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/watch"
 )

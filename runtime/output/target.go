@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/hive"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"

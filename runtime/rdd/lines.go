@@ -8,7 +8,7 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/publish"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -19,9 +19,9 @@ import (
 // Neighbouring lines share memory, which never changes. To keep a few parts of a large
 // input without holding on to the rest, use strings.Clone.
 func ReadLines(c *Ctx, location string) Dataset[string] {
-	return fromText(c, "ReadLines", location, func(*Task) func([]byte, func([]string) bool) (bool, *stream.Fault) {
+	return fromText(c, "ReadLines", location, func(*Task) func([]byte, func([]string) bool) (bool, *textfile.Fault) {
 		var batch []string
-		return func(lines []byte, emit func([]string) bool) (bool, *stream.Fault) {
+		return func(lines []byte, emit func([]string) bool) (bool, *textfile.Fault) {
 			own := append(mem.Make[byte](len(lines))[:0], lines...)
 			for text := unsafe.String(unsafe.SliceData(own), len(own)); text != ""; {
 				if batch, text = cutLines(batch[:0], text); !emit(batch) {
@@ -39,12 +39,12 @@ func ReadLines(c *Ctx, location string) Dataset[string] {
 // Parse gets some whole lines, each with its LF, which are valid until it returns. It
 // appends their rows to out, or returns an error and the index of the byte at fault.
 func ParseLines[T any](c *Ctx, location string, parse func(lines []byte, out []T) (rows []T, at int, err error)) Dataset[T] {
-	return fromText(c, "ParseLines", location, func(t *Task) func([]byte, func([]T) bool) (bool, *stream.Fault) {
+	return fromText(c, "ParseLines", location, func(t *Task) func([]byte, func([]T) bool) (bool, *textfile.Fault) {
 		parse, batch := Bind(t, parse), []T(nil)
-		return func(lines []byte, emit func([]T) bool) (bool, *stream.Fault) {
+		return func(lines []byte, emit func([]T) bool) (bool, *textfile.Fault) {
 			rows, at, err := parse(lines, batch[:0])
 			if batch = rows; err != nil {
-				return false, stream.Faultf(at, "%v", err)
+				return false, textfile.Faultf(at, "%v", err)
 			}
 			return emit(rows), nil
 		}
@@ -53,7 +53,7 @@ func ParseLines[T any](c *Ctx, location string, parse func(lines []byte, out []T
 
 // fromText defines a dataset by what each task does with some lines. That reports whether
 // more are wanted.
-func fromText[T any](c *Ctx, name, location string, newReader func(*Task) func(lines []byte, emit func([]T) bool) (bool, *stream.Fault)) Dataset[T] {
+func fromText[T any](c *Ctx, name, location string, newReader func(*Task) func(lines []byte, emit func([]T) bool) (bool, *textfile.Fault)) Dataset[T] {
 	var splits []split
 	var version *publish.Version
 	return Define(c, Definition[T]{
@@ -68,15 +68,15 @@ func fromText[T any](c *Ctx, name, location string, newReader func(*Task) func(l
 				return err
 			}
 			read := newReader(t)
-			return exec.Classify(splits[t.partition].read(func(lines []byte) (bool, *stream.Fault) { return read(lines, emit) }))
+			return exec.Classify(splits[t.partition].read(func(lines []byte) (bool, *textfile.Fault) { return read(lines, emit) }))
 		},
 	})
 }
 
 // A split is the lines of a file that begin at offsets from from up to to.
 type split struct {
-	file     stream.File
-	from, to int64 // to is stream.ToEnd in a file's last split
+	file     textfile.File
+	from, to int64 // to is textfile.ToEnd in a file's last split
 }
 
 const (
@@ -105,29 +105,29 @@ func splitFiles(files []table.File) (splits []split) {
 
 // splitFile appends nearly equal splits of at most the given size, if f can be split.
 func splitFile(splits []split, f table.File, size int64) []split {
-	s := split{file: stream.File{File: f}}
+	s := split{file: textfile.File{File: f}}
 	for n := (f.Size + size - 1) / size; n > 1 && s.file.Seekable(); n-- {
 		s.to = s.from + (f.Size-s.from)/n
 		splits, s.from = append(splits, s), s.to
 	}
-	s.to = stream.ToEnd
+	s.to = textfile.ToEnd
 	return append(splits, s)
 }
 
-func (s split) read(consume func(lines []byte) (bool, *stream.Fault)) error {
+func (s split) read(consume func(lines []byte) (bool, *textfile.Fault)) error {
 	// The byte before the split tells whether it begins with a line of its own.
-	buffer, err := s.file.Read(max(0, s.from-1), stream.ToEnd)
+	buffer, err := s.file.Read(max(0, s.from-1), textfile.ToEnd)
 	if err != nil {
 		return err
 	}
 	defer buffer.Close()
 	buffer.StopNear(s.to)
-	for first := true; s.to == stream.ToEnd || buffer.Offset() < s.to; first = false {
+	for first := true; s.to == textfile.ToEnd || buffer.Offset() < s.to; first = false {
 		lines, err := nextLines(buffer)
 		if len(lines) == 0 {
 			return err
 		}
-		if left := s.to - buffer.Offset(); s.to != stream.ToEnd && left < int64(len(lines)) {
+		if left := s.to - buffer.Offset(); s.to != textfile.ToEnd && left < int64(len(lines)) {
 			lines = lines[:int(left)+bytes.IndexByte(lines[left-1:], '\n')]
 		}
 		buffer.Consume(len(lines))
@@ -149,7 +149,7 @@ func (s split) read(consume func(lines []byte) (bool, *stream.Fault)) error {
 }
 
 // nextLines returns some text that ends in LF, or none at the end of the file.
-func nextLines(buffer *stream.Buffer) ([]byte, error) {
+func nextLines(buffer *textfile.Buffer) ([]byte, error) {
 	for err := buffer.Fill(readBytes); ; err = buffer.Grow() {
 		if err != nil {
 			return nil, err

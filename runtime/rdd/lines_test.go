@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -33,7 +33,7 @@ func TestLinesSplitAtAnyByte(t *testing.T) {
 		for size := int64(1); size <= int64(len(text))+1; size++ {
 			var got []string
 			for _, s := range splitFile(nil, table.File{Path: path, Size: int64(len(text))}, size) {
-				require.NoError(t, s.read(func(lines []byte) (bool, *stream.Fault) {
+				require.NoError(t, s.read(func(lines []byte) (bool, *textfile.Fault) {
 					got, _ = cutLines(got, string(lines))
 					return true, nil
 				}))
@@ -89,7 +89,7 @@ func TestReadLinesFailures(t *testing.T) {
 
 	path = filepath.Join(dir, "long")
 	require.NoError(t, os.WriteFile(path, []byte("short\n"), 0o666))
-	require.NoError(t, os.Truncate(path, stream.MaxRecord+100))
+	require.NoError(t, os.Truncate(path, textfile.MaxRecord+100))
 	_, err = readLines(t, path)
 	require.ErrorContains(t, err, "long:2: the record is longer than the limit of 64 MiB")
 }

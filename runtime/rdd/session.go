@@ -10,9 +10,9 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/watch"

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rddc/rddc/runtime/bytesize"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 )
 
 // A Plan is what the compiler says of a query.

@@ -2,7 +2,7 @@ package csv
 
 import (
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 )
 
 // Boundary finds the start of a record without reading the file from its top.
@@ -37,5 +37,5 @@ func (s *syntax) RecordLength(file int, lines []byte) int {
 	if end, how := s.layouts[file].recordEnd(lines, 0, false); how == ended {
 		return end
 	}
-	return stream.LineLength(lines)
+	return textfile.LineLength(lines)
 }

@@ -3,7 +3,7 @@ package csv
 import (
 	"bytes"
 
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 )
 
 // A dialect is the grammar of a file. Its methods read it a byte at a time, and
@@ -119,12 +119,12 @@ func (d dialect) unescape(text []byte) int {
 }
 
 // quoteFault describes the field at a position, which did not end well.
-func quoteFault(lines []byte, at int, how outcome, column string) *stream.Fault {
-	start := stream.Excerpt(string(bytes.TrimRight(lines[at:at+stream.LineLength(lines[at:])], "\r\n")))
+func quoteFault(lines []byte, at int, how outcome, column string) *textfile.Fault {
+	start := textfile.Excerpt(string(bytes.TrimRight(lines[at:at+textfile.LineLength(lines[at:])], "\r\n")))
 	if how == unclosed {
-		return stream.Faultf(at, "%s: the quote that opens %s is not closed; if quotes are ordinary characters here, "+
+		return textfile.Faultf(at, "%s: the quote that opens %s is not closed; if quotes are ordinary characters here, "+
 			"set OPTIONS (quote ''), and if the field has megabytes of lines, (parallel 'false')", column, start)
 	}
-	return stream.Faultf(at, "%s: the quote that opens %s is not closed at the end of a field; if quotes are ordinary "+
+	return textfile.Faultf(at, "%s: the quote that opens %s is not closed at the end of a field; if quotes are ordinary "+
 		`characters here, set OPTIONS (quote ''), and if they are written \", (escape '\')`, column, start)
 }

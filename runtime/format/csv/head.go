@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 )
 
 const (
@@ -16,13 +16,13 @@ const (
 
 // readHead moves b past a byte-order mark and the lines to skip, and returns the
 // first lines after them, with the delimiters that they may have.
-func readHead(b *stream.Buffer, o *options) (lines, delimiters []byte, err error) {
+func readHead(b *textfile.Buffer, o *options) (lines, delimiters []byte, err error) {
 	if lines, err = someLines(b); err != nil {
 		return nil, nil, err
 	}
 	b.Consume(len(lines) - len(bytes.TrimPrefix(lines, []byte("\ufeff"))))
 	for skip := o.skip; skip > 0 && len(lines) > 0; skip-- {
-		b.Consume(stream.LineLength(b.Lines()))
+		b.Consume(textfile.LineLength(b.Lines()))
 		if lines = b.Lines(); len(lines) == 0 {
 			if lines, err = someLines(b); err != nil {
 				return nil, nil, err
@@ -32,10 +32,10 @@ func readHead(b *stream.Buffer, o *options) (lines, delimiters []byte, err error
 	if lines, err = someLines(b); err != nil {
 		return nil, nil, err
 	}
-	first := lines[:stream.LineLength(lines)]
-	fault := stream.CheckUTF8(lines)
+	first := lines[:textfile.LineLength(lines)]
+	fault := textfile.CheckUTF8(lines)
 	if nul := bytes.IndexByte(first, 0); fault == nil && nul >= 0 && o.header { // UTF-16 without a mark
-		fault = stream.NotUTF8(lines, nul)
+		fault = textfile.NotUTF8(lines, nul)
 	}
 	if fault != nil {
 		return nil, nil, b.Locate(fault)
@@ -49,9 +49,9 @@ func readHead(b *stream.Buffer, o *options) (lines, delimiters []byte, err error
 }
 
 // someLines returns at least two lines, unless the file ends first.
-func someLines(b *stream.Buffer) ([]byte, error) {
+func someLines(b *textfile.Buffer) ([]byte, error) {
 	err := b.Fill(headBytes)
-	for err == nil && !b.Last() && stream.LineLength(b.Lines()) == len(b.Lines()) {
+	for err == nil && !b.Last() && textfile.LineLength(b.Lines()) == len(b.Lines()) {
 		err = b.Grow()
 	}
 	return b.Lines(), err
@@ -88,10 +88,10 @@ func (r record) named() int {
 // A reading is the head of a file as one delimiter divides it.
 type reading struct {
 	dialect
-	records []record      // without empty rows
-	fault   *stream.Fault // that cut them short
-	score   int           // its regularity
-	assumed bool          // it stands where nothing shows a delimiter, as in a file of one column
+	records []record        // without empty rows
+	fault   *textfile.Fault // that cut them short
+	score   int             // its regularity
+	assumed bool            // it stands where nothing shows a delimiter, as in a file of one column
 }
 
 func read(d dialect, lines []byte) *reading {

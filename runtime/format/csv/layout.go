@@ -9,7 +9,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -38,7 +38,7 @@ func (l *layout) describe(position int) string {
 // readLayout reads the head of a file, and completes f from it. It finds t's
 // fields there unless t is nil.
 func readLayout(f *scan.File, o *options, t *table.Table) (*layout, error) {
-	b, err := f.Read(0, stream.ToEnd)
+	b, err := f.Read(0, textfile.ToEnd)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func readLayout(f *scan.File, o *options, t *table.Table) (*layout, error) {
 	l, start, fault := chooseLayout(readings(lines, delimiters, o), o, t)
 	if fault == nil && o.header && l.names == nil {
 		if start = len(lines); !b.Last() {
-			fault = stream.Faultf(0, "the file begins with too many empty rows; set the option skip to pass them")
+			fault = textfile.Faultf(0, "the file begins with too many empty rows; set the option skip to pass them")
 		}
 	}
 	if fault != nil {
@@ -69,9 +69,9 @@ func readLayout(f *scan.File, o *options, t *table.Table) (*layout, error) {
 // chooseLayout returns the layout, and the start of the first row, by the first
 // reading that suits the table. Without declared fields to tell them apart, two
 // that are equally likely are an error.
-func chooseLayout(all []*reading, o *options, t *table.Table) (*layout, int, *stream.Fault) {
+func chooseLayout(all []*reading, o *options, t *table.Table) (*layout, int, *textfile.Fault) {
 	if t != nil && !t.Inferred {
-		var first *stream.Fault
+		var first *textfile.Fault
 		for _, r := range all {
 			l, start, fault := r.declaredLayout(o, t.Fields)
 			if fault == nil && (l.width > 1 || r.assumed) {
@@ -83,7 +83,7 @@ func chooseLayout(all []*reading, o *options, t *table.Table) (*layout, int, *st
 	}
 	best := all[0]
 	if len(all) > 1 && best.score > 0 && best.score == all[1].score {
-		return nil, 0, stream.Faultf(0, "the delimiter could be %q or %q; set the option delimiter", best.delimiter, all[1].delimiter)
+		return nil, 0, textfile.Faultf(0, "the delimiter could be %q or %q; set the option delimiter", best.delimiter, all[1].delimiter)
 	}
 	l, start, fault := best.inferredLayout(o)
 	if fault == nil && t != nil {
@@ -133,7 +133,7 @@ func columnNames(header []string) []string {
 }
 
 // inferredLayout takes the first record for the header, unless it looks like a title.
-func (r *reading) inferredLayout(o *options) (*layout, int, *stream.Fault) {
+func (r *reading) inferredLayout(o *options) (*layout, int, *textfile.Fault) {
 	if len(r.records) == 0 && r.fault != nil && o.header {
 		return nil, 0, r.fault
 	}
@@ -142,9 +142,9 @@ func (r *reading) inferredLayout(o *options) (*layout, int, *stream.Fault) {
 		header = r.firstFull()
 	}
 	if header > 0 && !r.records[header].afterGap {
-		return nil, 0, stream.Faultf(r.records[0].start, "%s looks like a title and not the header; "+
+		return nil, 0, textfile.Faultf(r.records[0].start, "%s looks like a title and not the header; "+
 			"set the option skip to the number of lines above the header, or the option delimiter if it is not %q",
-			stream.Excerpt(strings.Join(r.records[0].values, string(r.delimiter))), r.delimiter)
+			textfile.Excerpt(strings.Join(r.records[0].values, string(r.delimiter))), r.delimiter)
 	}
 	l, start := r.layoutAt(header, o)
 	return l, start, nil

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
 // declaredLayout finds the declared fields in the header. That is the first
 // record to name them all, so long as those above it are shorter, as titles are.
-func (r *reading) declaredLayout(o *options, fields []table.Field) (*layout, int, *stream.Fault) {
+func (r *reading) declaredLayout(o *options, fields []table.Field) (*layout, int, *textfile.Fault) {
 	if !o.header {
 		return r.positionalLayout(fields)
 	}
@@ -19,7 +19,7 @@ func (r *reading) declaredLayout(o *options, fields []table.Field) (*layout, int
 		l, start := r.layoutAt(0, o)
 		return l, start, r.fault
 	}
-	var first *stream.Fault
+	var first *textfile.Fault
 	fullest := -1
 	for i, record := range r.records {
 		if record.filled() <= fullest || i > 0 && (o.skip >= 0 || r.score == 0) {
@@ -37,7 +37,7 @@ func (r *reading) declaredLayout(o *options, fields []table.Field) (*layout, int
 }
 
 // positionalLayout is for a file with no header, which must have just these columns.
-func (r *reading) positionalLayout(fields []table.Field) (*layout, int, *stream.Fault) {
+func (r *reading) positionalLayout(fields []table.Field) (*layout, int, *textfile.Fault) {
 	var inFile []int
 	for i, field := range fields {
 		if field.Unsupported == "" || len(r.records) > 0 && r.records[0].named() == len(fields) {
@@ -49,7 +49,7 @@ func (r *reading) positionalLayout(fields []table.Field) (*layout, int, *stream.
 	if len(r.records) > 0 {
 		first := r.records[0]
 		if l.width = len(first.values); l.width != n && (l.width != n+1 || first.named() > n) {
-			return nil, 0, stream.Faultf(first.start, "the table has %d columns, but the record has %d fields; "+
+			return nil, 0, textfile.Faultf(first.start, "the table has %d columns, but the record has %d fields; "+
 				"with no header, declare every column in order, and check the options delimiter and skip", n, l.width)
 		}
 	}
@@ -63,7 +63,7 @@ func (r *reading) positionalLayout(fields []table.Field) (*layout, int, *stream.
 	return l, 0, nil
 }
 
-func (l *layout) matchDeclared(fields []table.Field, header record) *stream.Fault {
+func (l *layout) matchDeclared(fields []table.Field, header record) *textfile.Fault {
 	l.match(fields)
 	spelled := make(map[string][]int)
 	for position, name := range header.values {
@@ -73,13 +73,13 @@ func (l *layout) matchDeclared(fields []table.Field, header record) *stream.Faul
 		if same := spelled[foldName(field.Name)]; len(same) > 1 {
 			same = slices.DeleteFunc(slices.Clone(same), func(p int) bool { return header.values[p] != field.Name })
 			if len(same) != 1 {
-				return stream.Faultf(header.start, "the header has more than one column %q; "+
+				return textfile.Faultf(header.start, "the header has more than one column %q; "+
 					"to take columns by position, set OPTIONS (header 'false', skip '1')", field.Name)
 			}
 			l.positions[i] = same[0]
 		}
 		if l.positions[i] == absent && field.Unsupported == "" {
-			return stream.Faultf(header.start, "the header has no column %q, only %s; to take columns by position, "+
+			return textfile.Faultf(header.start, "the header has no column %q, only %s; to take columns by position, "+
 				"set OPTIONS (header 'false'), with (skip '1') to pass this line; see also the option delimiter", field.Name, list(l.names))
 		}
 	}
@@ -88,13 +88,13 @@ func (l *layout) matchDeclared(fields []table.Field, header record) *stream.Faul
 }
 
 // matchInferred refuses a named column that inference did not see.
-func (l *layout) matchInferred(fields []table.Field, r *reading) *stream.Fault {
+func (l *layout) matchInferred(fields []table.Field, r *reading) *textfile.Fault {
 	l.match(fields)
 	if len(r.records) == 0 {
 		return nil
 	}
 	if len(l.unclaimed) > 0 && l.unclaimed[0] < l.named {
-		return stream.Faultf(r.records[0].start, "%s was not there when the table's columns were inferred; "+
+		return textfile.Faultf(r.records[0].start, "%s was not there when the table's columns were inferred; "+
 			"compile the job again, or declare the columns", l.describe(l.unclaimed[0]))
 	}
 	return nil
@@ -127,7 +127,7 @@ func list(names []string) string {
 	const most = 50
 	var quoted []string
 	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, stream.Excerpt(name))
+		quoted = append(quoted, textfile.Excerpt(name))
 	}
 	if len(names) > most {
 		quoted = append(quoted, "...")

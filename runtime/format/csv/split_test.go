@@ -14,7 +14,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/internal/texttest"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -68,7 +68,7 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 
 // checkIndex requires that where the fast index is built, it is the slow one.
 func checkIndex(t require.TestingT, text string) (fast bool) {
-	lines := slices.Grow([]byte(text+"\n"), stream.Padding)
+	lines := slices.Grow([]byte(text+"\n"), textfile.Padding)
 	d := dialect{',', '"', '"'}
 	var got, want index
 	if !got.buildFast(d, lines) {

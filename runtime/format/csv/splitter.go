@@ -8,7 +8,7 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -40,7 +40,7 @@ func (s *splitter) Release() {
 	splitters.Put(s)
 }
 
-func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fault *stream.Fault) {
+func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fault *textfile.Fault) {
 	if l := s.layouts[file]; l != s.layout {
 		s.layout, s.special = l, [256]bool{' ': true, '\r': true, '\n': true}
 		s.special[l.delimiter], s.special[l.quote] = true, true
@@ -61,7 +61,7 @@ func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fau
 	used = int(s.separators[next] + 1)
 	if !s.ascii {
 		// Another encoding explains any other fault, so it comes first.
-		if fault := stream.CheckUTF8(lines); fault != nil {
+		if fault := textfile.CheckUTF8(lines); fault != nil {
 			s.emptyRows = before
 			return 0, 0, fault
 		}
@@ -116,7 +116,7 @@ func (s *splitter) findRegularRows() (next int, ok bool) {
 
 // findRows lists the records that are rows, and returns the number of the first
 // field that it has not reached.
-func (s *splitter) findRows() (next int, fault *stream.Fault) {
+func (s *splitter) findRows() (next int, fault *textfile.Fault) {
 	s.rows = s.rows[:0]
 	for k := 1; k < len(s.separators) && len(s.rows) < column.MaxBatchRows; k++ {
 		if s.lines[s.separators[k]] == s.layout.delimiter {
@@ -142,13 +142,13 @@ func (s *splitter) findRows() (next int, fault *stream.Fault) {
 }
 
 // checkUnclaimed refuses a value in a column that must be empty.
-func (s *splitter) checkUnclaimed() *stream.Fault {
+func (s *splitter) checkUnclaimed() *textfile.Fault {
 	for _, position := range s.layout.unclaimed {
 		for _, first := range s.rows {
 			from, to := s.field(s.lines, int(first)+position)
 			if text := bytes.Trim(s.lines[from:to], ` "`); len(text) > 0 {
-				return stream.Faultf(int(from), "field %d has the value %s, but the table has no column for it",
-					position+1, stream.Excerpt(string(text)))
+				return textfile.Faultf(int(from), "field %d has the value %s, but the table has no column for it",
+					position+1, textfile.Excerpt(string(text)))
 			}
 		}
 	}
@@ -224,7 +224,7 @@ func (d dialect) isEmptyRow(record []byte, orSpaces bool) bool {
 	return true
 }
 
-func (l *layout) widthFault(at int, record []byte, found int, o *options) *stream.Fault {
+func (l *layout) widthFault(at int, record []byte, found int, o *options) *textfile.Fault {
 	problem := fmt.Sprintf("too few fields (%d of %d, so %s is missing)", found, l.width, l.describe(found))
 	if found > l.width {
 		problem = fmt.Sprintf("too many fields (%d, not %d)", found, l.width)
@@ -236,5 +236,5 @@ func (l *layout) widthFault(at int, record []byte, found int, o *options) *strea
 	if o.delimiter == 0 || o.skip < 0 {
 		advice += ", or the file needs the option delimiter or skip"
 	}
-	return stream.Faultf(at, "%s in %s; %s", problem, stream.Excerpt(string(bytes.TrimSuffix(record, []byte("\r")))), advice)
+	return textfile.Faultf(at, "%s in %s; %s", problem, textfile.Excerpt(string(bytes.TrimSuffix(record, []byte("\r")))), advice)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -68,8 +68,8 @@ func (*surveyor) Cells(int, *cell.Cells) {}
 func (*surveyor) Start(int) int          { return 0 }
 func (*surveyor) Release()               {}
 
-func (s *surveyor) Split(_ int, lines []byte, _ bool) (rows, used int, fault *stream.Fault) {
-	text := lines[:len(lines)+stream.Padding]
+func (s *surveyor) Split(_ int, lines []byte, _ bool) (rows, used int, fault *textfile.Fault) {
+	text := lines[:len(lines)+textfile.Padding]
 	for used = skipBlankLines(lines, 0); used < len(lines) && (rows == 0 || !s.firstOnly); rows++ {
 		s.rows++
 		if used, fault = s.object(text, used); fault != nil {
@@ -77,10 +77,10 @@ func (s *surveyor) Split(_ int, lines []byte, _ bool) (rows, used int, fault *st
 		}
 		used = skipBlankLines(lines, used)
 	}
-	return rows, used, stream.CheckUTF8(lines[:used])
+	return rows, used, textfile.CheckUTF8(lines[:used])
 }
 
-func (s *surveyor) object(text []byte, start int) (int, *stream.Fault) {
+func (s *surveyor) object(text []byte, start int) (int, *textfile.Fault) {
 	for at := start; ; {
 		name, from := skipMember(text, at, at == start)
 		if from < 0 {
@@ -103,17 +103,17 @@ func (s *surveyor) object(text []byte, start int) (int, *stream.Fault) {
 }
 
 // column returns the candidate for a key that the current row has at a position.
-func (s *surveyor) column(name []byte, at int) (*candidate, *stream.Fault) {
+func (s *surveyor) column(name []byte, at int) (*candidate, *textfile.Fault) {
 	lower := appendLower(nil, name)
 	c := s.byName[string(lower)]
 	switch {
 	case c == nil && len(s.columns) == maxColumns:
-		return nil, stream.Faultf(at, "there are more than %d keys; declare the columns that are needed", maxColumns)
+		return nil, textfile.Faultf(at, "there are more than %d keys; declare the columns that are needed", maxColumns)
 	case c == nil:
 		c = &candidate{name: string(name), shape: shape{conventions: s.conventions}}
 		s.columns, s.byName[string(lower)] = append(s.columns, c), c
 	case c.lastRow == s.rows:
-		return nil, stream.Faultf(at, "the keys %q and %q would be one column, as names ignore case; declare the columns", c.name, name)
+		return nil, textfile.Faultf(at, "the keys %q and %q would be one column, as names ignore case; declare the columns", c.name, name)
 	}
 	c.lastRow = s.rows
 	return c, nil

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -60,4 +60,4 @@ func newSyntax(t *table.Table) *syntax {
 // Boundary takes any line, because JSON escapes the line ends in its strings.
 func (*syntax) Boundary(int, []byte, bool) (int, bool) { return 0, true }
 
-func (*syntax) RecordLength(_ int, lines []byte) int { return stream.LineLength(lines) }
+func (*syntax) RecordLength(_ int, lines []byte) int { return textfile.LineLength(lines) }

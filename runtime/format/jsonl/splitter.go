@@ -8,7 +8,7 @@ import (
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 )
 
 // maxRows keeps a batch small when lines are short but the table is wide.
@@ -50,9 +50,9 @@ func (s *splitter) Release() {
 	splitters.Put(s)
 }
 
-func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *stream.Fault) {
+func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *textfile.Fault) {
 	s.lines, s.starts, s.spans = lines, s.starts[:0], s.spans[:0]
-	text, width := lines[:len(lines)+stream.Padding], len(s.wanted)
+	text, width := lines[:len(lines)+textfile.Padding], len(s.wanted)
 	for used = skipBlankLines(lines, 0); used < len(lines) && rows < maxRows; rows++ {
 		s.starts = append(s.starts, uint32(used))
 		s.spans = slices.Grow(s.spans, width)[:(rows+1)*width]
@@ -63,11 +63,11 @@ func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *st
 		}
 		used = skipBlankLines(lines, used+1)
 	}
-	return rows, used, stream.CheckUTF8(lines[:used])
+	return rows, used, textfile.CheckUTF8(lines[:used])
 }
 
 // object fills a row from the object at a position, and returns the end of its line.
-func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Fault) {
+func (s *splitter) object(text []byte, start int, row []span) (int, *textfile.Fault) {
 	for at, previous := start, &s.root; ; {
 		lead, k := at, previous.next
 		switch {
@@ -88,8 +88,8 @@ func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Faul
 				previous.next = k
 			}
 			if k.column == unknown && s.table.Inferred {
-				return 0, stream.Faultf(at, "the key %s is not in the first rows, from which the table's columns "+
-					"were inferred; declare the columns, to read it or to pass over it", stream.Excerpt(nameIn(text[at:end])))
+				return 0, textfile.Faultf(at, "the key %s is not in the first rows, from which the table's columns "+
+					"were inferred; declare the columns, to read it or to pass over it", textfile.Excerpt(nameIn(text[at:end])))
 			}
 			at = end
 		}
@@ -108,8 +108,8 @@ func (s *splitter) object(text []byte, start int, row []span) (int, *stream.Faul
 		if k.column >= 0 {
 			value := &row[k.column]
 			if value.kind != jsontoken.Missing && (value.exact == k.exact || s.table.Inferred) {
-				return 0, stream.Faultf(at, "column %q has a second value, under the key %s",
-					s.table.Fields[s.wanted[k.column]].Name, stream.Excerpt(nameIn(text[lead:at])))
+				return 0, textfile.Faultf(at, "column %q has a second value, under the key %s",
+					s.table.Fields[s.wanted[k.column]].Name, textfile.Excerpt(nameIn(text[lead:at])))
 			}
 			if value.kind == jsontoken.Missing || k.exact {
 				*value = span{uint32(at), uint32(end), kind, k.exact}
@@ -141,24 +141,24 @@ func (s *splitter) Cells(i int, c *cell.Cells) {
 func (s *splitter) Start(row int) int { return int(s.starts[row]) }
 
 // syntaxFault describes the wrong byte at a position, in the object at start.
-func syntaxFault(text []byte, start, at int) *stream.Fault {
+func syntaxFault(text []byte, start, at int) *textfile.Fault {
 	rest := text[at : at+bytes.IndexAny(text[at:], "\r\n")]
 	switch opened := bytes.Count(text[start:at], []byte("[")) + bytes.Count(text[start:at], []byte("{")); {
 	case len(rest) == 0:
-		return stream.Faultf(at, "invalid JSON: the line ends inside an object; JSON Lines has one whole object on each line")
+		return textfile.Faultf(at, "invalid JSON: the line ends inside an object; JSON Lines has one whole object on each line")
 	case at == start && rest[0] == '[':
-		return stream.Faultf(at, "the line begins an array, but JSON Lines has one object on each line; jq -c '.[]' converts one to the other")
+		return textfile.Faultf(at, "the line begins an array, but JSON Lines has one object on each line; jq -c '.[]' converts one to the other")
 	case at == start:
-		return stream.Faultf(at, "the line is not a JSON object: %s", stream.Excerpt(string(rest)))
+		return textfile.Faultf(at, "the line is not a JSON object: %s", textfile.Excerpt(string(rest)))
 	case opened >= jsontoken.MaxDepth && (rest[0] == '[' || rest[0] == '{'):
-		return stream.Faultf(at, "JSON is nested deeper than the limit of %d", jsontoken.MaxDepth)
+		return textfile.Faultf(at, "JSON is nested deeper than the limit of %d", jsontoken.MaxDepth)
 	}
-	return stream.Faultf(at, "invalid JSON at byte %d of the object: %s", at-start+1, stream.Excerpt(string(rest)))
+	return textfile.Faultf(at, "invalid JSON at byte %d of the object: %s", at-start+1, textfile.Excerpt(string(rest)))
 }
 
 // encodingFirst prefers, to a fault in a line, the wrong encoding that explains it.
-func encodingFirst(lines []byte, fault *stream.Fault) *stream.Fault {
-	if other := stream.CheckUTF8(lines[:fault.At+stream.LineLength(lines[fault.At:])]); other != nil {
+func encodingFirst(lines []byte, fault *textfile.Fault) *textfile.Fault {
+	if other := textfile.CheckUTF8(lines[:fault.At+textfile.LineLength(lines[fault.At:])]); other != nil {
 		return other
 	}
 	return fault

@@ -9,7 +9,7 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -49,7 +49,7 @@ func (f format) Open(ctx context.Context, t *table.Table, files []table.File, ea
 // passMark starts a file after its byte-order mark.
 func passMark(f *scan.File) error {
 	const mark = "\ufeff"
-	b, err := f.Read(0, stream.ToEnd)
+	b, err := f.Read(0, textfile.ToEnd)
 	if err != nil {
 		return err
 	}
@@ -66,12 +66,12 @@ func passMark(f *scan.File) error {
 type syntax struct{}
 
 func (syntax) Boundary(int, []byte, bool) (int, bool) { return 0, true }
-func (syntax) RecordLength(_ int, lines []byte) int   { return stream.LineLength(lines) }
+func (syntax) RecordLength(_ int, lines []byte) int   { return textfile.LineLength(lines) }
 func (syntax) NewSplitter([]int) scan.Splitter        { return new(splitter) }
 
 type splitter struct{ lines column.Strings }
 
-func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *stream.Fault) {
+func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *textfile.Fault) {
 	s.lines = column.Strings{Data: lines, Starts: s.lines.Starts[:0], Ends: s.lines.Ends[:0]}
 	onlyLF := bytes.IndexByte(lines, '\r') < 0
 	for ; used < len(lines) && rows < column.MaxBatchRows; rows++ {
@@ -79,7 +79,7 @@ func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *st
 		if onlyLF {
 			length = bytes.IndexByte(lines[used:], '\n') + 1
 		} else {
-			length = stream.LineLength(lines[used:])
+			length = textfile.LineLength(lines[used:])
 		}
 		end := used + length - 1
 		if length > 1 && lines[end-1] == '\r' {
@@ -87,7 +87,7 @@ func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *st
 		}
 		s.lines.Starts, s.lines.Ends, used = append(s.lines.Starts, uint32(used)), append(s.lines.Ends, uint32(end)), used+length
 	}
-	return rows, used, stream.CheckUTF8(lines[:used])
+	return rows, used, textfile.CheckUTF8(lines[:used])
 }
 
 func (s *splitter) Cells(_ int, c *cell.Cells) {

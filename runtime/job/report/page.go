@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rddc/rddc/runtime/bytesize"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 	"github.com/rddc/rddc/runtime/watch"
 )
 

@@ -3,13 +3,13 @@ package rewrite
 import (
 	"cmp"
 
+	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
-	"github.com/rddc/rddc/compiler/sql/internal/shell"
 	"github.com/rddc/rddc/ir"
 )
 
 // Files is a call such as read_csv('path', header = false): m, in place of a table's name.
-type Files struct{ *shell.CreateTable }
+type Files struct{ *command.CreateTable }
 
 // Series is a call of range or generate_series in FROM: (SELECT m(arguments) AS label).
 type Series struct{ Alias string } // which also names the column
@@ -28,7 +28,7 @@ func tableFunction(name lex.Token, c *lex.Cursor) piece {
 		args := list(c.Next().Enter(), expression)
 		return selecting(name, call(name, Series{aliasAhead(*c)}, args))
 	}
-	if declaration, ok := shell.Reader(name, c.Peek(0).Enter()); ok {
+	if declaration, ok := command.Reader(name, c.Peek(0).Enter()); ok {
 		c.Next()
 		return term(name, Files{declaration})
 	}
@@ -40,7 +40,7 @@ func tableFunction(name lex.Token, c *lex.Cursor) piece {
 func tableName(c *lex.Cursor) piece {
 	if format, path := c.Peek(0), c.Peek(2); c.At("csv .", "json .", "parquet .") && path.End-path.Start > len(path.Text) {
 		c.Rest = c.Rest[3:]
-		return term(format, Files{&shell.CreateTable{Name: path, Format: &format, Location: &path}})
+		return term(format, Files{&command.CreateTable{Name: path, Format: &format, Location: &path}})
 	}
-	return term(shell.TableName(c), nil)
+	return term(command.TableName(c), nil)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/rddc/rddc/runtime/column"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -54,7 +54,7 @@ func Encoding(s Syntax, options table.Options, others string) (table.Encoding, e
 		}
 	}
 	e := &encoding{Syntax: s}
-	extension, err := stream.CompressionNamed(options["compression"])
+	extension, err := textfile.CompressionNamed(options["compression"])
 	switch e.Syntax.Extension += extension; extension {
 	case ".gz":
 		e.newCompressor = func() compressor { return gzip.NewWriter(nil) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
@@ -17,9 +17,9 @@ import (
 func CheckOption(option, text, others string) (err error) {
 	switch option {
 	case "encoding":
-		_, err = stream.EncodingNamed(text)
+		_, err = textfile.EncodingNamed(text)
 	case "compression":
-		_, err = stream.CompressionNamed(text)
+		_, err = textfile.CompressionNamed(text)
 	case "dateformat", "timestampformat":
 		err = cell.CheckFormat(text)
 	case "on_error":
@@ -44,11 +44,11 @@ func CheckOption(option, text, others string) (err error) {
 func NewTable(t *table.Table, files []table.File, sizes Sizes) (_ *Table, err error) {
 	var like File
 	if name, ok := t.Options["encoding"]; ok {
-		if like.Encoding, err = stream.EncodingNamed(name); err != nil {
+		if like.Encoding, err = textfile.EncodingNamed(name); err != nil {
 			return nil, err
 		}
 	}
-	if like.Compression, err = stream.CompressionNamed(t.Options["compression"]); err != nil {
+	if like.Compression, err = textfile.CompressionNamed(t.Options["compression"]); err != nil {
 		return nil, err
 	}
 	like.Conventions = cell.Conventions{DateFormat: t.Options["dateformat"], TimestampFormat: t.Options["timestampformat"]}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -58,7 +58,7 @@ func (t *Table) evenPieces() []piece {
 			n = (size + t.Sizes.Partition - 1) / t.Sizes.Partition
 		}
 		for k := range n {
-			pieces = append(pieces, piece{i, f.Start + k*(size/n), stream.ToEnd})
+			pieces = append(pieces, piece{i, f.Start + k*(size/n), textfile.ToEnd})
 		}
 	}
 	return pieces
@@ -67,7 +67,7 @@ func (t *Table) evenPieces() []piece {
 // boundaryAfter returns the start of a record soon after offset, or ToEnd if it
 // cannot prove one.
 func (t *Table) boundaryAfter(file int, offset int64) (int64, error) {
-	b, err := t.Files[file].Read(offset, stream.ToEnd)
+	b, err := t.Files[file].Read(offset, textfile.ToEnd)
 	if err != nil {
 		return 0, err
 	}
@@ -77,7 +77,7 @@ func (t *Table) boundaryAfter(file int, offset int64) (int64, error) {
 			return 0, err
 		}
 		lines := b.Lines()
-		partial := stream.LineLength(lines)
+		partial := textfile.LineLength(lines)
 		if at, ok := t.Syntax.Boundary(file, lines[partial:], b.Last()); ok && partial > 0 {
 			if start := offset + int64(partial+at); start < t.Files[file].Size {
 				return start, nil
@@ -85,7 +85,7 @@ func (t *Table) boundaryAfter(file int, offset int64) (int64, error) {
 			break
 		}
 	}
-	return stream.ToEnd, nil
+	return textfile.ToEnd, nil
 }
 
 // joinUp ends each piece where the next begins, and drops those with no
@@ -124,7 +124,7 @@ func (t *Table) textSize(p piece) int64 {
 	switch f := t.Files[p.file]; {
 	case f.Compressed():
 		return f.Size * typicalFactor
-	case p.to == stream.ToEnd:
+	case p.to == textfile.ToEnd:
 		return max(f.Size-p.from, 0)
 	}
 	return p.to - p.from
@@ -154,7 +154,7 @@ func (s *source) EstimateRows() int64 {
 	if b.Fill(glance) != nil || len(b.Lines()) == 0 {
 		return total/glance + 1
 	}
-	return total * int64(stream.CountLines(b.Lines())) / int64(len(b.Lines()))
+	return total * int64(textfile.CountLines(b.Lines())) / int64(len(b.Lines()))
 }
 
 func (s *source) Read(partition int, fields []int) (table.Reader, error) {

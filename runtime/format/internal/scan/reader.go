@@ -7,7 +7,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/cell"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -72,7 +72,7 @@ func (r *reader) Next() (*column.Batch, error) {
 }
 
 func (r *reader) convertAll() error {
-	var first *stream.Fault
+	var first *textfile.Fault
 	for i, c := range r.columns {
 		r.splitter.Cells(i, &c.builder.Cells)
 		fault, err := r.convert(c)
@@ -91,7 +91,7 @@ func (r *reader) convertAll() error {
 
 // convert builds c's vector from its cells. It looks for another spelling only
 // once a value has refuted the usual one, so a clean file is never sampled.
-func (r *reader) convert(c *columnReader) (*stream.Fault, error) {
+func (r *reader) convert(c *columnReader) (*textfile.Fault, error) {
 	field, conventions, b := r.table.Fields[c.field], r.table.Files[r.file].Conventions, c.builder
 	if c.file != r.file {
 		spellings := conventions.Spellings(field.Type)
@@ -123,7 +123,7 @@ func (r *reader) convert(c *columnReader) (*stream.Fault, error) {
 	if bad < 0 || b.Tolerant {
 		return nil, nil
 	}
-	return stream.Faultf(int(b.Starts[bad]), "%s", r.describe(c, bad)), nil
+	return textfile.Faultf(int(b.Starts[bad]), "%s", r.describe(c, bad)), nil
 }
 
 // noteProblem keeps the problem of a row's first bad column, if anyone will read it.
@@ -148,7 +148,7 @@ func (r *reader) describe(c *columnReader, row int) string {
 		return fmt.Sprintf("column %q is NOT NULL, but has no value here", name)
 	}
 	text := c.builder.At(row)
-	return fmt.Sprintf("column %q: %s %s", name, stream.Excerpt(text), c.parser.Explain(text, r.table.Files[r.file].Conventions))
+	return fmt.Sprintf("column %q: %s %s", name, textfile.Excerpt(text), c.parser.Explain(text, r.table.Files[r.file].Conventions))
 }
 
 func (r *reader) Close() error {

@@ -1,15 +1,15 @@
 package scan
 
-import "github.com/rddc/rddc/runtime/internal/stream"
+import "github.com/rddc/rddc/runtime/internal/textfile"
 
 // records feeds a Splitter with the lines of some pieces.
 type records struct {
 	table    *Table
 	splitter Splitter
-	pieces   []piece        // that have not been opened
-	file     int            // of the open piece
-	buffer   *stream.Buffer // over the open piece, or nil
-	used     int            // by the rows that the splitter holds
+	pieces   []piece          // that have not been opened
+	file     int              // of the open piece
+	buffer   *textfile.Buffer // over the open piece, or nil
+	used     int              // by the rows that the splitter holds
 
 	logged bool // it is a scan, and not a sample
 	skipper
@@ -56,7 +56,7 @@ func (r *records) nextInPiece() (int, error) {
 			return 0, nil
 		}
 		var rows int
-		var fault *stream.Fault
+		var fault *textfile.Fault
 		if !r.table.skipsBad {
 			rows, r.used, fault = r.splitter.Split(r.file, lines, b.Last())
 		} else if rows, r.used = r.splitGood(lines, b.Last()); r.piece.HeldBytes > maxRejected {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 )
 
 // SampleRows is the least number of rows that inference reads, if there are so many.
@@ -14,7 +14,7 @@ const SampleRows = 20480
 // each Split that finds some. It stops on reaching limit, releases the splitter,
 // and returns the number of rows.
 func (t *Table) Sample(ctx context.Context, file int, s Splitter, limit int, visit func()) (int, error) {
-	r := records{table: t, splitter: s, pieces: []piece{{file, t.Files[file].Start, stream.ToEnd}}}
+	r := records{table: t, splitter: s, pieces: []piece{{file, t.Files[file].Start, textfile.ToEnd}}}
 	defer r.close()
 	total := 0
 	for total < limit && ctx.Err() == nil {

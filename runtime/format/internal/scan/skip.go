@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -36,7 +36,7 @@ func (r *records) splitGood(lines []byte, last bool) (rows, used int) {
 		rows, used, fault := r.splitter.Split(r.file, shown, last && len(shown) == len(lines))
 		for fault != nil {
 			before := bytes.LastIndexAny(shown[:fault.At], "\r\n") + 1
-			var earlier *stream.Fault
+			var earlier *textfile.Fault
 			if rows, used, r.window = 0, 0, leastWindow/2; before > 0 {
 				rows, used, earlier = r.splitter.Split(r.file, shown[:before], false)
 			}
@@ -48,7 +48,7 @@ func (r *records) splitGood(lines []byte, last bool) (rows, used int) {
 			}
 			fault = earlier
 		}
-		if r.window = min(2*r.window, stream.MaxRecord); used > 0 || len(shown) == len(lines) {
+		if r.window = min(2*r.window, textfile.MaxRecord); used > 0 || len(shown) == len(lines) {
 			r.keep(lines[:used])
 			return rows, used
 		}
@@ -61,7 +61,7 @@ func upTo(lines []byte, size int) []byte {
 	if size >= len(lines) {
 		return lines
 	}
-	return lines[:size-1+stream.LineLength(lines[size-1:])]
+	return lines[:size-1+textfile.LineLength(lines[size-1:])]
 }
 
 func (r *records) keep(lines []byte) {
@@ -70,7 +70,7 @@ func (r *records) keep(lines []byte) {
 }
 
 func (r *records) countTo(at int) {
-	r.piece.Lines += int64(stream.CountLines(r.intact[r.counted:at]))
+	r.piece.Lines += int64(textfile.CountLines(r.intact[r.counted:at]))
 	r.counted = at
 }
 

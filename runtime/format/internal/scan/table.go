@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
-	"github.com/rddc/rddc/runtime/internal/stream"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -26,7 +26,7 @@ type Splitter interface {
 	// Split takes in whole records from the start of lines, and returns how many
 	// rows and bytes they make. Last says that no more lines will follow, and
 	// then some bytes must be used.
-	Split(file int, lines []byte, last bool) (rows, used int, fault *stream.Fault)
+	Split(file int, lines []byte, last bool) (rows, used int, fault *textfile.Fault)
 	// Cells sets c to those rows' cells of the splitter's field i. It may rewrite
 	// them in place, and so is called once for each field.
 	Cells(i int, c *cell.Cells)
@@ -38,7 +38,7 @@ type Splitter interface {
 
 // A File is a file of a table.
 type File struct {
-	stream.File
+	textfile.File
 	Start       int64 // of the first record
 	Conventions cell.Conventions
 }

@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/rddc/rddc/runtime/bytesize"
 	"github.com/rddc/rddc/runtime/cachedir"
+	"github.com/rddc/rddc/runtime/internal/bytesize"
 	"github.com/rddc/rddc/runtime/storage"
 )
 

@@ -1,4 +1,4 @@
-package shell
+package command
 
 import (
 	"github.com/rddc/rddc/compiler/sql/internal/lex"

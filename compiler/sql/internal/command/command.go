@@ -1,6 +1,6 @@
-// Package shell parses the statements that are not queries: the thin shells
-// that declare tables and views. The query inside one stays as tokens.
-package shell
+// Package command parses the statements that are not queries, such as CREATE TABLE
+// and COPY. A query inside one stays as tokens.
+package command
 
 import (
 	"strings"

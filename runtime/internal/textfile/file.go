@@ -1,7 +1,7 @@
-// Package stream turns a file into runs of whole lines of UTF-8, and an offset
+// Package textfile turns a file into runs of whole lines of UTF-8, and an offset
 // in them back into a line number. Offsets count the bytes that remain after
 // decompression and decoding.
-package stream
+package textfile
 
 import (
 	"bufio"
