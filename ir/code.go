@@ -92,9 +92,3 @@ func (f *GoFunc) Call(args []Expr) (Expr, error) {
 	}
 	return &Call{Func: &f.Func, Args: s.args, T: f.Result}, nil
 }
-
-// CallsGo reports whether e calls a user's function.
-func CallsGo(e Expr) bool {
-	call, ok := e.(*Call)
-	return ok && call.Func.Closure != nil || slices.ContainsFunc(Operands(e), CallsGo)
-}

@@ -45,14 +45,6 @@ func widensOther(from, to Type) bool {
 	return reach >= 0 && reach < slices.Index(timestampsByReach, to) && from != TimestampNS
 }
 
-// otherCastCost is [castCost] for what only a function's argument does unasked.
-func otherCastCost(from, to Type) (cost int, ok bool) {
-	if from == UBigInt && to == anyDecimal { // in place of DuckDB's HUGEINT, which it prefers to DOUBLE
-		return targetCost(BigInt), true
-	}
-	return targetCost(to), from.IsTimestamp() && to == Timestamp || from == JSON && to == Varchar
-}
-
 // keepingZone gives back the zone that the arguments of a function of TIMESTAMPs had. No more
 // is needed, because the session's zone is UTC.
 func keepingZone(result Expr, written, passed []Expr) Expr {
@@ -121,45 +113,4 @@ func commonNested(a, b Type, m meeting) (Type, bool) {
 		return value.MapOf(fields[0].Type, fields[1].Type), true
 	}
 	return value.StructOf(fields...), true
-}
-
-// maxTypeText bounds the size of a type, which nesting could otherwise double at each level.
-const maxTypeText = 1 << 20
-
-// CheckType refuses a nested type that is past the limits.
-func CheckType(t Type) error {
-	switch {
-	case t.Depth() > value.MaxDepth:
-		return typeErrorf("lists, structs and maps nest more than %d deep", value.MaxDepth)
-	case t.IsNested() && len(t.String()) > maxTypeText:
-		return typeErrorf("this type takes more than %d bytes to spell", maxTypeText)
-	}
-	return nil
-}
-
-// rowFor returns the row of the function table that serves a call. A later row of a name
-// is for types that are not basic, or for arguments that the first does not take.
-func rowFor(s site) *function {
-	if laterRows[s.name] == nil {
-		return functions[s.name]
-	}
-	const anyTypeCost = 200 // a parameter that takes all fits least
-	best, least := functions[s.name], -1
-	for i, row := range append([]*function{best}, laterRows[s.name]...) {
-		if i > 0 && least >= 0 && !slices.ContainsFunc(s.args, func(arg Expr) bool { return !isBasic(arg.Type()) }) {
-			break
-		}
-		for _, o := range row.overloads {
-			cost, ok := o.cost(s.args, true)
-			for j := 0; ok && j < len(s.args); j++ {
-				if o.param(j) == anyType {
-					cost += anyTypeCost
-				}
-			}
-			if ok && (least < 0 || cost < least) {
-				best, least = row, cost
-			}
-		}
-	}
-	return best
 }

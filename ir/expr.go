@@ -179,6 +179,14 @@ func Null(t Type) *Const { return &Const{T: t} }
 // Int returns n as a BIGINT.
 func Int(n int64) *Const { return &Const{T: BigInt, Value: n} }
 
+// Bool returns True or False.
+func Bool(b bool) *Const {
+	if b {
+		return True
+	}
+	return False
+}
+
 // IsConst reports whether e is a constant with the given value; nil asks for NULL.
 func IsConst(e Expr, v any) bool {
 	c, ok := e.(*Const)

@@ -19,6 +19,12 @@ func Total(e Expr) bool {
 	return !slices.ContainsFunc(Operands(e), func(x Expr) bool { return !Total(x) })
 }
 
+// CallsGo reports whether e calls a user's function.
+func CallsGo(e Expr) bool {
+	call, ok := e.(*Call)
+	return ok && call.Func.Closure != nil || slices.ContainsFunc(Operands(e), CallsGo)
+}
+
 // strict reports whether e is NULL if any of its operands is.
 func strict(e Expr) bool {
 	switch e := e.(type) {
@@ -30,166 +36,9 @@ func strict(e Expr) bool {
 	return false
 }
 
-// MayBeNull reports whether e can be NULL, given the columns that cannot.
-func MayBeNull(e Expr, notNull ColumnSet) bool {
-	may := func(e Expr) bool { return MayBeNull(e, notNull) }
-	switch e := e.(type) {
-	case *Column:
-		return !notNull.Has(e)
-	case *Const:
-		return e.Value == nil
-	case *Subquery:
-		return e.Kind != Exists
-	case *Coalesce:
-		return !slices.ContainsFunc(e.Args, func(arg Expr) bool { return !may(arg) })
-	case *Case:
-		for _, when := range e.Whens {
-			if MayBeNull(when.Then, notNull.Union(NotNullIf(when.If, true))) {
-				return true
-			}
-			if test, ok := when.If.(*IsNull); ok {
-				notNull = notNull.Union(NotNullIf(test, false))
-			}
-		}
-		return may(e.Else)
-	case *Call:
-		if e.Func.Partial {
-			return true
-		}
-	case *And, *Or:
-	default:
-		if !strict(e) {
-			return false
-		}
-	}
-	return slices.ContainsFunc(Operands(e), may)
-}
-
-// NotNullIf returns columns that cannot be NULL in a row for which the predicate
-// has the given outcome.
-func NotNullIf(predicate Expr, outcome bool) ColumnSet {
-	switch e := predicate.(type) {
-	case *Not:
-		return NotNullIf(e.X, !outcome)
-	case *IsNull:
-		if outcome {
-			return ColumnSet{}
-		}
-		return nullMakers(e.X)
-	case *And, *Or:
-		_, isAnd := e.(*And)
-		var set ColumnSet
-		for i, term := range Operands(e) {
-			if isAnd == outcome || i == 0 { // every term has the outcome
-				set = set.Union(NotNullIf(term, outcome))
-			} else {
-				set = set.Intersect(NotNullIf(term, outcome))
-			}
-		}
-		return set
-	}
-	return nullMakers(predicate)
-}
-
-// nullMakers returns columns that make e NULL whenever one of them is.
-func nullMakers(e Expr) ColumnSet {
-	if c, ok := e.(*Column); ok {
-		return SetOf(c)
-	}
-	var set ColumnSet
-	if strict(e) {
-		for _, x := range Operands(e) {
-			set = set.Union(nullMakers(x))
-		}
-	}
-	return set
-}
-
-// Nullability works out which columns are never NULL, and remembers its answers.
-type Nullability map[Plan]ColumnSet
-
-// NotNull returns the columns of p that are never NULL.
-func (n Nullability) NotNull(p Plan) ColumnSet {
-	set, ok := n[p]
-	if !ok {
-		set = n.derive(p)
-		n[p] = set
-	}
-	return set
-}
-
-func (n Nullability) derive(p Plan) ColumnSet {
-	var known ColumnSet
-	var more []*Column
-	add := func(c *Column, notNull bool) {
-		if notNull {
-			more = append(more, c)
-		}
-	}
-	switch p := p.(type) {
-	case *Scan:
-		for i, c := range p.Cols {
-			add(c, p.Table.Fields[p.Fields[i]].NotNull)
-		}
-	case *Values:
-		for i, c := range p.Cols {
-			add(c, !slices.ContainsFunc(p.Rows, func(row []Expr) bool { return MayBeNull(row[i], known) }))
-		}
-	case *Filter:
-		known = n.NotNull(p.Input).Union(NotNullIf(p.Predicate, true).Intersect(Gives(p)))
-	case *Project:
-		known = n.NotNull(p.Input)
-		for _, def := range p.Defs {
-			add(def.Column, !MayBeNull(def.Expr, known))
-		}
-	case *Join:
-		return n.join(p)
-	case *Aggregate:
-		input := n.NotNull(p.Input)
-		known = input.Intersect(SetOf(p.Keys...))
-		for _, agg := range p.Aggs {
-			add(agg.Column, agg.Func.Kind == Counts ||
-				len(p.Keys) > 0 && IsConst(agg.Filter, true) && !MayBeNull(agg.Arg, input) && !MayBeNull(agg.With, input))
-		}
-	case *Union:
-		for j, c := range p.Cols {
-			notNull := true
-			for i, input := range p.Inputs {
-				notNull = notNull && n.NotNull(input).Has(p.Sources[i][j])
-			}
-			add(c, notNull)
-		}
-	case *Ref:
-		for i, c := range p.Cols {
-			add(c, n.NotNull(p.Shared.Plan).Has(p.Sources[i]))
-		}
-	case *Window:
-		return n.window(p)
-	case *Recursion:
-		return notNullAmong(p.Cols, p.Nullable)
-	case *Frontier:
-		return notNullAmong(p.Cols, p.Nullable)
-	case *Order, *Repeat:
-		known, more = n.NotNull(Inputs(p)[0]), Defines(p)
-	}
-	return known.Union(SetOf(more...))
-}
-
-func (n Nullability) join(p *Join) ColumnSet {
-	left := n.NotNull(p.Left)
-	matched := left.Union(n.NotNull(p.Right)).Union(NotNullIf(p.On, true))
-	switch p.Kind {
-	case Inner, Semi:
-		return matched.Intersect(Gives(p))
-	case Full:
-		return ColumnSet{}
-	case Mark:
-		if !MayBeNull(p.Test, matched) {
-			return left.Union(SetOf(p.Mark))
-		}
-	}
-	return left
-}
+// HasTwins reports whether values of a column can differ and yet be one group, as 0.0 and
+// -0.0 do. They cannot be numbered, since the table's first may be in no joined row.
+func HasTwins(c *Column) bool { return c.T.IsFloat() || c.T == Interval || c.T.HasTwins() }
 
 // SplitEquality returns the two sides of term if it equates (by Eq or Same) an
 // expression of the left columns with one of the right columns, in that order.

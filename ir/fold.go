@@ -33,9 +33,9 @@ func Fold(e Expr) Expr {
 	switch e := e.(type) {
 	case *Compare:
 		order := CompareConsts(e.Left.(*Const), e.Right.(*Const))
-		return boolConst([...]bool{Eq: order == 0, Ne: order != 0, Lt: order < 0, Le: order <= 0, Gt: order > 0, Ge: order >= 0, Same: order == 0}[e.Op])
+		return Bool([...]bool{Eq: order == 0, Ne: order != 0, Lt: order < 0, Le: order <= 0, Gt: order > 0, Ge: order >= 0, Same: order == 0}[e.Op])
 	case *In:
-		return boolConst(slices.ContainsFunc(e.List, func(c *Const) bool { return CompareConsts(e.X.(*Const), c) == 0 }))
+		return Bool(slices.ContainsFunc(e.List, func(c *Const) bool { return CompareConsts(e.X.(*Const), c) == 0 }))
 	case *Call:
 		if e.Func.Closure != nil || LambdaOf(e) != nil || mayMakeHugeText(e) {
 			return e
@@ -46,13 +46,6 @@ func Fold(e Expr) Expr {
 		return e
 	}
 	return c
-}
-
-func boolConst(b bool) *Const {
-	if b {
-		return True
-	}
-	return False
 }
 
 func isLongText(c *Const) bool {

@@ -120,9 +120,3 @@ func LambdaOf(call *Call) *Lambda {
 	}
 	return nil
 }
-
-func sameStatic(a, b any) bool {
-	x, isLambda := a.(*Lambda)
-	y, both := b.(*Lambda)
-	return a == b || isLambda && both && Equal(x.Body, y.Body)
-}

@@ -134,15 +134,15 @@ func runConstant(e Expr) *Const {
 		return &Const{T: Timestamp, Value: value.Micros(0)}
 	case *Not:
 		if x := runConstant(e.X); x.Value != nil {
-			return boolConst(x.Value == false)
+			return Bool(x.Value == false)
 		}
 		return Null(Boolean)
 	case *IsNull:
-		return boolConst(runConstant(e.X).Value == nil)
+		return Bool(runConstant(e.X).Value == nil)
 	case *Or: // these two occur only as conditions, where NULL is as good as false
-		return boolConst(slices.ContainsFunc(e.Terms, isTrue))
+		return Bool(slices.ContainsFunc(e.Terms, isTrue))
 	case *And:
-		return boolConst(!slices.ContainsFunc(e.Terms, func(term Expr) bool { return !isTrue(term) }))
+		return Bool(!slices.ContainsFunc(e.Terms, func(term Expr) bool { return !isTrue(term) }))
 	}
 	e = MapOperands(e, func(x Expr) Expr { return runConstant(x) })
 	if c, ok := Fold(e).(*Const); ok {

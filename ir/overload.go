@@ -69,6 +69,15 @@ func another(name string, result Type, params ...Type) overload {
 	return rule(func(s site) (Expr, error) { return s.resolve(name, s.args...) }, result, params...)
 }
 
+// calling is the overload of a Go function that may fail, and whose signature does not tell the SQL types.
+func calling(impl any, result Type, params ...Type) overload {
+	return rule(func(s site) (Expr, error) { return s.call(Func{Impl: impl}, result), nil }, result, params...)
+}
+
+func retyping(from, to Type) overload {
+	return rule(func(s site) (Expr, error) { return retyped(s.args[0], to), nil }, to, from)
+}
+
 // resolve returns the call of another function, or of another aggregate over the same rows.
 func (s site) resolve(name string, args ...Expr) (Expr, error) {
 	s.name, s.args = name, args

@@ -108,22 +108,6 @@ type Aggregate struct {
 	Aggs  []Agg
 }
 
-// An Agg is one aggregate of an Aggregate. It passes over rows where Filter is
-// not true, or Arg or With is NULL. Over no rows a count is 0 and all others are NULL.
-type Agg struct {
-	Column   *Column
-	Func     *AggFunc
-	Arg      Expr // nil for count(*)
-	With     Expr // a second argument, or the key by which it orders its values; nil for most
-	Filter   Expr // True for none
-	Distinct bool
-}
-
-// SameAs reports whether two aggregates give the same result.
-func (a Agg) SameAs(b Agg) bool {
-	return a.Func == b.Func && a.Distinct == b.Distinct && Equal(a.Arg, b.Arg) && Equal(a.With, b.With) && Equal(a.Filter, b.Filter)
-}
-
 // An Order sorts its input, then skips Offset rows and keeps Limit. Rows that
 // tie keep their order. With no keys it only limits.
 type Order struct {
@@ -237,19 +221,18 @@ func Extend(input Plan, defs ...Def) Plan {
 	return &Project{Input: input, Defs: defs}
 }
 
-// SharedPlans returns all that p reads through a Ref, at any depth and in its
-// subqueries too, each after those that it reads itself.
-func SharedPlans(p Plan) []*Shared {
-	var all []*Shared
-	seen := map[*Shared]bool{}
-	var visit func(*Ref)
-	visit = func(ref *Ref) {
-		if !seen[ref.Shared] {
-			seen[ref.Shared] = true
-			WalkRefs(ref.Shared.Plan, visit)
-			all = append(all, ref.Shared)
+// OneRow returns the input of a SELECT without FROM.
+func OneRow() *Values { return &Values{Rows: [][]Expr{{}}} }
+
+// AsUnion makes each row a projection, which can hold a subquery or be given an input.
+func (p *Values) AsUnion(columns *Columns) *Union {
+	union := &Union{Cols: p.Cols}
+	for _, row := range p.Rows {
+		project := &Project{Input: OneRow()}
+		for i, e := range row {
+			project.Defs = append(project.Defs, Def{Column: columns.Like(p.Cols[i]), Expr: e})
 		}
+		union.Inputs, union.Sources = append(union.Inputs, project), append(union.Sources, project.Columns())
 	}
-	WalkRefs(p, visit)
-	return all
+	return union
 }

@@ -126,6 +126,28 @@ func flagFilter(r *Read) string {
 	return " where not flagged"
 }
 
+func (p *printer) sieve(sieve Sieve) string {
+	switch s := sieve.(type) {
+	case *NullSieve:
+		if s.Null {
+			return "null " + p.column(s.Column)
+		}
+		return "not null " + p.column(s.Column)
+	case *RangeSieve:
+		return "range " + p.expr(AllOf(s.Terms...))
+	case *TextSieve:
+		return "text " + p.expr(s.Predicate)
+	case *CompareSieve:
+		return "compare " + p.expr(&Compare{Op: s.Op, Left: s.Left, Right: s.Right})
+	case *KeySieve:
+		key := s.Table.Layout.(*JoinTable).Keys[s.Key].Column
+		return fmt.Sprintf("key %s in %s.%s", p.column(s.Column), s.Table.Name(), p.column(key))
+	case *ExprSieve:
+		return "test " + p.expr(s.Predicate)
+	}
+	return fmt.Sprintf("%T", sieve)
+}
+
 func (p *printer) step(step Step) string {
 	switch s := step.(type) {
 	case *Select:

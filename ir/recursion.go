@@ -29,16 +29,6 @@ func (p *Recursion) Columns() []*Column { return p.Cols }
 // Columns implements Plan.
 func (p *Frontier) Columns() []*Column { return p.Cols }
 
-func notNullAmong(columns []*Column, nullable []bool) ColumnSet {
-	var never []*Column
-	for i, c := range columns {
-		if !nullable[i] {
-			never = append(never, c)
-		}
-	}
-	return SetOf(never...)
-}
-
 // Rounds are the rows of a Recursion. Some of the stages that write them run once, and
 // the others in each round.
 type Rounds struct {

@@ -7,42 +7,7 @@ package ir
 
 import (
 	"fmt"
-
-	"github.com/rddc/rddc/runtime/table"
-	"github.com/rddc/rddc/runtime/value"
-)
-
-// Type is a SQL type.
-type Type = value.Type
-
-// The types that take no parameters.
-var (
-	Unknown   = Type{Kind: value.Unknown}
-	Boolean   = Type{Kind: value.Boolean}
-	TinyInt   = Type{Kind: value.TinyInt}
-	SmallInt  = Type{Kind: value.SmallInt}
-	Integer   = Type{Kind: value.Integer}
-	BigInt    = Type{Kind: value.BigInt}
-	Float     = Type{Kind: value.Float}
-	Double    = Type{Kind: value.Double}
-	Varchar   = Type{Kind: value.Varchar}
-	Date      = Type{Kind: value.Date}
-	Timestamp = Type{Kind: value.Timestamp}
-	Interval  = Type{Kind: value.Interval}
-	Opaque    = Type{Kind: value.Opaque}
-
-	UTinyInt    = Type{Kind: value.UTinyInt}
-	USmallInt   = Type{Kind: value.USmallInt}
-	UInteger    = Type{Kind: value.UInteger}
-	UBigInt     = Type{Kind: value.UBigInt}
-	Time        = Type{Kind: value.Time}
-	TimestampS  = Type{Kind: value.TimestampS}
-	TimestampMS = Type{Kind: value.TimestampMS}
-	TimestampNS = Type{Kind: value.TimestampNS}
-	TimestampTZ = Type{Kind: value.TimestampTZ}
-	UUID        = Type{Kind: value.UUID}
-	Blob        = Type{Kind: value.Blob}
-	JSON        = Type{Kind: value.JSON}
+	"slices"
 )
 
 // A Script is what a front end makes of its source files.
@@ -51,40 +16,6 @@ type Script struct {
 	Queries []*Query // in source order
 
 	Uncached []*Table // those of Tables that an UNCACHE TABLE ends
-}
-
-// A Table is a declared table, or a file that a query names in place.
-type Table struct {
-	table.Table
-
-	First   *Table      // if this is the table as a later CACHE or UNCACHE has left it
-	Derived *Derivation // if it is the result of a query
-
-	// Analyse, if set, returns the table's statistics or nil. It may have to read the
-	// data, so it is called only for a query with a choice to make.
-	Analyse func() *TableStats
-}
-
-// Stats returns what is known of the table, or nil.
-func (t *Table) Stats() *TableStats {
-	if t.Analyse == nil {
-		return nil
-	}
-	return t.Analyse()
-}
-
-// TableStats are hints for the optimiser. They affect speed alone.
-type TableStats struct {
-	Rows   float64
-	Fields []FieldStats // parallel to the table's fields
-}
-
-// FieldStats describe one field. The zero value says that nothing is known.
-type FieldStats struct {
-	Distinct float64
-	Nulls    float64 // the share of rows that are NULL
-	Min, Max float64 // of unscaled values, for the Ints and Floats layouts
-	Ascends  bool    // integers with no NULL, which never fall from one row to the next
 }
 
 // Mode is how a generated function returns a query's rows.
@@ -142,4 +73,24 @@ func (q *Query) OutputColumns() ColumnSet {
 		columns[i] = output.Column
 	}
 	return SetOf(columns...)
+}
+
+// List makes q the query that gives some rows of texts, in which nil is NULL.
+func (q *Query) List(names []string, rows [][]*string) {
+	q.Columns, q.Outputs, q.Params, q.Tables, q.Listed = new(Columns), nil, nil, nil, append([][]*string{}, rows...)
+	values := new(Values)
+	for i, name := range names {
+		values.Cols = append(values.Cols, q.Columns.New(name, Varchar))
+		q.Outputs = append(q.Outputs, Output{Name: name, Column: values.Cols[i]})
+	}
+	for _, texts := range rows {
+		row := slices.Repeat([]Expr{Null(Varchar)}, len(texts))
+		for i, text := range texts {
+			if text != nil {
+				row[i] = textConst(*text)
+			}
+		}
+		values.Rows = append(values.Rows, row)
+	}
+	q.Plan = values
 }

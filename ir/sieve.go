@@ -1,7 +1,5 @@
 package ir
 
-import "fmt"
-
 // A Sieve is a filter inside a scan: *NullSieve, *RangeSieve, *TextSieve, *CompareSieve,
 // *KeySieve or *ExprSieve. The scan may change their order, but one that can fail sees
 // only the rows that all before it have passed.
@@ -68,25 +66,3 @@ func (s *KeySieve) DropsNulls() ColumnSet { return SetOf(s.Column) }
 
 // DropsNulls implements Sieve.
 func (s *ExprSieve) DropsNulls() ColumnSet { return ColumnSet{} }
-
-func (p *printer) sieve(sieve Sieve) string {
-	switch s := sieve.(type) {
-	case *NullSieve:
-		if s.Null {
-			return "null " + p.column(s.Column)
-		}
-		return "not null " + p.column(s.Column)
-	case *RangeSieve:
-		return "range " + p.expr(AllOf(s.Terms...))
-	case *TextSieve:
-		return "text " + p.expr(s.Predicate)
-	case *CompareSieve:
-		return "compare " + p.expr(&Compare{Op: s.Op, Left: s.Left, Right: s.Right})
-	case *KeySieve:
-		key := s.Table.Layout.(*JoinTable).Keys[s.Key].Column
-		return fmt.Sprintf("key %s in %s.%s", p.column(s.Column), s.Table.Name(), p.column(key))
-	case *ExprSieve:
-		return "test " + p.expr(s.Predicate)
-	}
-	return fmt.Sprintf("%T", sieve)
-}

@@ -122,6 +122,19 @@ type Probe struct {
 	Test Expr
 }
 
+// A Numbering lets one number stand for some columns of a join table: that of the table's
+// first row with the same values. A Probe defines the number, and a [Recall] undoes it.
+type Numbering struct {
+	Table  *Exchange
+	Number *Column // an INTEGER that is never NULL
+	Of     []*Column
+}
+
+// A Recall adds the columns that a row's number stands for.
+type Recall struct{ *Numbering }
+
+func (*Recall) step() {}
+
 // An Exchange holds rows between stages.
 type Exchange struct {
 	ID      int

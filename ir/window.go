@@ -156,32 +156,3 @@ type Windowed struct {
 	Sorted // its Limit is the Window's Top
 	Calls  []WindowCall
 }
-
-func (n Nullability) window(p *Window) ColumnSet {
-	known := n.NotNull(p.Input)
-	present := func(exprs ...Expr) bool {
-		return !slices.ContainsFunc(exprs, func(e Expr) bool { return e != nil && MayBeNull(e, known) })
-	}
-	var more []*Column
-	for _, c := range p.Calls {
-		var notNull bool
-		switch c.Kind {
-		case FirstValue, LastValue:
-			notNull = c.Frame.holdsCurrent() && IsConst(c.Filter, true) && present(c.Arg)
-		case NthValue:
-		case Aggregated:
-			group := &Aggregate{Input: p.Input, Aggs: []Agg{c.Agg}}
-			if c.Frame.holdsCurrent() { // like a group with keys, it is never empty
-				group.Keys = []*Column{c.Column}
-			}
-			read, _ := c.Read.(*Call)
-			notNull = n.derive(group).Has(c.Column) && (read == nil || !read.Func.Partial && present(read.Args[1:]...))
-		default:
-			notNull = present(c.Arg, c.N, c.Default)
-		}
-		if notNull {
-			more = append(more, c.Column)
-		}
-	}
-	return known.Union(SetOf(more...))
-}

@@ -23,7 +23,7 @@ func splitDistinct(plan ir.Plan, columns *ir.Columns) ir.Plan {
 		}
 		sets, plain := sortByArguments(aggregate.Aggs)
 		repeats := len(sets) > 1 || slices.ContainsFunc(plain, needsOneGroup)
-		if repeats && len(sets) <= maxRereads && cheapToReread(aggregate.Input) {
+		if _, cached := rereads(aggregate.Input); cached && repeats && len(sets) <= maxRereads {
 			return sideBySide(aggregate, append(sets, plain), columns)
 		}
 		return twoLevels(aggregate, sets, plain, repeats, columns)
@@ -32,16 +32,6 @@ func splitDistinct(plan ir.Plan, columns *ir.Columns) ir.Plan {
 
 // Each reading is a stage, and costs time to compile.
 const maxRereads = 8
-
-func cheapToReread(p ir.Plan) bool {
-	switch p := p.(type) {
-	case *ir.Scan:
-		return p.Table.Cached
-	case *ir.Filter, *ir.Project:
-		return !slices.ContainsFunc(ir.Exprs(p), ir.CallsGo) && cheapToReread(ir.Inputs(p)[0])
-	}
-	return false
-}
 
 // sortByArguments puts together the distinct aggregates that see the same values.
 func sortByArguments(aggs []ir.Agg) (sets [][]ir.Agg, plain []ir.Agg) {

@@ -120,7 +120,7 @@ func (d *domain) push(p ir.Plan) (pushed ir.Plan, carried []*ir.Column) {
 	}
 	switch p := p.(type) {
 	case *ir.Values:
-		return d.push(valuesAsUnion(p, d.columns))
+		return d.push(p.AsUnion(d.columns))
 	case *ir.Union:
 		return d.union(p)
 	case *ir.Join:
@@ -188,19 +188,6 @@ func (d *domain) newColumns() []*ir.Column {
 		columns[i] = d.columns.Like(c)
 	}
 	return columns
-}
-
-// valuesAsUnion makes each row a projection, which can then be given an input.
-func valuesAsUnion(p *ir.Values, columns *ir.Columns) *ir.Union {
-	union := &ir.Union{Cols: p.Cols}
-	for _, row := range p.Rows {
-		project := &ir.Project{Input: &ir.Values{Rows: [][]ir.Expr{{}}}}
-		for i, e := range row {
-			project.Defs = append(project.Defs, ir.Def{Column: columns.Like(p.Cols[i]), Expr: e})
-		}
-		union.Inputs, union.Sources = append(union.Inputs, project), append(union.Sources, project.Columns())
-	}
-	return union
 }
 
 func allSame(left, right []*ir.Column) ir.Expr {

@@ -48,7 +48,7 @@ func (wanted pruner) prune(p ir.Plan, needed ir.ColumnSet) ir.Plan {
 	case *ir.Aggregate:
 		aggs := beside(ir.Defines(op), needed, op.Aggs)
 		if len(op.Keys)+len(aggs) == 0 {
-			return &ir.Values{Rows: [][]ir.Expr{{}}}
+			return ir.OneRow()
 		}
 		p = &ir.Aggregate{Input: op.Input, Keys: op.Keys, Aggs: aggs}
 	case *ir.Window:

@@ -168,7 +168,7 @@ func decideMark(join *ir.Join, terms []ir.Expr) ir.Plan {
 	default:
 		return nil
 	}
-	return ir.Extend(decided, ir.Def{Column: join.Mark, Expr: boolean(decided.Kind == ir.Semi)})
+	return ir.Extend(decided, ir.Def{Column: join.Mark, Expr: ir.Bool(decided.Kind == ir.Semi)})
 }
 
 // narrowOuterJoin stops a join from padding rows that a filter would then drop.

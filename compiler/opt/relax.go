@@ -33,7 +33,7 @@ func relaxJoins(plan ir.Plan, _ *ir.Columns) ir.Plan {
 		case join.Kind == ir.Single && len(terms) == 0 && hasOneRow(join.Right):
 			join.Kind = ir.Inner
 		case join.Kind == ir.Single && len(terms) == 0 && !hasOneRow(join.Left):
-			join.Kind, join.Right = ir.Inner, &ir.Join{Kind: ir.Single, Left: &ir.Values{Rows: [][]ir.Expr{{}}}, Right: join.Right, On: ir.True}
+			join.Kind, join.Right = ir.Inner, &ir.Join{Kind: ir.Single, Left: ir.OneRow(), Right: join.Right, On: ir.True}
 		case join.Kind == ir.Single && uniqueBy(join.Right, equatedColumns(&join)):
 			join.Kind = ir.Left
 		}

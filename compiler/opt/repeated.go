@@ -2,7 +2,6 @@ package opt
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func (r *repeats) note(p ir.Plan, whole bool) bool {
 	if !ok {
 		return false
 	}
-	i := slices.IndexFunc(r.alike[key], func(other *repeat) bool { return samePlan(other.first, p, map[*ir.Column]*ir.Column{}) })
+	i := slices.IndexFunc(r.alike[key], func(other *repeat) bool { return ir.SamePlan(other.first, p, map[*ir.Column]*ir.Column{}) })
 	if i < 0 {
 		i, r.alike[key] = len(r.alike[key]), append(r.alike[key], &repeat{first: p})
 	}
@@ -101,33 +100,4 @@ func outline(p ir.Plan) (_ string, ok bool) {
 		}
 	})
 	return text.String(), ok
-}
-
-// samePlan reports whether b is a with other columns, and adds those to renamed.
-func samePlan(a, b ir.Plan, renamed map[*ir.Column]*ir.Column) bool {
-	return reflect.TypeOf(a) == reflect.TypeOf(b) && sameOperator(a, b) &&
-		slices.EqualFunc(ir.Inputs(a), ir.Inputs(b), func(a, b ir.Plan) bool { return samePlan(a, b, renamed) }) &&
-		slices.EqualFunc(ir.Exprs(a), ir.Exprs(b), func(a, b ir.Expr) bool { return ir.Equal(a, ir.Substitute(b, renamed)) }) &&
-		slices.EqualFunc(ir.Defines(a), ir.Defines(b), func(a, b *ir.Column) bool { renamed[b] = a; return a.T == b.T })
-}
-
-// sameOperator compares all but the inputs, expressions and columns of two of one kind.
-func sameOperator(a, b ir.Plan) bool {
-	switch a := a.(type) {
-	case *ir.Filter, *ir.Project, *ir.Union, *ir.Repeat:
-		return true
-	case *ir.Values:
-		return len(a.Rows) == len(b.(*ir.Values).Rows)
-	case *ir.Scan:
-		return a.Table == b.(*ir.Scan).Table && slices.Equal(a.Fields, b.(*ir.Scan).Fields)
-	case *ir.Ref:
-		return a.Shared == b.(*ir.Ref).Shared && slices.Equal(a.Sources, b.(*ir.Ref).Sources)
-	case *ir.Join:
-		return a.Kind == b.(*ir.Join).Kind
-	case *ir.Aggregate:
-		return slices.EqualFunc(a.Aggs, b.(*ir.Aggregate).Aggs, func(a, b ir.Agg) bool {
-			return a.Func == b.Func && a.Distinct == b.Distinct && (a.Arg == nil) == (b.Arg == nil) && (a.With == nil) == (b.With == nil)
-		})
-	}
-	return false
 }

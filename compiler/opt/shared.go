@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/rddc/rddc/ir"
+import (
+	"slices"
+
+	"github.com/rddc/rddc/ir"
+)
 
 // inlineShared puts a shared plan in place of its references where sharing is
 // impossible, because it is correlated, or pointless, because it is read once.
@@ -49,4 +53,18 @@ func inline(ref *ir.Ref, columns *ir.Columns) ir.Plan {
 func share(name string, plan ir.Plan, columns *ir.Columns) *ir.Ref {
 	shared := &ir.Shared{Name: name, Plan: ir.Clone(plan, columns, map[*ir.Column]*ir.Column{})}
 	return &ir.Ref{Shared: shared, Sources: shared.Plan.Columns(), Cols: plan.Columns()}
+}
+
+// rereads returns what p only filters and projects, if it calls no Go to do so, and whether
+// that is a cached table. Reading one again costs less than storing its rows.
+func rereads(p ir.Plan) (source ir.Plan, cached bool) {
+	switch p := p.(type) {
+	case *ir.Scan:
+		return p, p.Table.Cached
+	case *ir.Filter, *ir.Project:
+		if !slices.ContainsFunc(ir.Exprs(p), ir.CallsGo) {
+			return rereads(ir.Inputs(p)[0])
+		}
+	}
+	return p, false
 }

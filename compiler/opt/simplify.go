@@ -37,7 +37,7 @@ func simplifyNode(e ir.Expr) ir.Expr {
 		return anyOf(e.Terms)
 	case *ir.IsNull:
 		if c, ok := e.X.(*ir.Const); ok {
-			return boolean(c.Value == nil)
+			return ir.Bool(c.Value == nil)
 		}
 		return e
 	case *ir.Case:
@@ -48,8 +48,6 @@ func simplifyNode(e ir.Expr) ir.Expr {
 		return e
 	}
 }
-
-func boolean(b bool) *ir.Const { return &ir.Const{T: ir.Boolean, Value: b} }
 
 func isConst(e ir.Expr) bool {
 	_, ok := e.(*ir.Const)
@@ -68,7 +66,7 @@ func negate(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Const:
 		if b, ok := e.Value.(bool); ok {
-			return boolean(!b)
+			return ir.Bool(!b)
 		}
 		return e
 	case *ir.Not:

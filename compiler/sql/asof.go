@@ -31,7 +31,7 @@ func (b *binder) asOf(p *ir.Join, at lex.Token) ir.Plan {
 	if nearest == nil {
 		panic(at.Errorf("an ASOF join needs an inequality between its sides").WithHint("write ON a.time >= b.time"))
 	}
-	if len(subqueries(p.On)) > 0 {
+	if len(ir.Subqueries(p.On)) > 0 {
 		panic(at.Unsupported("a subquery in the condition of an ASOF join"))
 	}
 	if ofLeft != nil { // a row that fails them has no time

@@ -1,15 +1,14 @@
 package sql
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rddc/rddc/compiler/diag"
 	"github.com/rddc/rddc/compiler/sql/internal/command"
 	"github.com/rddc/rddc/compiler/sql/internal/lex"
 	"github.com/rddc/rddc/ir"
-	"github.com/rddc/rddc/runtime/table"
 )
 
 // A declaration gives a name to a table or a view, or to neither if it failed.
@@ -24,6 +23,11 @@ type declaration struct {
 
 	outdated string // why the table can no longer be read, if a write has changed its source
 }
+
+func (d *declaration) exists() bool { return d != nil && d.dropped == "" }
+
+// qualifier returns the name that qualifies the columns: the declared one without its schema.
+func (d *declaration) qualifier() string { return d.name[strings.LastIndexByte(d.name, '.')+1:] }
 
 // A view is bound afresh at each use.
 type view struct {
@@ -65,6 +69,16 @@ func (s *script) lookup(name lex.Token, n int) *declaration {
 	return nil
 }
 
+// present returns the tables and views that can be named now, in order of their names.
+func (s *script) present() (all []*declaration) {
+	for _, key := range slices.Sorted(maps.Keys(s.declared)) {
+		if d := s.lookup(lex.Token{Text: key}, s.declarations); d.exists() {
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
 func (s *script) noSuchTable(name lex.Token, ctes []string) *lex.Error {
 	for _, key := range slices.Sorted(maps.Keys(s.declared)) {
 		if d := s.lookup(lex.Token{Text: key}, s.declarations); d != nil {
@@ -89,75 +103,28 @@ func (s *script) checkFree(name lex.Token, replaces bool) {
 	}
 }
 
-func (s *script) createView(st *command.CreateView, text string) {
-	if !s.vacate(st.Name, st.Existing) {
-		return
+// vacate reports whether a CREATE statement is to take effect, and fails if its name is taken.
+func (s *script) vacate(name lex.Token, how command.Existing) bool {
+	if s.lookup(name, s.declarations).exists() && how == command.Keep {
+		return false
 	}
-	v := &view{query: parse(s.file.Text, st.Query), columns: st.Columns, text: text}
-	b := newBinder(s)
-	b.view(v, st.Name, s.declarations)
-	if params := b.paramsInOrder(); len(params) > 0 {
-		panic(params[0].first.Errorf("a view cannot use a parameter").WithHint("use it in the query that reads the view"))
-	}
-	s.declare(st.Name, declaration{view: v})
+	s.checkFree(name, how == command.Replace)
+	return true
 }
 
-func (s *script) createTable(st *command.CreateTable) {
+// drop ends a name. No file is touched, and the views that read it keep their meaning.
+func (s *script) drop(st *command.Drop) {
 	switch {
-	case !s.vacate(st.Name, st.Existing):
-	case st.Query == nil:
-		s.checkBindable(st.Name)
-		s.declare(st.Name, declaration{table: s.newTable(st)})
-	case st.Location != nil:
-		panic(st.Location.Unsupported("CREATE TABLE ... AS with a location").WithHint("write the files with COPY"))
-	case st.Fields != nil:
-		panic(st.Name.Unsupported("CREATE TABLE ... AS with a list of columns").WithHint("name and cast them in the query"))
-	default:
-		s.cacheQuery(&command.CacheTable{Name: st.Name, Lazy: true, Query: st.Query})
-		s.snapshots[s.Tables[len(s.Tables)-1]] = true
+	case s.lookup(st.Name, s.declarations).exists():
+		s.declare(st.Name, declaration{free: true})
+	case !st.IfExists:
+		panic(s.noSuchTable(st.Name, nil))
 	}
 }
 
-func (s *script) newTable(st *command.CreateTable) *ir.Table {
-	t := &ir.Table{Table: table.Table{Name: st.Name.Text, Fields: st.Fields}}
-	if st.Format != nil {
-		t.Format = s.format(*st.Format, st.Format.Key())
+// checkBindable refuses a second table of one name, since --table could not tell them apart.
+func (s *script) checkBindable(name lex.Token) {
+	if !s.interactive && slices.ContainsFunc(s.Tables, func(t *ir.Table) bool { return t.Derived == nil && strings.EqualFold(t.Name, name.Text) }) {
+		panic(name.Errorf("table %q is already declared", name.Text))
 	}
-	if st.Location != nil {
-		s.locate(t, *st.Location)
-	}
-	given := map[string]bool{}
-	for _, option := range st.Options {
-		if given[option.Name.Key()] {
-			panic(option.Name.Errorf("option %q is given twice", option.Name.Text))
-		}
-		given[option.Name.Key()] = true
-		setOption(t, option.Name, option.Name.Key(), option.Value.Text)
-	}
-	if len(t.Fields) == 0 {
-		if st.Location == nil {
-			panic(st.Name.Errorf("table %q needs columns, or a LOCATION to read them from", t.Name))
-		}
-		s.infer(t, *st.Location)
-	}
-	if st.PartitionedBy != nil {
-		partition(t, st.PartitionedBy)
-	}
-	s.Tables = append(s.Tables, t)
-	return t
-}
-
-// fileTable returns the table for files that a query names in place.
-func (s *script) fileTable(st *command.CreateTable) *ir.Table {
-	key := st.Location.Text
-	if st.Format != nil {
-		key += fmt.Sprintf("\x00%s %v", st.Format.Key(), st.Fields)
-	}
-	for _, option := range st.Options {
-		key += fmt.Sprintf(" %q %q", option.Name.Key(), option.Value.Text)
-	}
-	if s.files[key] == nil {
-		s.files[key] = s.newTable(st)
-	}
-	return s.files[key]
 }

@@ -2,7 +2,6 @@ package sql
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/rddc/rddc/compiler/sql/internal/command"
@@ -66,16 +65,6 @@ func (b *binder) fields(r relation) (fields []table.Field) {
 		})
 	}
 	return fields
-}
-
-// present returns the tables and views that can be named now, in order of their names.
-func (s *script) present() (all []*declaration) {
-	for _, key := range slices.Sorted(maps.Keys(s.declared)) {
-		if d := s.lookup(lex.Token{Text: key}, s.declarations); d.exists() {
-			all = append(all, d)
-		}
-	}
-	return all
 }
 
 func (s *script) showTables(st lex.Statement) {

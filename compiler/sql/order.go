@@ -123,7 +123,7 @@ func (e *env) ordinal(n ast.ExprNode, in clause) *item {
 func (e *env) rowCount(n ast.ExprNode) ir.Expr {
 	at := e.start(n)
 	x := e.nested(nil, inLimit).expr(n)
-	if len(subqueries(x)) > 0 || !ir.Uses(x).Empty() {
+	if len(ir.Subqueries(x)) > 0 || !ir.Uses(x).Empty() {
 		panic(at.Errorf("%s takes only constants and parameters", inLimit))
 	}
 	x = ir.Rewrite(typed(ir.NewCast(x, ir.BigInt)).at(at), ir.Fold)

@@ -22,7 +22,7 @@ func (e *env) pivot(n *ast.SelectStmt, spec rewrite.Pivot, at lex.Token) relatio
 	}
 	for _, it := range blk.items {
 		it.value = e.item(it)
-		if uses := ir.Uses(it.value); uses.Empty() || !uses.Within(ir.Gives(&ir.Aggregate{Aggs: blk.aggs})) || len(subqueries(it.value)) > 0 {
+		if uses := ir.Uses(it.value); uses.Empty() || !uses.Within(ir.Gives(&ir.Aggregate{Aggs: blk.aggs})) || len(ir.Subqueries(it.value)) > 0 {
 			panic(it.at.Errorf("a PIVOT takes aggregates, such as sum(x)"))
 		}
 	}

@@ -114,9 +114,6 @@ func (b *binder) ref(c *cte) relation {
 	return relation{ref, outputs}
 }
 
-// oneRow returns the input of a SELECT without FROM.
-func oneRow() ir.Plan { return &ir.Values{Rows: [][]ir.Expr{{}}} }
-
 func (e *env) values(lists []*ast.RowExpr) relation {
 	e = e.nested(nil, inValues)
 	first := lists[0].Values
@@ -140,23 +137,9 @@ func (e *env) values(lists []*ast.RowExpr) relation {
 		name := fmt.Sprint("col", j)
 		r.outputs = append(r.outputs, ir.Output{Name: name, Column: e.columns.New(name, rows[0][j].Type())})
 	}
-	r.plan = e.rowsPlan(r.columns(), rows)
+	values := &ir.Values{Cols: r.columns(), Rows: rows}
+	if r.plan = values; len(ir.Subqueries(ir.Exprs(values)...)) > 0 { // which Values cannot hold
+		r.plan = values.AsUnion(e.columns)
+	}
 	return r
-}
-
-// rowsPlan returns a plan of the given rows. Values cannot hold a subquery, so
-// with one, each row is a projection of its own.
-func (b *binder) rowsPlan(columns []*ir.Column, rows [][]ir.Expr) ir.Plan {
-	if !slices.ContainsFunc(rows, func(row []ir.Expr) bool { return len(subqueries(row...)) > 0 }) {
-		return &ir.Values{Cols: columns, Rows: rows}
-	}
-	union := &ir.Union{Cols: columns}
-	for _, row := range rows {
-		project := &ir.Project{Input: oneRow()}
-		for j, cell := range row {
-			project.Defs = append(project.Defs, ir.Def{Column: b.columns.Like(columns[j]), Expr: cell})
-		}
-		union.Inputs, union.Sources = append(union.Inputs, project), append(union.Sources, project.Columns())
-	}
-	return union
 }

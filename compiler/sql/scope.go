@@ -30,6 +30,14 @@ type field struct {
 	part        ir.Expr // if set, the value in place of the column; only select items have such fields
 }
 
+func fieldNames(fields []*field) []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return names
+}
+
 // newScope returns the scope of one table. As in DuckDB, a name that repeats gets
 // a suffix: a, a_1, a_2.
 func newScope(name string, outputs []ir.Output) *scope {

@@ -2,7 +2,6 @@ package sql
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
@@ -47,7 +46,7 @@ type item struct {
 //	FROM → Filter → Project (keys) → Aggregate → Filter (HAVING) → Window →
 //	Filter (QUALIFY) → Repeat (UNNEST) → Order (DISTINCT ON) → Project (items) → Aggregate (DISTINCT) → Order
 func (e *env) selectBlock(n *ast.SelectStmt) relation {
-	from := source{plan: oneRow()}
+	from := source{plan: ir.OneRow()}
 	if n.From != nil {
 		from = e.from(n.From.TableRefs, e.queryStart(n, e.first))
 	}
@@ -205,56 +204,4 @@ func (e *env) item(it *item) ir.Expr {
 	}
 	e.block.uses = append(e.block.uses, use{it.field.column, it.field.name, it.at})
 	return cmp.Or[ir.Expr](it.field.part, it.field.column)
-}
-
-// label names an item that has no alias, and whose source the token spans.
-func (e *env) label(n ast.ExprNode, span lex.Token) string {
-	switch n := unwrap(n).(type) {
-	case *ast.ColumnNameExpr:
-		name := e.term(n.Name.Name)
-		if name.Marker != nil || !name.IsName() {
-			break
-		}
-		fields := e.scope.find(name.Text)
-		if n.Name.Table.O != "" {
-			fields = e.scope.findIn(e.term(n.Name.Table).Token, name.Token)
-		}
-		if fields != nil {
-			return fields[0].name
-		}
-		return name.Text
-	case *ast.FuncCallExpr:
-		if field, ok := e.marker(n).(rewrite.Field); ok {
-			return field.Name.Text
-		}
-		if label, ok := e.callLabel(n); ok {
-			return label
-		}
-	}
-	return strings.Join(strings.Fields(strings.ToValidUTF8(e.file[span.Start:span.End], "")), " ")
-}
-
-// callLabel names a call of columns alone as DuckDB does: sum(x), count_star().
-func (e *env) callLabel(n *ast.FuncCallExpr) (string, bool) {
-	call, ok := e.marker(n).(rewrite.Call)
-	if !ok || call.Filter || call.Order != nil {
-		return "", false
-	}
-	args := make([]string, len(n.Args))
-	for i, arg := range n.Args {
-		column, ok := arg.(*ast.ColumnNameExpr)
-		if !ok || e.marker(arg) != nil || !e.term(column.Name.Name).IsName() {
-			return "", false
-		}
-		if args[i] = e.term(column.Name.Name).Text; column.Name.Table.O != "" {
-			args[i] = e.term(column.Name.Table).Text + "." + args[i]
-		}
-	}
-	switch {
-	case call.Name == "count" && len(args) == 0:
-		return "count_star()", true
-	case call.Distinct:
-		args[0] = "DISTINCT " + args[0]
-	}
-	return call.Name + "(" + strings.Join(args, ", ") + ")", true
 }

@@ -18,18 +18,18 @@ func (e *env) series(n *ast.SelectStmt, how rewrite.Series) relation {
 	var rows *projection
 	var element ir.Expr
 	if bounds, ok := list.(*ir.Call); ok && list.Type().Elem() == ir.BigInt {
-		given := e.project(oneRow())
+		given := e.project(ir.OneRow())
 		start, stop, step := given.add("start", bounds.Args[0], at), bounds.Args[1], given.add("step", bounds.Args[2], at)
 		position := e.columns.New("position", ir.BigInt)
 		length := ir.SeriesLength(bounds.Args[0], stop, bounds.Args[2], at.Is("generate_series"))
-		if len(subqueries(list)) > 0 { // each may stand in one operator only
+		if len(ir.Subqueries(list)) > 0 { // each may stand in one operator only
 			length = given.add("length", length, at)
 		}
 		rows, element = e.project(&ir.Repeat{Input: given.plan(), Times: length, Position: position}), ir.SeriesAt(start, step, position)
 	} else {
 		var u unnesting
 		element = ir.ElementOf(u.add(list, e.columns, at), u.position)
-		rows = e.project(u.over(oneRow()))
+		rows = e.project(u.over(ir.OneRow()))
 	}
 	column := rows.add(name, element, at)
 	return relation{rows.plan(), []ir.Output{{Name: name, Column: column}}}

@@ -85,11 +85,3 @@ func (e *env) addModifiedStar(star rewrite.Star, replacements []ast.ExprNode, at
 		}
 	}
 }
-
-func fieldNames(fields []*field) []string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.name
-	}
-	return names
-}

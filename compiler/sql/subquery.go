@@ -78,16 +78,3 @@ func (e *env) quantified(n *ast.CompareSubqueryExpr, at lex.Token) ir.Expr {
 	}
 	return negatedIf(n.All, e.anySubquery(n.L, op, n.R, at))
 }
-
-// subqueries returns the subqueries in the expressions, but not those within them.
-func subqueries(exprs ...ir.Expr) []*ir.Subquery {
-	var found []*ir.Subquery
-	for _, x := range exprs {
-		ir.Walk(x, func(x ir.Expr) {
-			if sub, ok := x.(*ir.Subquery); ok {
-				found = append(found, sub)
-			}
-		})
-	}
-	return found
-}

@@ -183,7 +183,7 @@ func (e *env) unnestTable(n *ast.SelectStmt, how rewrite.UnnestTable) relation {
 		}
 		columns = append(columns, &field{name: "ordinality", part: u.position})
 	}
-	rows := e.project(u.over(oneRow()))
+	rows := e.project(u.over(ir.OneRow()))
 	var r relation
 	for _, column := range columns {
 		r.outputs = append(r.outputs, ir.Output{Name: column.name, Column: rows.add(column.name, column.part, at)})

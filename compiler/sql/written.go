@@ -1,7 +1,6 @@
 package sql
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
@@ -28,32 +27,7 @@ func (s *script) wrote(q *ir.Query) {
 	}
 	maps.DeleteFunc(s.files, func(_ string, t *ir.Table) bool { return changes(t) })
 	s.writes = append(s.writes, w)
-
-	// A table that CREATE TABLE ... AS made has no rows but those that its query gives now.
-	outdated := func(t *ir.Table) bool { return s.snapshots[t.FirstVersion()] && dependsOn(t, changes) }
-	for _, versions := range s.declared {
-		for _, d := range versions {
-			if d.table != nil && d.outdated == "" && dependsOn(d.table, outdated) {
-				d.outdated = fmt.Sprintf("table %q was made from files that the statement at %s has changed since", d.name, q.Origin)
-			}
-		}
-	}
-}
-
-// dependsOn reports whether t, or a table beneath it, passes the test.
-func dependsOn(t *ir.Table, test func(*ir.Table) bool) bool {
-	seen := map[*ir.Table]bool{}
-	for pending := []*ir.Table{t}; len(pending) > 0; pending = pending[1:] {
-		if t := pending[0]; !seen[t] {
-			if seen[t] = true; test(t) {
-				return true
-			}
-			if t.Derived != nil {
-				pending = append(pending, t.Derived.Query.Tables...)
-			}
-		}
-	}
-	return false
+	s.outdateSnapshots(changes, q.Origin)
 }
 
 func names(location string) []string {

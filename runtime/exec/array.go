@@ -4,7 +4,6 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/internal/mem"
-	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
@@ -29,8 +28,6 @@ type array interface {
 
 	// load returns the rows in memory. See [kept] and [packed].
 	load() array
-	// read returns some rows of a block, in this array if they need one and it has room.
-	read(b *spill.Block, start, end int) array
 }
 
 // A flat array is one in memory.
@@ -55,8 +52,6 @@ func (a *flat) cut(start, end int) array { return a.like(a.rows.Cut(start, end))
 func (a *flat) makeIn(memory *mem.Arena, n int) array { return a.like(a.rows.Make(memory, n)) }
 
 func (a *flat) move(moves []hash.Move, rows array) { a.mover(a.rows, rows.load().memory(), moves) }
-
-func (a *flat) read(b *spill.Block, start, end int) array { return a.like(b.Rows(start, end, a.rows)) }
 
 func (a *flat) put(at int, rows array) {
 	to := a.rows.Cut(at, at+rows.len())

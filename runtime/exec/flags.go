@@ -17,6 +17,12 @@ type joinFlags struct {
 	byTable map[int][]atomic.Uint32
 }
 
+// Flag records that a row has found a partner, and reports whether it is the first.
+func (x *JoinTable) Flag(row uint32) bool {
+	word, bit := &x.flags[row/32], uint32(1)<<(row%32)
+	return word.Load()&bit == 0 && word.Or(bit)&bit == 0
+}
+
 // of returns a bit for each of so many rows of a table.
 func (f *joinFlags) of(table, rows int) []atomic.Uint32 { return f.words(table, rows/32+1) }
 

@@ -148,11 +148,12 @@ func (g *Groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end in
 		defer g.mu.Unlock()
 		delete(g.carried, t)
 	}()
+	var incoming spare // not the table's, which may load older rows before it takes these
 	for partition := start; partition < end; partition++ {
 		t.Scope(func() {
 			if out, sampled := get(t, input, partition).(*partials); sampled {
 				for _, rows := range out.all() {
-					a.take(a.table.unpacked.load(rows))
+					a.take(incoming.load(rows))
 				}
 				a.out.nulls = append(a.out.nulls, out.nulls...)
 			}

@@ -83,10 +83,7 @@ func (s *sharedFiles) Pack() (travel.Luggage, error) { return s.sentFiles, nil }
 
 // Constants implements table.Prunable.
 func (s *sharedFiles) Constants(partition int, fields []int) []column.Vector {
-	if prunable, ok := s.Source.(table.Prunable); ok {
-		return prunable.Constants(partition, fields)
-	}
-	return nil
+	return table.Constants(s.Source, partition, fields)
 }
 
 type opening struct {

@@ -43,7 +43,11 @@ func (k kept) bytes() int { return k.block.Bytes(k.len()) }
 func (k kept) cut(start, end int) array {
 	return kept{k.array, k.block, k.start + start, k.start + end}
 }
-func (k kept) load() array             { return k.read(k.block, k.start, k.end) }
+
+func (k kept) load() array {
+	return k.array.(*flat).like(k.block.Rows(k.start, k.end, k.array.memory()))
+}
+
 func (k kept) clear()                  { panic(unloaded) }
 func (k kept) memory() wire.Rows       { panic(unloaded) }
 func (k kept) put(int, array)          { panic(unloaded) }

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"sync"
 	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/column"
@@ -63,25 +62,6 @@ func newSide(k JoinKeys[AnyRow], empty array, stages []Stage) *side {
 type Sieves struct {
 	Keys  *hash.KeySet
 	Parts []*hash.KeySet
-}
-
-// A JoinTable holds one side of a join.
-type JoinTable struct {
-	*hash.Index
-	Parts   []*hash.KeySet
-	HasNull bool // some key is NULL
-
-	rows  array // from 1
-	count uint32
-	side  *side
-	hall  hall
-	flags []atomic.Uint32
-
-	ranking sync.Once
-	ranked  *ranked // if a Search has needed it
-
-	likening sync.Once
-	alike    []int32
 }
 
 // This many rows are worth a worker of their own.
@@ -184,35 +164,4 @@ func (s *side) indexing(input *dag.RDD, finish func(*JoinTable)) *dag.RDD {
 			return x, nil
 		},
 	}
-}
-
-// All returns the first row of a table without keys. A loop over a long one is slow
-// enough that the task should first see whether it is still wanted.
-func (x *JoinTable) All(task *Task) uint32 {
-	if x.count > column.Window {
-		task.Poll()
-	}
-	return min(1, x.count)
-}
-
-// Alike returns for each row of a table the first with the same values of some keys, so
-// that one number can stand for those. All calls for one table must have the same keys.
-func Alike[R any](x *JoinTable, keys []SortKey[R]) []int32 { return x.liken(readersOf(keys)) }
-
-func (x *JoinTable) liken(keys keyReaders) []int32 {
-	x.likening.Do(func() {
-		x.alike = repeats(x.rows, keys)
-		for row, previous := range x.alike {
-			if x.alike[row] = int32(row); previous >= 0 {
-				x.alike[row] = x.alike[previous]
-			}
-		}
-	})
-	return x.alike
-}
-
-// Flag records that a row has found a partner, and reports whether it is the first.
-func (x *JoinTable) Flag(row uint32) bool {
-	word, bit := &x.flags[row/32], uint32(1)<<(row%32)
-	return word.Load()&bit == 0 && word.Or(bit)&bit == 0
 }

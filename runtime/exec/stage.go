@@ -1,20 +1,10 @@
 package exec
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"sync/atomic"
-	"syscall"
-	"unsafe"
 
-	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/fn"
-	"github.com/rddc/rddc/runtime/hash"
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/syncmap"
-	"github.com/rddc/rddc/runtime/key"
 )
 
 // A Dependency is a stage or a join table that another stage must wait for.
@@ -117,94 +107,4 @@ func onePartition(*dag.Job) (int, error) { return 1, nil }
 // Once is the source of a stage that makes its own rows.
 func Once() Source {
 	return Source{rdd: &dag.RDD{Name: "once", Partitions: onePartition, Compute: func(*dag.Task, int) (any, error) { return nil, nil }}}
-}
-
-// Classify marks the failures of a file system that may pass.
-func Classify(err error) error {
-	var errno syscall.Errno
-	if err != nil && errors.As(err, &errno) && (errno == syscall.EIO || errno == syscall.ESTALE || errno.Temporary()) {
-		return dag.Transient(err)
-	}
-	return err
-}
-
-// A Task is what a generated stage is given: its input, and a place for its output.
-type Task struct {
-	attempt   *dag.Task
-	stage     *dag.RDD
-	partition int
-	done      <-chan struct{}
-	input     any
-	output    func() any  // set by the sink; called only if the stage ends well
-	memory    *mem.Arena  // for the output, if that ends with the attempt
-	drain     func(array) // unless nil, takes the batches of a Writer
-	text      []byte
-	textBytes int // that it has made since it was last heavy
-}
-
-// Attempt returns the scheduler's side of the task.
-func (t *Task) Attempt() *dag.Task { return t.attempt }
-
-// Scan returns the input of a stage whose source is a table.
-func (t *Task) Scan() *column.Cursor { return t.input.(*column.Cursor) }
-
-// Poll ends the task if its result is no longer wanted.
-func (t *Task) Poll() {
-	select {
-	case <-t.done:
-		dag.Abort(context.Cause(t.attempt.Context()))
-	default:
-	}
-}
-
-// Keep returns a copy of s that outlives the batch that s came from.
-func (t *Task) Keep(s string) string {
-	if len(s) > cap(t.text)-len(t.text) {
-		t.text = make([]byte, 0, max(len(s), min(2*cap(t.text)+256, 256<<10)))
-		t.textBytes += cap(t.text)
-	}
-	t.text = append(t.text, s...)
-	return unsafe.String(unsafe.SliceData(t.text[len(t.text)-len(s):]), len(s))
-}
-
-// A task may hold about this much of its output before the memory limit knows of it.
-const uncountedBytes = 4 << 20
-
-// heavy reports, once for each time, that the task has kept that much text.
-func (t *Task) heavy() bool {
-	heavy := t.textBytes > uncountedBytes
-	if heavy {
-		t.textBytes = 0
-	}
-	return heavy
-}
-
-// KeepLong is Keep for a key.Text, which itself holds a short string.
-func (t *Task) KeepLong(s string) string {
-	if len(s) <= key.MaxInline {
-		return s
-	}
-	return t.Keep(s)
-}
-
-// catch turns a panic that the query or its data caused back into an error. Generated
-// loops have no error results, which would slow every row.
-func catch(err *error) {
-	switch p := recover().(type) {
-	case nil:
-	case fn.Error:
-		*err = p
-	case hash.FullError:
-		*err = p
-	default:
-		panic(p)
-	}
-}
-
-// Blame says which query an error came from, unless it names a place in the data.
-func Blame(origin string, err error) error {
-	if errors.As(err, new(fn.Error)) || errors.As(err, new(hash.FullError)) || errors.As(err, new(*dag.PanicError)) {
-		return fmt.Errorf("%s: %w", origin, err)
-	}
-	return err
 }

@@ -4,63 +4,9 @@ import (
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/window"
 )
-
-// A Piler shuffles the rows of a task by the groups of an Order. The stage appends to
-// Rows, and calls Flush after each batch of its input.
-type Piler[R any] struct {
-	Rows []R
-	out  piler
-}
-
-type piler struct {
-	sifter
-	task  *Task
-	piles []*pile
-}
-
-// Piler returns the task's writer.
-func (s Sorted[R]) Piler(t *Task) *Piler[R] { return (*Piler[R])(unsafe.Pointer(newPiler(t, s.order))) }
-
-func newPiler(t *Task, o *ordering) *Piler[AnyRow] {
-	w := o.take()
-	t.attempt.Defer(func() { o.release(w) })
-	p := &Piler[AnyRow]{out: piler{sifter: sifter{ordering: o, w: w, useless: o.wanted == NoLimit}, task: t}}
-	if w.arrays[1] != nil {
-		p.Rows = rowsOf[AnyRow](w.arrays[1])[:0]
-	}
-	t.output = func() any {
-		p.out.pileUp(holding(o.empty, p.Rows))
-		w.arrays[1] = holding(o.empty, p.Rows[:cap(p.Rows)])
-		return p.out.piles
-	}
-	return p
-}
-
-// Flush piles up the rows if there are enough.
-func (p *Piler[R]) Flush() { p.Rows = p.Rows[:p.out.flush(*(*[]AnyRow)(unsafe.Pointer(&p.Rows)))] }
-
-func (p *piler) flush(written []AnyRow) (left int) {
-	rows := holding(p.empty, written)
-	switch p.task.Poll(); {
-	case !p.useless:
-		return p.sift(rows).len()
-	case rows.len() < pileRows && !p.task.weighsMuch(rows):
-		return rows.len()
-	}
-	p.pileUp(rows)
-	return 0
-}
-
-func (p *piler) pileUp(rows array) {
-	p.piles = append(p.piles, newPile(spaceOf(p.task.attempt), func(rows array, hashes []int64) {
-		p.w.columns = p.keys[:p.per].read(rows, p.w.columns)
-		hashKeys(p.w.columns, hashes[:rows.len()])
-	}, rows))
-}
 
 // Windows is the exchange of window functions. A task of its reader gets whole partitions
 // in their order or, of a huge one, a slice with a view of the rest.
@@ -154,20 +100,4 @@ func (x *windowing) huge(name string, s lot, sliceable bool) *dag.RDD {
 func (Windows[R]) Cursor(t *Task) ([]R, *window.Cursor) {
 	s := t.input.(sheet)
 	return rowsOf[R](s.rows), s.Slice(s.start, s.end)
-}
-
-// Repeats returns, for each row, the last before it that has the same keys, or -1.
-func Repeats[R any](rows []R, keys []SortKey[R]) []int32 {
-	return repeats(arrayOf(rows), readersOf(keys))
-}
-
-func repeats(rows array, keys keyReaders) []int32 {
-	w, previous := new(workspace), mem.Make[int32](rows.len())
-	w.sort(keys, rows)
-	for place, ties := range w.Ties {
-		if previous[w.Row(place)] = -1; place > 0 && int(ties) == len(w.columns) {
-			previous[w.Row(place)] = int32(w.Row(place - 1))
-		}
-	}
-	return previous
 }

@@ -17,6 +17,14 @@ type Prunable interface {
 	Constants(partition int, fields []int) []column.Vector
 }
 
+// Constants asks a source that may not be Prunable.
+func Constants(source Source, partition int, fields []int) []column.Vector {
+	if prunable, ok := source.(Prunable); ok {
+		return prunable.Constants(partition, fields)
+	}
+	return nil
+}
+
 // ReadRun reads the partitions from first up to end as one, and opens each when it is reached.
 func ReadRun(source Source, first, end int, fields []int) Reader {
 	return &run{source: source, fields: fields, partition: first, end: end}

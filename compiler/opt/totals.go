@@ -47,7 +47,8 @@ func onlyTotals(w *ir.Window) bool {
 
 func withTotals(w *ir.Window, columns *ir.Columns) ir.Plan {
 	input := w.Input
-	if !rereadable(input) {
+	source, cached := rereads(input)
+	if _, stored := source.(*ir.Ref); !cached && !stored {
 		input = share("rows", input, columns)
 	}
 	renamed := map[*ir.Column]*ir.Column{}
@@ -69,16 +70,4 @@ func withTotals(w *ir.Window, columns *ir.Columns) ir.Plan {
 	}
 	right := ir.Extend(splitDistinct(totals, columns), reads...)
 	return relaxJoins(&ir.Join{Kind: ir.Inner, Left: input, Right: right, On: allSame(keys, totals.Keys)}, columns)
-}
-
-// rereadable reports whether p gives the same rows again for less than storing them costs.
-func rereadable(p ir.Plan) bool {
-	switch p := p.(type) {
-	case *ir.Scan:
-		return p.Table.Cached
-	case *ir.Filter, *ir.Project:
-		return !slices.ContainsFunc(ir.Exprs(p), ir.CallsGo) && rereadable(ir.Inputs(p)[0])
-	}
-	_, isShared := p.(*ir.Ref)
-	return isShared
 }

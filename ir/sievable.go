@@ -3,6 +3,8 @@ package ir
 import (
 	"slices"
 
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/regex"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -86,4 +88,32 @@ func LeadingChars(e Expr, column *Column) (n int) {
 		n = max(n, LeadingChars(operand, column))
 	}
 	return n
+}
+
+// RequiredTexts returns, for contains, LIKE or a regular expression with a constant
+// pattern, the subject x and texts that x must contain for e to be true, longest first.
+// For any other expression, or if there is no such text, it returns nil.
+func RequiredTexts(e Expr) (x Expr, texts []string) {
+	call, ok := e.(*Call)
+	if !ok || len(call.Args) != 2 {
+		return nil, nil
+	}
+	pattern, ok := constantText(call.Args[1])
+	if !ok {
+		return nil, nil
+	}
+	_ = attempt(func() { // a pattern that does not compile requires nothing
+		switch call.Func.Name {
+		case "contains":
+			texts = []string{pattern}
+		case "like":
+			texts = fn.CompileLike(pattern, call.Static[0].(string)).Required()
+		case "regexp_matches", "regexp_full_match":
+			texts = []string{regex.Compile(pattern, call.Static[0].(string)).Required()}
+		}
+	})
+	if len(texts) == 0 || texts[0] == "" {
+		return nil, nil
+	}
+	return call.Args[0], texts
 }

@@ -1,8 +1,6 @@
 package exec
 
-import (
-	"github.com/rddc/rddc/runtime/dag"
-)
+import "github.com/rddc/rddc/runtime/dag"
 
 // This file joins two large sides: both are shuffled by key, and each task joins a share.
 

@@ -1,12 +1,47 @@
 package exec
 
 import (
+	"sync"
+	"sync/atomic"
+
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/key"
 )
 
-// This file looks up a window of keys in a join table, and loads the rows that it finds
-// before the stage wants them. In loops of their own, the cache misses overlap.
+// A JoinTable holds one side of a join.
+type JoinTable struct {
+	*hash.Index
+	Parts   []*hash.KeySet
+	HasNull bool // some key is NULL
+
+	rows  array // from 1
+	count uint32
+	side  *side
+	hall  hall
+	flags []atomic.Uint32
+
+	ranking sync.Once
+	ranked  *ranked // if a Search has needed it
+
+	likening sync.Once
+	alike    []int32
+}
+
+// Indexed returns the rows of a join table, from 1. Row 0 is what an outer join reads for no match.
+func Indexed[R any](x *JoinTable) []R { return rowsOf[R](x.rows) }
+
+// All returns the first row of a table without keys. A loop over a long one is slow
+// enough that the task should first see whether it is still wanted.
+func (x *JoinTable) All(task *Task) uint32 {
+	if x.count > column.Window {
+		task.Poll()
+	}
+	return min(1, x.count)
+}
+
+// Keys are looked up a window at a time, and the rows that they find are loaded before the
+// stage wants them. In loops of their own, the cache misses overlap.
 
 const (
 	// Rows of this many bytes stay in a core's own cache.

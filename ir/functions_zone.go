@@ -33,37 +33,6 @@ var clockFunctions = []*function{
 	define("date_part datepart", "The part that a constant names.", rule(sinceMidnight, anyType, Varchar, Time)),
 }
 
-var blobFunctions = []*function{
-	define("encode", "The UTF-8 of a text.", retyping(Varchar, Blob)),
-	define("decode", "The text of which a BLOB is the UTF-8.", calling(fn.DecodeBlob, Varchar, Blob)),
-	define("octet_length", "The number of bytes.", calling(fn.BlobLength, BigInt, Blob)),
-	define("||", "The bytes of both.", rule(func(s site) (Expr, error) {
-		joined, err := s.resolve("||", retyped(s.args[0], Varchar), retyped(s.args[1], Varchar))
-		if err != nil {
-			return nil, err
-		}
-		return retyped(joined, Blob), nil
-	}, Blob, Blob, Blob)),
-}
-
-var unsignedTypes = []Type{UTinyInt, USmallInt, UInteger, UBigInt}
-
-var unsignedFunctions = []*function{
-	define("+ - * // % mod & | xor << >>", "As for signed integers. A result below zero is an overflow.",
-		forTypes(unsignedTypes, func(t Type) overload { return rule(unsignedOperator, t, t, t) })...),
-	define("//", "Divides, truncating.", rule(wholeQuotient, BigInt, UBigInt, BigInt), rule(wholeQuotient, BigInt, BigInt, UBigInt)),
-	define("abs", "The number itself.", unchanged(unsignedTypes...)...),
-}
-
-// calling is the overload of a Go function that may fail, and whose signature does not tell the SQL types.
-func calling(impl any, result Type, params ...Type) overload {
-	return rule(func(s site) (Expr, error) { return s.call(Func{Impl: impl}, result), nil }, result, params...)
-}
-
-func retyping(from, to Type) overload {
-	return rule(func(s site) (Expr, error) { return retyped(s.args[0], to), nil }, to, from)
-}
-
 func inZone(impl any, from, to Type) overload {
 	o := prepared(impl, zone.Named)
 	return rule(func(s site) (Expr, error) {
@@ -84,22 +53,4 @@ func sinceMidnight(s site) (Expr, error) {
 		}
 	}
 	return s.resolve(s.written, append(s.args[:last:last], step(fn.ClockAsInterval, s.args[last], Interval))...)
-}
-
-func unsignedOperator(s site) (Expr, error) {
-	t := s.args[0].Type()
-	if s.name = s.written; s.name == "mod" {
-		s.name = "%"
-	}
-	return fromUBigInt(s.aligned(UBigInt).call(Func{Impl: fn.Unsigned}, UBigInt, s.name, t), t), nil
-}
-
-// wholeQuotient divides where DuckDB has a HUGEINT. With a constant that is not negative, it needs no sign.
-func wholeQuotient(s site) (Expr, error) {
-	for _, arg := range s.args {
-		if c, ok := convert(arg, UBigInt).(*Const); ok && arg.Type() == BigInt && c.Value != nil {
-			return unsignedOperator(s.aligned(UBigInt))
-		}
-	}
-	return s.resolve("//", s.aligned(BigInt).args...)
 }

@@ -1,0 +1,55 @@
+package exec
+
+import (
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
+)
+
+// A chunkList is the rows of a partition, in chunks so that a task never moves what it
+// has written.
+type chunkList []array
+
+// The usual length of a chunk.
+const chunkRows = 8 * column.Window
+
+// Keep implements dag.Keeper.
+func (c chunkList) Keep(t *dag.Task) any { return chunkList(keepAll(spaceOf(t), c)) }
+
+// chunksOf returns the chunks of some partitions.
+func chunksOf(partitions ...any) (chunks []array) {
+	for _, partition := range partitions {
+		chunks = append(chunks, partition.(chunkList)...)
+	}
+	return chunks
+}
+
+// loaded returns all rows of a partition, in windows.
+func loaded(partition any) (chunks [][]AnyRow) {
+	for _, chunk := range chunksOf(partition) {
+		eachWindow(chunk, func(_ int, window array) { chunks = append(chunks, rowsOf[AnyRow](window)) })
+	}
+	return chunks
+}
+
+// divide cuts rows into one or more partitions of a given size.
+func divide(chunks []array, size int) (partitions []any) {
+	var open []array
+	room := size
+	for _, chunk := range chunks {
+		for chunk.len() > room {
+			partitions = append(partitions, chunkList(append(open, chunk.cut(0, room))))
+			chunk, open, room = chunk.cut(room, chunk.len()), nil, size
+		}
+		open, room = append(open, chunk), room-chunk.len()
+	}
+	return append(partitions, chunkList(open))
+}
+
+// given returns the RDD of some partitions that are at hand.
+func given(name string, partitions []any) *dag.RDD {
+	return &dag.RDD{
+		Name:       name,
+		Partitions: func(*dag.Job) (int, error) { return len(partitions), nil },
+		Compute:    func(_ *dag.Task, i int) (any, error) { return partitions[i], nil },
+	}
+}
