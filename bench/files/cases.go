@@ -4,87 +4,73 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rddc/rddc/bench/internal/oracle"
 	"github.com/rddc/rddc/bench/internal/race"
 )
-
-const columns = "id BIGINT, seen TIMESTAMP, day DATE, shop INTEGER, country VARCHAR, url VARCHAR, amount DECIMAL(10,2), score DOUBLE, mobile BOOLEAN, note VARCHAR"
-
-// An input is files that both sides read with the same declared columns.
-type input struct{ name, format, path, columns string }
-
-var inputs = []input{
-	{"flat_json", "json", "flat.jsonl", columns},
-	{"nested_json", "json", "nested.jsonl", "id BIGINT, client STRUCT(country VARCHAR,mobile BOOLEAN,shop INTEGER), numbers DOUBLE[], url VARCHAR"},
-	{"small_csv", "csv", "small-csv/*.csv", columns},
-	{"small_json", "json", "small-json/*.json", columns},
-	{"small_parquet", "parquet", "small-parquet/*.parquet", columns},
-}
-
-func (in input) declaration(data race.Folder) string {
-	return fmt.Sprintf("CREATE TABLE %s (%s) USING %s LOCATION %s;\n", in.name, in.columns, in.format, oracle.Quote(data.Path(in.path)))
-}
-
-func (in input) view(data race.Folder) string {
-	return fmt.Sprintf("CREATE TEMP VIEW %s AS FROM %s;\n", in.name, reader(in.format, data.Path(in.path), in.columns))
-}
-
-// reader returns DuckDB's fastest way to read files, which is with nothing to detect.
-func reader(format, path, columns string) string {
-	var types []string
-	for column := range strings.SplitSeq(columns, ", ") {
-		name, t, _ := strings.Cut(column, " ")
-		types = append(types, oracle.Quote(name)+": "+oracle.Quote(t))
-	}
-	options := map[string]string{"csv": ", header = true, auto_detect = false", "json": ", format = 'newline_delimited'"}[format]
-	if options != "" {
-		options += ", columns = {" + strings.Join(types, ", ") + "}"
-	}
-	return fmt.Sprintf("read_%s(%s%s)", format, oracle.Quote(path), options)
-}
 
 const (
 	twoColumns = "SELECT country, count(*), sum(amount) FROM %s GROUP BY country ORDER BY country"
 	allColumns = "SELECT count(*), max(id), max(seen), min(day), max(shop), max(country), max(url), sum(amount), max(score), count(*) FILTER (WHERE mobile), min(note), count(note) FROM %s"
+	fewOfMany  = "SELECT s7, count(*), sum(n20), max(x41) FROM %s WHERE d3 >= DATE '2021-01-01' GROUP BY s7 ORDER BY s7"
+	longTexts  = "SELECT stars, count(*) FILTER (WHERE body LIKE '%%\"great\" well,%%'), max(strlen(body)) FROM %s GROUP BY stars ORDER BY stars"
+	deepFields = "SELECT buyer.address.country, count(*), max(buyer.address.geo.lat) FROM %s WHERE buyer.address.zip < 50000 GROUP BY 1 ORDER BY 1"
+	eachItem   = "SELECT item.sku, sum(item.count * item.price) AS total FROM (SELECT unnest(items) AS item FROM %s) GROUP BY 1 ORDER BY total DESC, 1 LIMIT 10"
+	eachTag    = "SELECT tag, count(*) FROM (SELECT unnest(tags) AS tag FROM %s) GROUP BY tag ORDER BY tag"
+)
+
+// overAll returns a query of some aggregates for each of n groups of columns.
+func overAll(n int, aggregates, table string) string {
+	var all []string
+	for k := range n {
+		all = append(all, fmt.Sprintf(aggregates, k))
+	}
+	return "SELECT " + strings.Join(all, ", ") + " FROM " + table
+}
+
+const (
+	wideGroup   = "sum(n%[1]d), max(x%[1]d), max(s%[1]d), min(d%[1]d)"
+	sparseGroup = "sum(n%[1]d), max(x%[1]d), count(s%[1]d)"
 )
 
 var scans = []race.Query{
 	{Name: "JSONTwoColumns", Text: fmt.Sprintf(twoColumns, "flat_json")},
 	{Name: "JSONAllColumns", Text: fmt.Sprintf(allColumns, "flat_json")},
 	{Name: "JSONNested", Text: "SELECT client.country, count(*), max(numbers[1]) FROM nested_json WHERE client.mobile GROUP BY 1 ORDER BY 1"},
+	{Name: "JSONDeep", Text: fmt.Sprintf(deepFields, "orders_json")},
+	{Name: "JSONItems", Text: fmt.Sprintf(eachItem, "orders_json")},
+	{Name: "JSONGzip", Text: fmt.Sprintf(allColumns, "gzip_json")},
+	{Name: "CSVGzip", Text: fmt.Sprintf(allColumns, "gzip_csv")},
+	{Name: "CSVWideFew", Text: fmt.Sprintf(fewOfMany, "wide_csv")},
+	{Name: "CSVWideAll", Text: overAll(50, wideGroup, "wide_csv")},
+	{Name: "CSVQuoted", Text: fmt.Sprintf(longTexts, "reviews_csv")},
+	{Name: "CSVFloats", Text: "SELECT min(longitude), max(share), max(dose), min(dose) FROM readings_csv"},
+	{Name: "CSVTimes", Text: "SELECT hour(taken), count(*), max(sent)::TIMESTAMP FROM readings_csv GROUP BY 1 ORDER BY 1"},
+	{Name: "CSVSparse", Text: overAll(8, sparseGroup, "sparse_csv")},
+	{Name: "TextLog", Text: `SELECT regexp_extract(line, '" (\d{3}) \d+$', 1), count(*) FROM access_log WHERE regexp_matches(line, '"POST /items/\d*7\?') GROUP BY 1 ORDER BY 1`},
+	{Name: "ParquetWideFew", Text: fmt.Sprintf(fewOfMany, "wide_parquet")},
+	{Name: "ParquetWideAll", Text: overAll(50, wideGroup, "wide_parquet")},
+	{Name: "ParquetSparse", Text: overAll(8, sparseGroup, "sparse_parquet")},
+	{Name: "ParquetZstd", Text: fmt.Sprintf(longTexts, "reviews_zstd")},
+	{Name: "ParquetGzip", Text: fmt.Sprintf(longTexts, "reviews_gzip")},
+	{Name: "ParquetDeep", Text: fmt.Sprintf(deepFields, "orders_parquet")},
+	{Name: "ParquetItems", Text: fmt.Sprintf(eachItem, "orders_parquet")},
+	{Name: "ParquetTags", Text: fmt.Sprintf(eachTag, "orders_parquet")},
 	{Name: "SmallCSV", Text: fmt.Sprintf(twoColumns, "small_csv")},
 	{Name: "SmallJSON", Text: fmt.Sprintf(twoColumns, "small_json")},
 	{Name: "SmallParquet", Text: fmt.Sprintf(twoColumns, "small_parquet")},
 }
 
-// A write copies the table of events to a file, or to folders by a key.
-type write struct{ name, format, file, key string }
-
 var writes = []write{
-	{"WriteCSV", "csv", "events.csv", ""},
-	{"WriteGzip", "csv", "events.csv.gz", ""},
-	{"WriteZstd", "csv", "events.csv.zst", ""},
-	{"WriteJSON", "json", "events.jsonl", ""},
-	{"WriteParquet", "parquet", "events.parquet", ""},
-	{"WriteCSVByDay", "csv", "csv-days", "day"},
-	{"WriteByDay", "parquet", "days", "day"},
-	{"WriteByShop", "parquet", "shops", "shop"},
-}
-
-func (w write) statement(folder string) race.Query {
-	options := "FORMAT " + w.format
-	if w.key != "" {
-		options += ", PARTITION_BY (" + w.key + ")"
-	}
-	return race.Query{Name: w.name, Text: fmt.Sprintf("COPY events TO %s (%s)", oracle.Quote(folder+"/"+w.file), options)}
-}
-
-// misses returns a query for the number of rows that differ between the table and what was written.
-func (w write) misses(folder string) string {
-	path, stored := folder+"/"+w.file, columns
-	if w.key != "" {
-		path, stored = path+"/*/*", strings.Replace(columns, "day DATE, ", "", 1)
-	}
-	const all = "SELECT id, seen, day, shop, country, url, amount, score, mobile, note FROM "
-	return fmt.Sprintf("SELECT count(*) FROM ((%[1]sevents EXCEPT ALL %[1]s%[2]s) UNION ALL (%[1]s%[2]s EXCEPT ALL %[1]sevents))", all, reader(w.format, path, stored))
+	{name: "WriteCSV", table: "events", format: "csv", file: "events.csv"},
+	{name: "WriteGzip", table: "events", format: "csv", file: "events.csv.gz"},
+	{name: "WriteZstd", table: "events", format: "csv", file: "events.csv.zst"},
+	{name: "WriteJSON", table: "events", format: "json", file: "events.jsonl"},
+	{name: "WriteParquet", table: "events", format: "parquet", file: "events.parquet"},
+	{name: "WriteCSVByDay", table: "events", format: "csv", file: "csv-days", key: "day"},
+	{name: "WriteByDay", table: "events", format: "parquet", file: "days", key: "day"},
+	{name: "WriteByShop", table: "events", format: "parquet", file: "shops", key: "shop"},
+	{name: "CopyNested", table: "orders_parquet", format: "parquet", file: "orders.parquet"},
+	{name: "CopyNestedJSON", table: "orders_json", format: "parquet", file: "orders.parquet"},
+	{name: "CopyWideCSV", table: "wide_csv", format: "parquet", file: "wide.parquet"},
+	{name: "PrintCSV", table: "events_parquet", format: "csv", file: "printed.csv", printed: "csv"},
+	{name: "PrintJSON", table: "events_parquet", format: "json", file: "printed.jsonl", printed: "jsonl"},
 }
