@@ -100,6 +100,23 @@ func TestS3IsLinkedWhereAScriptNamesIt(t *testing.T) {
 	}
 }
 
+func TestEncodingsAreLinkedWhereAScriptNamesOne(t *testing.T) {
+	for options, want := range map[string]bool{"encoding 'shift_jis'": true, "header 'false'": false} {
+		files := []compiler.File{{Text: "CREATE TABLE t (n INTEGER) USING csv OPTIONS (" + options + ") LOCATION 't';\n-- name: Q :many\nFROM t"}}
+		unit, err := compiler.Compile(files, new(catalog.Recorded), "")
+		require.NoError(t, err)
+		job, err := unit.Job()
+		require.NoError(t, err)
+		reusable, _, err := unit.ReusableJob("rddc")
+		require.NoError(t, err)
+		functions, err := compiler.CompilePackage("p", new(dsl.Package), files, new(catalog.Recorded))
+		require.NoError(t, err)
+		for _, source := range [][]byte{job[compiler.JobFile], reusable[compiler.JobFile], functions.Source} {
+			assert.Equal(t, want, slices.Contains(importsOf(t, source), "./runtime/format/charset"), options)
+		}
+	}
+}
+
 func TestJobLinksOnlyItsFormats(t *testing.T) {
 	graph := importGraph(t)
 	packages := map[string]string{"csv": "./runtime/format/csv", "json": "./runtime/format/jsonl", "parquet": "./runtime/format/parquet"}
@@ -126,6 +143,7 @@ func TestJobLinksOnlyItsFormats(t *testing.T) {
 		}
 		for pkg := range linked {
 			assert.False(t, within(pkg, ".") && !within(pkg, "./runtime") || within(pkg, "testing", "net/http", "html/template", "text/template"), "a job links %s", pkg)
+			assert.False(t, within(pkg, "./runtime/output", "./runtime/internal/publish", "golang.org/x/text"), "a job that only reads UTF-8 links %s", pkg)
 		}
 	}
 }

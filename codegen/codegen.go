@@ -12,7 +12,6 @@ import (
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
-	"github.com/rddc/rddc/runtime/table"
 )
 
 // Header is the first line of every generated file.
@@ -97,8 +96,8 @@ func newFile(name string, tables []*ir.Table, taken, shunned []string) *file {
 	return f
 }
 
-// formatPkg returns the package whose variable Format is the given one.
-func formatPkg(format table.Format) pkg {
+// formatPkg returns the package whose variable Format or Output is the given one.
+func formatPkg(format interface{ Name() string }) pkg {
 	return pkg(reflect.Indirect(reflect.ValueOf(format)).Type().PkgPath())
 }
 

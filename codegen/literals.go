@@ -78,7 +78,7 @@ func (f *file) declareLiterals() {
 func (f *file) handedTable(t *ir.Table, apart bool) (derived []*query) {
 	format, first := emit.Nil, emit.Nil
 	if t.Format != nil && !apart {
-		format = formatPkg(t.Format).name("Format")
+		format = f.format(t)
 	}
 	if t.First != nil {
 		first = f.tables[t.First]

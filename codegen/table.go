@@ -16,7 +16,7 @@ import (
 func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) (derived []*query) {
 	elements := []*emit.Expr{emit.Field("Name", emit.String(t.Name))}
 	if t.Format != nil {
-		elements = append(elements, emit.Field("Format", formatPkg(t.Format).name("Format")))
+		elements = append(elements, emit.Field("Format", f.format(t)))
 	}
 	elements = appendIf(elements, t.Location != "", emit.Field("Location", emit.String(t.Location)))
 	elements = appendIf(elements, len(t.Options) > 0, emit.Field("Options", describeOptions(t.Options)))
@@ -43,6 +43,14 @@ func (f *file) table(t *ir.Table, wrap func(*emit.Expr) *emit.Expr) (derived []*
 		return wrap(address(emit.TallLiteral(tablePkg.name("Table"), elements...)))
 	})
 	return derived
+}
+
+// format returns the reader of a table's files, and links what its options need.
+func (f *file) format(t *ir.Table) *emit.Expr {
+	if _, encoded := t.Options["encoding"]; encoded {
+		f.Link(runtimePath + "format/charset")
+	}
+	return formatPkg(t.Format).name("Format")
 }
 
 func describeFields(fields []table.Field) *emit.Expr {

@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"path"
-	"reflect"
 	"slices"
 
 	"github.com/rddc/rddc/codegen/internal/emit"
@@ -20,7 +19,7 @@ var modeNames = [...]string{output.Overwrite: "Overwrite", output.OverwriteParti
 func (f *file) importWriters(programs []*ir.Program) {
 	for _, program := range programs {
 		if w := program.Query.Write; w != nil {
-			for _, p := range []pkg{outputPkg, writerPkg(w.Format)} {
+			for _, p := range []pkg{outputPkg, formatPkg(w.Format)} {
 				f.Import(string(p), path.Base(string(p)))
 			}
 		}
@@ -36,11 +35,6 @@ func NamesS3(tables []*ir.Table, programs []*ir.Program) bool {
 		slices.ContainsFunc(programs, func(p *ir.Program) bool {
 			return p.Query.Write != nil && storage.Scheme(p.Query.Write.Location) == "s3"
 		})
-}
-
-// writerPkg returns the package whose variable Output is the given format.
-func writerPkg(format table.OutputFormat) pkg {
-	return pkg(reflect.Indirect(reflect.ValueOf(format)).Type().PkgPath())
 }
 
 // statement returns the output.Statement of a COPY or an INSERT, given its query struct.
@@ -62,7 +56,7 @@ func (q *query) target(b *emit.Block, instance *emit.Expr, w *ir.Write) *emit.Ex
 	for p, field := range q.params {
 		g.params[p] = instance.Dot(field)
 	}
-	elements := []*emit.Expr{emit.Field("Format", writerPkg(w.Format).name("Output"))}
+	elements := []*emit.Expr{emit.Field("Format", formatPkg(w.Format).name("Output"))}
 	if w.Into != nil {
 		elements = append(elements, emit.Field("Table", q.tables[w.Into]))
 	} else {

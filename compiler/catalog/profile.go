@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/ir"
+	_ "github.com/rddc/rddc/runtime/format/charset" // the compiler checks the option encoding, and samples such files
 	"github.com/rddc/rddc/runtime/format/csv"
 	"github.com/rddc/rddc/runtime/format/jsonl"
 	"github.com/rddc/rddc/runtime/format/parquet"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 )
 
 // A line longer than maxShown characters is cut to a window that shows up to
@@ -32,10 +32,7 @@ func excerpt(line string, index int) (shown string, caret int) {
 	if end < len(runes) {
 		after += ellipsis
 	}
-	for _, r := range before {
-		caret += cells(r)
-	}
-	return strings.TrimRight(before+after, " "), caret
+	return strings.TrimRight(before+after, " "), uniseg.StringWidth(before)
 }
 
 // printable replaces the characters that would move a terminal's cursor.
@@ -52,14 +49,4 @@ func printable(runes []rune) string {
 		}
 	}
 	return b.String()
-}
-
-func cells(r rune) int {
-	if unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
 }

@@ -2,7 +2,8 @@ package column
 
 import (
 	"slices"
-	"unsafe"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // A Cache lets a loop evaluate a costly expression once for each combination of its
@@ -19,7 +20,7 @@ type cacheMemory struct {
 	batch      int64  // the cursor's count of them, when the entries were last cleared
 	dictionary uint64 // for whose codes the entries are, if there is just one
 	buffer     []int64
-	texts      []byte
+	texts      mem.Texts
 }
 
 // Cached is the value of an expression.
@@ -51,7 +52,8 @@ func (m *cacheMemory) prepare(c *Cursor, columns []int) (codes []int64, fresh in
 			dictionary = c.DictionaryID(columns[0])
 		}
 		if dictionary == 0 || dictionary != m.dictionary {
-			fresh, m.texts = 1+size, m.texts[:0]
+			fresh = 1 + size
+			m.texts.Reuse()
 		}
 		m.batch, m.dictionary = c.Counts.Blocks, dictionary
 	}
@@ -78,10 +80,4 @@ func (m *Cache[T]) Active() bool { return m.codes != nil }
 func (m *Cache[T]) Store(i int, v T, null bool) { m.entries[m.codes[i]] = Cached[T]{v, null, true} }
 
 // Keep returns a copy of s that lasts as long as the entries do.
-func (m *cacheMemory) Keep(s string) string {
-	if len(s) > cap(m.texts)-len(m.texts) {
-		m.texts = make([]byte, 0, max(len(s), min(2*cap(m.texts)+256, 1<<20)))
-	}
-	m.texts = append(m.texts, s...)
-	return unsafe.String(unsafe.SliceData(m.texts[len(m.texts)-len(s):]), len(s))
-}
+func (m *cacheMemory) Keep(s string) string { return m.texts.Keep(s) }

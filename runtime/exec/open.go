@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
-	"github.com/rddc/rddc/runtime/internal/publish"
+	"github.com/rddc/rddc/runtime/internal/fileset"
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -57,7 +57,7 @@ func (r *Run) openFiles(t *table.Table) (table.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	version := publish.VersionOf(files)
+	version := fileset.VersionOf(files)
 	source, err := r.OpenFiles(t, files, r.each(t))
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func (r *Run) list(t *table.Table) ([]table.File, error) {
 type unreplaced struct {
 	table.Source
 	name    string
-	version *publish.Version
+	version *fileset.Version
 }
 
 // Constants implements table.Prunable.

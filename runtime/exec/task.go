@@ -2,7 +2,6 @@ package exec
 
 import (
 	"context"
-	"unsafe"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
@@ -20,12 +19,8 @@ type Task struct {
 	output    func() any  // set by the sink; called only if the stage ends well
 	memory    *mem.Arena  // for the output, if that ends with the attempt
 	drain     func(array) // unless nil, takes the batches of a Writer
-	text      []byte
-	textBytes int // that it has made since it was last heavy
+	texts     mem.Texts   // Made counts from when it was last heavy
 }
-
-// Attempt returns the scheduler's side of the task.
-func (t *Task) Attempt() *dag.Task { return t.attempt }
 
 // Scan returns the input of a stage whose source is a table.
 func (t *Task) Scan() *column.Cursor { return t.input.(*column.Cursor) }
@@ -40,23 +35,16 @@ func (t *Task) Poll() {
 }
 
 // Keep returns a copy of s that outlives the batch that s came from.
-func (t *Task) Keep(s string) string {
-	if len(s) > cap(t.text)-len(t.text) {
-		t.text = make([]byte, 0, max(len(s), min(2*cap(t.text)+256, 256<<10)))
-		t.textBytes += cap(t.text)
-	}
-	t.text = append(t.text, s...)
-	return unsafe.String(unsafe.SliceData(t.text[len(t.text)-len(s):]), len(s))
-}
+func (t *Task) Keep(s string) string { return t.texts.Keep(s) }
 
 // A task may hold about this much of its output before the memory limit knows of it.
 const uncountedBytes = 4 << 20
 
 // heavy reports, once for each time, that the task has kept that much text.
 func (t *Task) heavy() bool {
-	heavy := t.textBytes > uncountedBytes
+	heavy := t.texts.Made > uncountedBytes
 	if heavy {
-		t.textBytes = 0
+		t.texts.Made = 0
 	}
 	return heavy
 }

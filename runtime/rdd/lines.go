@@ -6,8 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/fileset"
 	"github.com/rddc/rddc/runtime/internal/mem"
-	"github.com/rddc/rddc/runtime/internal/publish"
 	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -55,12 +55,12 @@ func ParseLines[T any](c *Ctx, location string, parse func(lines []byte, out []T
 // more are wanted.
 func fromText[T any](c *Ctx, name, location string, newReader func(*Task) func(lines []byte, emit func([]T) bool) (bool, *textfile.Fault)) Dataset[T] {
 	var splits []split
-	var version *publish.Version
+	var version *fileset.Version
 	return Define(c, Definition[T]{
 		Name: name,
 		Partitions: func() (int, error) {
 			files, err := c.Run().Storage.List(c.Context(), location)
-			splits, version = splitFiles(files), publish.VersionOf(files)
+			splits, version = splitFiles(files), fileset.VersionOf(files)
 			return len(splits), err
 		},
 		Compute: func(t *Task, emit func([]T) bool) error {

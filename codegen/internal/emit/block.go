@@ -196,11 +196,6 @@ func (b *Block) Set(target, value *Expr) {
 	b.ifLive(func() jen.Code { return code }, target)
 }
 
-// SetPair assigns the results of a call to two variables.
-func (b *Block) SetPair(first, second, call *Expr) {
-	b.effect(jen.List(first.code, second.code).Op("=").Add(call.code), first, second, call)
-}
-
 // Add emits target += value.
 func (b *Block) Add(target, value *Expr) {
 	b.effect(jen.Add(target.code).Op("+=").Add(value.inferred()), target, value)

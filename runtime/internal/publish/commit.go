@@ -5,17 +5,11 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"sync/atomic"
 	"time"
 
+	"github.com/rddc/rddc/runtime/internal/fileset"
 	"github.com/rddc/rddc/runtime/storage"
 )
-
-var commits atomic.Uint64
-
-// Commits counts this process's commits. While it is unchanged, the process has
-// replaced no file.
-func Commits() uint64 { return commits.Load() }
 
 // Commit publishes the closed files. It asks choose which of a folder's existing files
 // they replace, and touches no others.
@@ -34,7 +28,7 @@ func (o *Output) Commit(choose func(existing []string) ([]string, error)) error 
 	if err != nil {
 		return err
 	}
-	defer commits.Add(1)
+	defer fileset.NoteCommit()
 	journals := 0
 	if !o.single {
 		if journals, err = o.recover(replaced); err != nil {

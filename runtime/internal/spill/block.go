@@ -213,13 +213,11 @@ func (f *filed) load(rows wire.Rows, start int) {
 		data = (*buffer)[:f.offset(end, rows)-base]
 		rows.Clear()
 	}
-	if _, err := f.file.ReadAt(data, f.at+int64(base)); err != nil {
-		dag.Abort(fmt.Errorf("cannot read back the rows that were kept in %s: %w", f.file.dir, err))
-	}
+	dag.Abort(f.file.readBack(data, f.at+int64(base)))
 	for i := first; i < end; i++ {
 		section := data[f.offset(i, rows)-base : f.offset(i+1, rows)-base]
 		if uint32(xxh3.Hash(section)) != f.checksums[i] {
-			dag.Abort(fmt.Errorf("rows that were kept in %s came back damaged; check that disk", f.file.dir))
+			dag.Abort(f.file.damaged())
 		}
 		if f.offsets != nil {
 			wire.Decode(rows.Cut(int(f.starts[i])-start, int(f.starts[i+1])-start), section, &f.originals)

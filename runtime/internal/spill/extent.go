@@ -1,7 +1,6 @@
 package spill
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -36,11 +35,11 @@ func (e Extent) AppendTo(data []byte) ([]byte, error) {
 		copy(read, Read(e.block, 0, e.Size, read))
 		return data, nil
 	}
-	if _, err := e.file.ReadAt(read, e.at); err != nil {
-		return nil, fmt.Errorf("cannot read back the rows that were kept in %s: %w", e.file.dir, err)
+	if err := e.file.readBack(read, e.at); err != nil {
+		return nil, err
 	}
 	if xxh3.Hash(read) != e.sum {
-		return nil, fmt.Errorf("rows that were kept in %s came back damaged; check that disk", e.file.dir)
+		return nil, e.file.damaged()
 	}
 	return data, nil
 }

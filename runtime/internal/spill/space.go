@@ -110,3 +110,14 @@ func (f *file) explain(err error) error {
 	}
 	return fmt.Errorf("cannot keep rows beyond the memory limit in %s: %w; free some space, or give --cache-dir or a higher --memory-limit", f.dir, err)
 }
+
+func (f *file) readBack(data []byte, at int64) error {
+	if _, err := f.ReadAt(data, at); err != nil {
+		return fmt.Errorf("cannot read back the rows that were kept in %s: %w", f.dir, err)
+	}
+	return nil
+}
+
+func (f *file) damaged() error {
+	return fmt.Errorf("rows that were kept in %s came back damaged; check that disk", f.dir)
+}

@@ -5,6 +5,7 @@ package textfile
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -12,10 +13,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
@@ -31,23 +28,17 @@ const maxZstdWindow = 128 << 20
 // A File is a text file, perhaps compressed.
 type File struct {
 	table.File
-	Encoding    encoding.Encoding // nil for UTF-8
-	Compression string            // ".gz" or ".zst", for a file whose name has neither
+	Encoding    Encoding // nil for UTF-8
+	Compression string   // ".gz" or ".zst", for a file whose name has neither
 }
 
-// EncodingNamed returns the value for [File.Encoding] that a user means by name.
-func EncodingNamed(name string) (encoding.Encoding, error) {
-	if strings.EqualFold(name, "latin-1") { // DuckDB's and Python's spelling
-		name = "latin1"
-	}
-	e, err := htmlindex.Get(name)
-	if err != nil || e == encoding.Replacement {
-		return nil, fmt.Errorf("%q is not a known encoding, such as 'windows-1252', 'utf-16' or 'shift_jis'", name)
-	}
-	if e == unicode.UTF8 {
-		return nil, nil
-	}
-	return e, nil
+// An Encoding turns text into UTF-8.
+type Encoding func(io.Reader) io.Reader
+
+// EncodingNamed returns the value for [File.Encoding] that a user means by name. Package
+// charset sets it.
+var EncodingNamed = func(string) (Encoding, error) {
+	return nil, errors.New(`this program was built without encodings; run go generate, or import _ "github.com/rddc/rddc/runtime/format/charset"`)
 }
 
 // CompressionNamed returns the value for [File.Compression] that a user means by name.
@@ -117,7 +108,7 @@ func (f File) open(from, to int64) (*text, error) {
 		t.Reader = t.decompressor
 	}
 	if f.Encoding != nil {
-		t.Reader = transform.NewReader(t.Reader, unicode.BOMOverride(f.Encoding.NewDecoder()))
+		t.Reader = f.Encoding(t.Reader)
 	}
 	if _, err := io.CopyN(io.Discard, t, from); err != nil && err != io.EOF {
 		t.close()

@@ -48,16 +48,6 @@ func Fields(list string) []table.Field {
 	return fields
 }
 
-// InOrder is a table.ForEach of one worker.
-func InOrder(n int, f func(int) error) error {
-	for i := range n {
-		if err := f(i); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Open opens a table, and first infers its fields if it has none.
 func Open(t *table.Table, files ...table.File) (source table.Source, err error) {
 	if t.Fields == nil {

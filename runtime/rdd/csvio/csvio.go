@@ -12,6 +12,7 @@
 package csvio
 
 import (
+	_ "github.com/rddc/rddc/runtime/format/charset" // options are known only as the job runs
 	"github.com/rddc/rddc/runtime/format/csv"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/rdd/internal/files"

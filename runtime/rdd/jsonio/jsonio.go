@@ -3,6 +3,7 @@
 package jsonio
 
 import (
+	_ "github.com/rddc/rddc/runtime/format/charset" // options are known only as the job runs
 	"github.com/rddc/rddc/runtime/format/jsonl"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/rdd/internal/files"

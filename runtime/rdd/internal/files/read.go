@@ -12,7 +12,7 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/hive"
-	"github.com/rddc/rddc/runtime/internal/publish"
+	"github.com/rddc/rddc/runtime/internal/fileset"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/rdd/internal/record"
 	"github.com/rddc/rddc/runtime/table"
@@ -65,7 +65,7 @@ type scan struct {
 	columns []record.Column
 
 	files   []table.File
-	version *publish.Version
+	version *fileset.Version
 	source  table.Source
 }
 
@@ -73,7 +73,7 @@ func (s *scan) open() (partitions int, err error) {
 	if s.files, err = s.c.Run().Storage.List(s.c.Context(), s.Location); err != nil {
 		return 0, err
 	}
-	s.version = publish.VersionOf(s.files)
+	s.version = fileset.VersionOf(s.files)
 	each := func(n int, f func(int) error) error {
 		return s.c.Run().Scheduler.ForEach(s.c.Context(), "open "+s.Location, n, func(_ context.Context, i int) error {
 			return exec.Classify(f(i))
