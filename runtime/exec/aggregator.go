@@ -97,7 +97,7 @@ func (a *Aggregator) Spill() (last uint32) {
 // Close takes the pending rows up to the last.
 func (a *Aggregator) Close(last uint32) {
 	if a.take(a.pending.cut(1, int(last)+1)); a.HasNull {
-		a.out.nulls = append(a.out.nulls, clone(a.pending.cut(0, 1)))
+		a.out.nulls = append(a.out.nulls, clone(disown(a.pending.cut(0, 1))))
 	}
 	a.pending.cut(0, int(last)+1).clear()
 	clear(a.earliest)
@@ -130,7 +130,7 @@ func (a *Aggregator) take(rows array) {
 	if rows.len() == 0 {
 		return
 	}
-	if a.way != mergingAll {
+	if disown(rows); a.way != mergingAll {
 		a.survey(rows)
 	}
 	if a.way == keeping && !a.out.ascending {
@@ -220,7 +220,7 @@ func (a *Aggregator) stage(rows array) {
 }
 
 func (a *Aggregator) pileUp() {
-	a.out.piles, a.staged = append(a.out.piles, newPile(a.space, a.table.key, a.table.rows.cut(0, a.staged))), 0
+	a.out.piles, a.staged = append(a.out.piles, newPile(a.space, a.table.key, disown(a.table.rows.cut(0, a.staged)))), 0
 }
 
 func (a *Aggregator) finish() *partials {

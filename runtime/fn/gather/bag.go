@@ -22,12 +22,12 @@ type bag[T any] struct {
 }
 
 type chunk[T any] struct {
+	owner mem.Owner
+	used  int // only for the owner to read
+
 	before *chunk[T]
 	start  int // how many values come before
 	values []T
-
-	owner uintptr // the address of the one bag that may write here
-	used  int     // only for the owner to read
 }
 
 const (
@@ -36,13 +36,11 @@ const (
 	minShared = 128 // fewer values are cheaper to copy than to link to
 )
 
-func (b *bag[T]) address() uintptr { return uintptr(unsafe.Pointer(b)) }
-
 func (b *bag[T]) add(v T) {
 	switch c := b.last; {
 	case b.count == 0:
 		b.only = v
-	case c != nil && c.owner == b.address() && c.start+c.used == b.count && c.used < len(c.values):
+	case c != nil && c.owner.Is(unsafe.Pointer(b)) && c.start+c.used == b.count && c.used < len(c.values):
 		c.values[c.used] = v
 		c.used++
 	default:
@@ -53,11 +51,11 @@ func (b *bag[T]) add(v T) {
 
 func (b *bag[T]) grow(v T) {
 	size := minChunk
-	if b.last != nil && b.last.owner == b.address() {
+	if b.last != nil && b.last.owner.Is(unsafe.Pointer(b)) {
 		size = min(max(4*minChunk, 2*len(b.last.values)), maxChunk)
 	}
 	c := newChunk[T](size)
-	c.before, c.start, c.owner = b.last, b.count, b.address()
+	c.before, c.start, c.owner = b.last, b.count, mem.OwnerAt(unsafe.Pointer(b))
 	if b.last == nil {
 		c.start, c.values[0], c.used = 0, b.only, 1
 	}

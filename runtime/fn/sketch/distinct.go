@@ -23,14 +23,14 @@ const (
 // small counts are exact. Its result depends only on the set of values.
 //
 // Exchanges copy states, and a retried task merges the same ones again. So a state writes
-// only to a table that it made where it now is, and copies any other first.
+// only to a table that it owns, and copies any other first.
 type Distinct struct {
 	only  uint64 // until there is a second; no hash is 0
 	table *table
 }
 
 type table struct {
-	owner  uintptr
+	owner  mem.Owner
 	listed []uint64 // by open addressing
 	count  int
 	ranks  *[registers]uint8 // in place of listed
@@ -72,10 +72,10 @@ func (s *Distinct) insert(hash uint64) {
 	}
 }
 
-func (s *Distinct) owns() bool { return s.table != nil && s.table.owner == uintptr(unsafe.Pointer(s)) }
+func (s *Distinct) owns() bool { return s.table != nil && s.table.owner.Is(unsafe.Pointer(s)) }
 
 func (s *Distinct) own() {
-	t := &table{owner: uintptr(unsafe.Pointer(s))}
+	t := &table{owner: mem.OwnerAt(unsafe.Pointer(s))}
 	switch old := s.table; {
 	case old == nil:
 		t.listed = make([]uint64, 8)
