@@ -7,9 +7,9 @@ package main
 import (
 	"database/sql"
 	_ "embed"
+	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"strings"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
@@ -37,18 +37,12 @@ type bench struct {
 	db *sql.DB
 }
 
-func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	if *millions < 0.01 || *runs < 1 {
-		log.Fatal("-orders must be at least 0.01, and -runs at least 1")
-	}
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
 func run() error {
+	if *millions < 0.01 || *runs < 1 {
+		return errors.New("-orders must be at least 0.01, and -runs at least 1")
+	}
 	parts := map[string]func(bench) error{"pruning": bench.pruning, "copartitioning": bench.copartitioning, "replanning": bench.replanning}
 	names := strings.Split(*only, ",")
 	for _, name := range names {
@@ -79,13 +73,8 @@ func run() error {
 }
 
 func fill(data race.Folder, db *sql.DB) error {
-	if _, err := db.Exec(fmt.Sprintf("SET VARIABLE orders = %.0f;", *millions*1e6) + race.Draws + dataScript); err != nil {
+	if err := data.Draw(db, dataScript, "orders", *millions*1e6, tables...); err != nil {
 		return err
-	}
-	for _, table := range tables {
-		if err := data.Export(db, table, table+".parquet"); err != nil {
-			return err
-		}
 	}
 	return data.Export(db, "(FROM orders ORDER BY day, id)", "orders-by-day.parquet")
 }

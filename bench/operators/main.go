@@ -46,7 +46,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	if err := data.Generate(database, func(db *sql.DB) error { return fill(data, db, rows) }); err != nil {
+	if err := data.Generate(database, func(db *sql.DB) error { return data.Draw(db, dataScript, "rows", float64(rows), "events") }); err != nil {
 		return err
 	}
 	job, err := data.Compile("cached", "cache", data.Declare("events", "events.parquet")+"CACHE TABLE events;\n", picked)
@@ -60,11 +60,4 @@ func run() error {
 	defer func() { _ = db.Close() }()
 	fmt.Printf("Operators, %g million rows, cached\n", *millions)
 	return contest.Hold(job, db, picked)
-}
-
-func fill(data race.Folder, db *sql.DB, rows int) error {
-	if _, err := db.Exec(fmt.Sprintf("SET VARIABLE rows = %d;", rows) + race.Draws + dataScript); err != nil {
-		return err
-	}
-	return data.Export(db, "events", "events.parquet")
 }

@@ -9,9 +9,9 @@ package main
 import (
 	"database/sql"
 	_ "embed"
+	"errors"
 	"flag"
 	"fmt"
-	"log"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
 	"github.com/rddc/rddc/bench/internal/race"
@@ -32,18 +32,12 @@ var tables = []string{"rankings", "uservisits"}
 //go:embed data.sql
 var dataScript string
 
-func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	if *millions < 0.01 || *runs < 0 {
-		log.Fatal("-visits must be at least 0.01, and -runs at least 0")
-	}
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
 func run() error {
+	if *millions < 0.01 || *runs < 0 {
+		return errors.New("-visits must be at least 0.01, and -runs at least 0")
+	}
 	picked, err := race.Pick(queries, *only)
 	if err != nil {
 		return err
@@ -52,7 +46,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	if err := data.Generate(database, func(db *sql.DB) error { return fill(data, db) }); err != nil {
+	if err := data.Generate(database, func(db *sql.DB) error { return data.Draw(db, dataScript, "visits", *millions*1e6, tables...) }); err != nil {
 		return err
 	}
 	job, err := compile(data)
@@ -66,18 +60,6 @@ func run() error {
 	defer func() { _ = db.Close() }()
 	fmt.Printf("\nPavlo et al., %g million visits, cached\n", *millions)
 	return compare(data, db, job, picked)
-}
-
-func fill(data race.Folder, db *sql.DB) error {
-	if _, err := db.Exec(fmt.Sprintf("SET VARIABLE visits = %.0f;", *millions*1e6) + race.Draws + dataScript); err != nil {
-		return err
-	}
-	for _, table := range tables {
-		if err := data.Export(db, table, table+".parquet"); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func compile(data race.Folder) (race.Job, error) {

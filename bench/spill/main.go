@@ -9,7 +9,6 @@ import (
 	"flag"
 	"fmt"
 	"hash/crc32"
-	"log"
 	"os"
 	"slices"
 	"strings"
@@ -59,13 +58,7 @@ func writes(folder string) []race.Query {
 	}
 }
 
-func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
 func run() error {
 	const database = "spill.duckdb"

@@ -29,18 +29,9 @@ var (
 )
 
 func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	var err error
-	switch args := flag.Args(); {
-	case len(args) == 4 && args[0] == childCommand:
-		err = child(args[1], args[2], args[3])
-	case len(args) > 0:
-		err = fmt.Errorf("unexpected argument %q; see -help", args[0])
-	default:
-		err = run()
-	}
-	if err != nil {
+	if args := os.Args[1:]; len(args) != 4 || args[0] != childCommand {
+		race.Main(run)
+	} else if err := child(args[1], args[2], args[3]); err != nil {
 		log.Fatal(err)
 	}
 }
