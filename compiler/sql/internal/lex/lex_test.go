@@ -25,6 +25,7 @@ func TestTokens(t *testing.T) {
 	for text, want := range map[string]string{
 		"a \"b\"\"c\" `d` été$1":       `w:a q:b"c q:d w:été$1`,
 		`'it''s;' '\' '' '--'`:         `s:it's; s:\ s: s:--`,
+		`r'\d' R'' E'\x41' $$'$$`:      `s:\d s: s:A s:'`,
 		"1 1. .5 1.5e-3 1_000 1-2":     "n:1 n:1. n:.5 n:1.5e-3 n:1000 n:1 o:- n:2",
 		"@a :b $c x::int":              "p:a p:b p:c w:x o::: w:int",
 		"x[i:j] {a:b} map<a,array<b>>": "w:x [w:i o:: w:j] [w:a o:: w:b] w:map [w:a o:, w:array [w:b]]",

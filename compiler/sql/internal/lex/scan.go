@@ -87,7 +87,7 @@ func (s *scanner) skipSpace() *Error {
 }
 
 func (s *scanner) quoted(t *Token, what string) *Error {
-	quote := s.text[s.pos : s.pos+1]
+	quote, first := s.text[s.pos:s.pos+1], s.pos+1 // the token may begin with a prefix
 	for s.accept(quote) {
 		n := strings.Index(s.text[s.pos:], quote)
 		if n < 0 {
@@ -96,7 +96,7 @@ func (s *scanner) quoted(t *Token, what string) *Error {
 		}
 		s.pos += n + 1
 	}
-	t.Text = strings.ReplaceAll(s.text[t.Start+1:s.pos-1], quote+quote, quote)
+	t.Text = strings.ReplaceAll(s.text[first:s.pos-1], quote+quote, quote)
 	if t.Kind == Quoted && t.Text == "" {
 		return t.Errorf("a name cannot be empty").WithHint("strings take single quotes")
 	}
