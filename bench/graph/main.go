@@ -10,7 +10,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"strings"
 	"time"
@@ -29,18 +28,12 @@ var (
 	program []byte
 )
 
-func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	if *scale < 5 || *scale > 27 || *runs < 1 {
-		log.Fatal("-scale must be from 5 to 27, and -runs positive")
-	}
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
 func run() error {
+	if *scale < 5 || *scale > 27 || *runs < 1 {
+		return errors.New("-scale must be from 5 to 27, and -runs positive")
+	}
 	data, err := race.NewFolder(fmt.Sprintf("graph-%d", *scale))
 	if err != nil {
 		return err

@@ -5,9 +5,9 @@ package main
 
 import (
 	_ "embed"
+	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"math"
 	"strconv"
 	"strings"
@@ -39,18 +39,12 @@ var contests = []struct {
 	{"Linear regression", "linear", "MLlib", "linear", 1e-9},
 }
 
-func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	if *count < 100 || *runs < 1 {
-		log.Fatal("-points must be at least 100, and -runs positive")
-	}
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
 func run() error {
+	if *count < 100 || *runs < 1 {
+		return errors.New("-points must be at least 100, and -runs positive")
+	}
 	data, err := race.NewFolder("ml")
 	if err != nil {
 		return err

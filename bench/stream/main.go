@@ -11,7 +11,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 
 	"github.com/rddc/rddc/bench/internal/oracle"
@@ -28,18 +27,12 @@ var (
 //go:embed streams.scala
 var scala string
 
-func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	if *megabytes <= 0 || *batches < 1 || *runs < 1 {
-		log.Fatal("-mb, -batches and -runs must be positive")
-	}
-	if err := run(); err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { race.Main(run) }
 
 func run() error {
+	if *megabytes <= 0 || *batches < 1 || *runs < 1 {
+		return errors.New("-mb, -batches and -runs must be positive")
+	}
 	data, err := race.NewFolder(fmt.Sprintf("stream-%gx%d", *megabytes, *batches))
 	if err != nil {
 		return err
