@@ -65,3 +65,14 @@ func SplitComparison(term Expr, left, right ColumnSet) (*Compare, bool) {
 	}
 	return nil, false
 }
+
+// Equalities returns the terms of a join's condition that equate its sides, left with right.
+func (p *Join) Equalities() (keys []*Compare) {
+	left, right := Gives(p.Left), Gives(p.Right)
+	for _, term := range Conjuncts(p.On) {
+		if key, ok := SplitEquality(term, left, right); ok {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}

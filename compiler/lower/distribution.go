@@ -80,7 +80,7 @@ func (l *lowerer) joinDistribution(p *ir.Join) distribution {
 		return l.distribution(p.Left)
 	}
 	d := l.distribution(p.Left)
-	for _, key := range equalities(p) {
+	for _, key := range p.Equalities() {
 		d = d.equating(key.Left, key.Right)
 	}
 	return d
@@ -96,7 +96,7 @@ func (l *lowerer) coPartitioned(p *ir.Join) bool {
 	if least := min(left.rows, right.rows); least > 0 && least*lopsided < max(left.rows, right.rows) {
 		return false
 	}
-	keys := equalities(p)
+	keys := p.Equalities()
 	for i := range left.values {
 		if !slices.ContainsFunc(keys, func(key *ir.Compare) bool {
 			return holds(left.values[i], key.Left) && holds(right.values[i], key.Right)
@@ -105,16 +105,6 @@ func (l *lowerer) coPartitioned(p *ir.Join) bool {
 		}
 	}
 	return true
-}
-
-func equalities(p *ir.Join) (keys []*ir.Compare) {
-	left, right := ir.Gives(p.Left), ir.Gives(p.Right)
-	for _, term := range ir.Conjuncts(p.On) {
-		if key, ok := ir.SplitEquality(term, left, right); ok {
-			keys = append(keys, key)
-		}
-	}
-	return keys
 }
 
 // equating adds the column behind to wherever d has the one behind from.

@@ -104,10 +104,8 @@ func (l *lifter) lift(p ir.Plan) (lifted ir.Plan, terms []ir.Expr, ok bool) {
 		if len(p.Keys) > 0 {
 			return l.aggregate(p)
 		}
-	case *ir.Order:
-		return l.order(p)
-	case *ir.Window:
-		return l.window(p)
+	case *ir.Order, *ir.Window:
+		return l.sorting(p)
 	}
 	return nil, nil, false
 }
@@ -136,18 +134,24 @@ func (l *lifter) aggregate(p *ir.Aggregate) (*ir.Aggregate, []ir.Expr, bool) {
 	return &ir.Aggregate{Input: input, Keys: slices.Concat(p.Keys, keys), Aggs: p.Aggs}, terms, true
 }
 
-func (l *lifter) order(p *ir.Order) (ir.Plan, []ir.Expr, bool) {
-	input, keys, terms, ok := l.liftEqualities(p.Input)
+// sorting lifts from below an Order or a Window.
+func (l *lifter) sorting(p ir.Plan) (ir.Plan, []ir.Expr, bool) {
+	input, keys, terms, ok := l.liftEqualities(ir.Inputs(p)[0])
 	if !ok || ir.Uses(ir.Exprs(p)...).Overlaps(l.outer) {
 		return nil, nil, false
 	}
-	return orderEach(p, input, keys), terms, true
+	return sortEach(p, input, keys), terms, true
 }
 
-// orderEach returns p over a new input, applied to each value of the keys.
-func orderEach(p *ir.Order, input ir.Plan, keys []*ir.Column) ir.Plan {
-	order := *p
-	order.Input, order.Keys, order.Per = input, append(ir.Ascending(keys), p.Keys...), p.Per+len(keys)
+// sortEach returns an Order or a Window over a new input, applied to each value of the keys.
+func sortEach(p, input ir.Plan, keys []*ir.Column) ir.Plan {
+	if w, ok := p.(*ir.Window); ok {
+		window := *w
+		window.Input, window.Keys, window.Per = input, append(ir.Ascending(keys), w.Keys...), w.Per+len(keys)
+		return &window
+	}
+	order := *p.(*ir.Order)
+	order.Input, order.Keys, order.Per = input, append(ir.Ascending(keys), order.Keys...), order.Per+len(keys)
 	return &order
 }
 

@@ -132,10 +132,8 @@ func (d *domain) push(p ir.Plan) (pushed ir.Plan, carried []*ir.Column) {
 	}
 	input, carried := d.push(ir.Inputs(p)[0])
 	switch p := d.rebind(p, carried).(type) {
-	case *ir.Order:
-		return orderEach(p, input, carried), carried
-	case *ir.Window:
-		return windowEach(p, input, carried), carried
+	case *ir.Order, *ir.Window:
+		return sortEach(p, input, carried), carried
 	case *ir.Aggregate:
 		groups := &ir.Aggregate{Input: input, Keys: slices.Concat(p.Keys, carried), Aggs: p.Aggs}
 		if len(p.Keys) > 0 {

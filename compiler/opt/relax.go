@@ -56,11 +56,9 @@ func hasOneRow(p ir.Plan) bool {
 // equatedColumns returns the right columns that a left row fixes.
 func equatedColumns(join *ir.Join) ir.ColumnSet {
 	var fixed []*ir.Column
-	for _, term := range ir.Conjuncts(join.On) {
-		if equality, ok := ir.SplitEquality(term, ir.Gives(join.Left), ir.Gives(join.Right)); ok {
-			if c, ok := equality.Right.(*ir.Column); ok {
-				fixed = append(fixed, c)
-			}
+	for _, equality := range join.Equalities() {
+		if c, ok := equality.Right.(*ir.Column); ok {
+			fixed = append(fixed, c)
 		}
 	}
 	return ir.SetOf(fixed...)

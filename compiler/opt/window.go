@@ -12,21 +12,6 @@ func onGroupKeys(term ir.Expr, keys []ir.SortKey) bool {
 	return !uses.Empty() && uses.Within(ir.SetOf(ir.KeyColumns(keys)...))
 }
 
-// windowEach returns p over a new input, applied to each value of the keys.
-func windowEach(p *ir.Window, input ir.Plan, keys []*ir.Column) ir.Plan {
-	window := *p
-	window.Input, window.Keys, window.Per = input, append(ir.Ascending(keys), p.Keys...), p.Per+len(keys)
-	return &window
-}
-
-func (l *lifter) window(p *ir.Window) (ir.Plan, []ir.Expr, bool) {
-	input, keys, terms, ok := l.liftEqualities(p.Input)
-	if !ok || ir.Uses(ir.Exprs(p)...).Overlaps(l.outer) {
-		return nil, nil, false
-	}
-	return windowEach(p, input, keys), terms, true
-}
-
 // limitWindows tells a window that only ranks how many rows of a partition a filter keeps.
 // Each task can then drop the others before the shuffle.
 //

@@ -100,8 +100,7 @@ func keys(c *lex.Cursor, directed bool) (list []SortKey) {
 			panic(key.Column.Errorf("only a column's plain name can stand here").WithHint("compute a column with CACHE TABLE ... AS SELECT"))
 		}
 		if directed {
-			key.Descending = !c.Accept("asc") && c.Accept("desc")
-			key.NullsFirst = !c.Accept("nulls last") && c.Accept("nulls first")
+			key.Descending, key.NullsFirst = c.Direction()
 		}
 		list = append(list, key)
 	}

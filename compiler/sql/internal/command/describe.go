@@ -32,8 +32,7 @@ func describe(c *lex.Cursor) Statement {
 	if lex.Try(func() { st.Name = TableName(&name) }) != nil || !name.Done() {
 		st.Name = lex.Token{}
 	}
-	from := lex.Token{Kind: lex.Word, Text: "from", Start: c.Peek(0).Start, End: c.Peek(0).Start}
-	c.Rest = slices.Concat([]lex.Token{from}, c.Rest)
+	c.Rest = slices.Concat([]lex.Token{c.Peek(0).Implies(lex.Word, "from")}, c.Rest)
 	return st
 }
 

@@ -96,7 +96,7 @@ func (h *hiveLayout) apply(st *CreateTable) {
 		format = h.serde
 	}
 	spelt := func(text string) lex.Token {
-		return lex.Token{Kind: lex.String, Text: text, Start: h.at.Start}
+		return h.at.Implies(lex.String, text)
 	}
 	var defaults []string
 	switch {

@@ -33,10 +33,6 @@ type PartitionItem struct {
 	Value  *lex.Token // a literal's text or a parameter; nil if the rows give it
 }
 
-func word(text string, at lex.Token) lex.Token {
-	return lex.Token{Kind: lex.Word, Text: text, Start: at.Start, End: at.Start}
-}
-
 func copyTo(c *lex.Cursor) Statement {
 	st := new(Copy)
 	if first := c.Peek(0); c.At("(") {
@@ -44,9 +40,9 @@ func copyTo(c *lex.Cursor) Statement {
 			panic(st.Query.Expected("a query"))
 		}
 	} else {
-		st.Query = &lex.Cursor{Rest: []lex.Token{word("from", first), TableName(c)}}
+		st.Query = &lex.Cursor{Rest: []lex.Token{first.Implies(lex.Word, "from"), TableName(c)}}
 		if c.At("(") {
-			st.Query.Rest = slices.Concat([]lex.Token{word("select", first)}, c.Next().Inner, st.Query.Rest)
+			st.Query.Rest = slices.Concat([]lex.Token{first.Implies(lex.Word, "select")}, c.Next().Inner, st.Query.Rest)
 		}
 	}
 	if c.At("from") {
@@ -86,7 +82,7 @@ func (st *Copy) option(c *lex.Cursor) {
 		}
 		return
 	case c.Done():
-		o.Value = word("true", o.Name)
+		o.Value = o.Name.Implies(lex.Word, "true")
 	default:
 		o.Value = plainValue(c)
 	}
@@ -195,7 +191,7 @@ func insertDirectory(c *lex.Cursor, with []lex.Token) Statement {
 		}
 	}
 	hive.apply(layout)
-	st.Format, st.Options = layout.Format, append(layout.Options, Option{word("overwrite", first), word("true", first)})
+	st.Format, st.Options = layout.Format, append(layout.Options, Option{first.Implies(lex.Word, "overwrite"), first.Implies(lex.Word, "true")})
 	st.Query = insertedRows(c, with)
 	return st
 }

@@ -109,6 +109,14 @@ func (c *Cursor) Names() []Token {
 	return names
 }
 
+// Directions are the phrases that may follow a key of ORDER BY.
+var Directions = []string{"asc", "desc", "nulls first", "nulls last"}
+
+// Direction consumes [ASC | DESC] [NULLS FIRST | NULLS LAST].
+func (c *Cursor) Direction() (desc, nullsFirst bool) {
+	return !c.Accept("asc") && c.Accept("desc"), !c.Accept("nulls last") && c.Accept("nulls first")
+}
+
 // Finish checks that no token is left.
 func (c *Cursor) Finish() {
 	if !c.Done() {

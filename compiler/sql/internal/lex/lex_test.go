@@ -60,7 +60,7 @@ func TestAnErrorSpoilsOnlyItsStatement(t *testing.T) {
 }
 
 func TestTokenLimit(t *testing.T) {
-	for st := range Statements(strings.Repeat("(),", MaxTokens/3+1)) {
+	for st := range Statements(strings.Repeat("(),", maxTokens/3+1)) {
 		assert.ErrorContains(t, st.Err, "more than 1000000 tokens")
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 // The limits of one statement.
 const (
-	MaxTokens  = 1_000_000
+	maxTokens  = 1_000_000
 	MaxNesting = 200 // of parentheses and brackets
 )
 
@@ -51,8 +51,8 @@ func (s *scanner) statement() Statement {
 				st.Comments = append(st.Comments, t)
 			}
 			continue
-		case count == MaxTokens:
-			st.Err = t.Errorf("the statement has more than %d tokens", MaxTokens)
+		case count == maxTokens:
+			st.Err = t.Errorf("the statement has more than %d tokens", maxTokens)
 		case opens && len(open) == MaxNesting:
 			st.Err = t.Errorf("parentheses nest more than %d deep", MaxNesting)
 		case opens:

@@ -43,6 +43,11 @@ func (t Token) IsName() bool { return t.Kind == Word || t.Kind == Quoted }
 // Key returns the form of t's text in which names are compared.
 func (t Token) Key() string { return strings.ToLower(t.Text) }
 
+// Implies returns a token that the source does not spell, at the place of t.
+func (t Token) Implies(kind Kind, text string) Token {
+	return Token{Kind: kind, Text: text, Start: t.Start, End: t.End}
+}
+
 // An Error is a mistake at a place in a file.
 //
 // The front end gives up on a statement at its first mistake, by panicking with

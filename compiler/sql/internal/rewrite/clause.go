@@ -1,8 +1,6 @@
 package rewrite
 
-import (
-	"github.com/rddc/rddc/compiler/sql/internal/lex"
-)
+import "github.com/rddc/rddc/compiler/sql/internal/lex"
 
 func selectList(head lex.Token, c *lex.Cursor) piece {
 	text := "SELECT"
@@ -61,15 +59,17 @@ func orderList(c *lex.Cursor) piece {
 	items := c.List()
 	return each(items, func(c *lex.Cursor) piece {
 		var out []piece
-		if key := c.UpTo("asc", "desc", "nulls first", "nulls last"); len(items) == 1 && len(key.Rest) == 1 && key.At("all") {
+		if key := c.UpTo(lex.Directions...); len(items) == 1 && len(key.Rest) == 1 && key.At("all") {
 			out = append(out, term(key.Next(), All))
 		} else {
 			out = append(out, expression(key))
 		}
-		if t := c.Peek(0); !c.Accept("asc") && c.Accept("desc") {
+		t := c.Peek(0)
+		desc, nullsFirst := c.Direction()
+		if desc {
 			out = append(out, keyword(t, "DESC"))
 		}
-		if t := c.Peek(0); !c.Accept("nulls last") && c.Accept("nulls first") {
+		if nullsFirst {
 			out = append(out, keyword(t, ","), term(t, NullsFirst))
 		}
 		return piece{parts: out}
@@ -111,4 +111,64 @@ func fetch(head lex.Token, c *lex.Cursor) piece {
 	}
 	c.Expect("only")
 	return call(head, Limit, expression(count))
+}
+
+// fromFirst rewrites FROM tables [SELECT items].
+func fromFirst(c *lex.Cursor) piece {
+	head := c.Next()
+	from, items := wholeBody(clause{body: headed("FROM", tables)}, head, c), selectAll(head)
+	if c.At("select") {
+		items = wholeBody(clause{body: selectList}, c.Next(), c)
+	}
+	return piece{parts: []piece{items, from}}
+}
+
+// selectAll returns a SELECT * that the source only implies.
+func selectAll(at lex.Token) piece { return selectList(at, literal(at, lex.Symbol, "*")) }
+
+// distribute drops DISTRIBUTE BY, which says only where rows are computed.
+func distribute(_ lex.Token, c *lex.Cursor) piece {
+	list(c, expression)
+	return piece{}
+}
+
+// with rewrites WITH [RECURSIVE] name [(columns)] AS [[NOT] MATERIALIZED] (query), ….
+func with(c *lex.Cursor) piece {
+	out := []piece{keyword(c.Next(), "WITH")}
+	if c.At("recursive") && !c.At("recursive as", "recursive (") {
+		out = append(out, keyword(c.Next(), "RECURSIVE"))
+	}
+	for {
+		name := c.Name()
+		alias := term(name, Alias{c.Names()})
+		if c.At("using key") {
+			panic(c.Peek(0).Unsupported("USING KEY"))
+		}
+		c.Expect("as")
+		c.Accept("materialized", "not materialized")
+		out = append(out, alias, keyword(name, "AS"), subquery(c.Next()))
+		if !c.At(",") {
+			return piece{parts: out}
+		}
+		out = append(out, keyword(c.Next(), ","))
+	}
+}
+
+// ByName stands between the sides of a UNION BY NAME: a UNION SELECT m AS label UNION b.
+type ByName struct{}
+
+func setOperator(operator string) func(lex.Token, *lex.Cursor) piece {
+	return func(head lex.Token, c *lex.Cursor) piece {
+		text := operator
+		if !c.Accept("distinct") && c.Accept("all") {
+			text += " ALL"
+		}
+		if c.Accept("by name") {
+			if operator != "UNION" {
+				panic(head.Unsupported(text + " BY NAME").WithHint("list the columns in the same order on both sides"))
+			}
+			return piece{parts: []piece{keyword(head, text+" SELECT"), labelled(head, term(head, ByName{})), keyword(head, text)}}
+		}
+		return keyword(head, text)
+	}
 }

@@ -149,6 +149,13 @@ func ride(before string, op Operator, after string) action {
 	return func(p *pass, t lex.Token) { p.emit(keyword(t, before), term(t, op), keyword(t, after)) }
 }
 
+func likeSeveral(op Operator, all bool) action {
+	return func(p *pass, t lex.Token) {
+		ride("BETWEEN", op, "AND")(p, t)
+		p.emit(call(t, Patterns{all}, list(p.in.Next().Enter(), expression)))
+	}
+}
+
 func constant(v any) action {
 	return func(p *pass, t lex.Token) { p.emit(term(t, Constant{v})) }
 }

@@ -17,15 +17,6 @@ var joins = map[string]JoinKind{
 	"asof": AsOf, "asof inner": AsOf, "asof left": AsOfLeft, "asof left outer": AsOfLeft,
 }
 
-// The kinds of join that take only the nearest match.
-const (
-	AsOf JoinKind = Anti + 1 + iota
-	AsOfLeft
-)
-
-// Nearest reports whether k is one of those.
-func (k JoinKind) Nearest() bool { return k >= AsOf }
-
 var joinWords = setOf("natural inner cross left right full outer semi anti asof positional")
 
 // longestJoin is the number of words before JOIN in NATURAL LEFT OUTER JOIN.

@@ -72,18 +72,6 @@ func nestedForms() map[string]form {
 	return all
 }
 
-// callOf returns the call of a function with arguments that are already rewritten.
-func callOf(at lex.Token, function string, args ...piece) piece {
-	var parts []piece
-	for i, arg := range args {
-		if i > 0 {
-			parts = append(parts, keyword(at, ","))
-		}
-		parts = append(parts, arg)
-	}
-	return call(at, Call{Name: function}, parts...)
-}
-
 // wrapLast replaces the last operand with what is made of it.
 func (p *pass) wrapLast(at lex.Token, wrap func(piece) piece) {
 	if p.wrapped++; p.wrapped > maxWrapped {

@@ -178,25 +178,6 @@ func query(c *lex.Cursor) piece {
 	return piece{parts: out}
 }
 
-// fromFirst rewrites FROM tables [SELECT items].
-func fromFirst(c *lex.Cursor) piece {
-	head := c.Next()
-	from, items := wholeBody(clause{body: headed("FROM", tables)}, head, c), selectAll(head)
-	if c.At("select") {
-		items = wholeBody(clause{body: selectList}, c.Next(), c)
-	}
-	return piece{parts: []piece{items, from}}
-}
-
-// selectAll returns a SELECT * that the source only implies.
-func selectAll(at lex.Token) piece { return selectList(at, literal(at, lex.Symbol, "*")) }
-
-// distribute drops DISTRIBUTE BY, which says only where rows are computed.
-func distribute(_ lex.Token, c *lex.Cursor) piece {
-	list(c, expression)
-	return piece{}
-}
-
 func wholeBody(cl clause, head lex.Token, c *lex.Cursor) piece {
 	body := clauseBody(c)
 	p := cl.body(head, body)
@@ -218,46 +199,5 @@ func checkOrder(c *lex.Cursor, cl clause, found bool, reached stage) {
 		panic(head.Unexpected().WithHint("a query with its own ORDER BY or LIMIT needs parentheses here"))
 	case !found, cl.stage != atStart && cl.stage != atLimit && cl.stage <= reached:
 		panic(head.Unexpected())
-	}
-}
-
-// with rewrites WITH [RECURSIVE] name [(columns)] AS [[NOT] MATERIALIZED] (query), ….
-func with(c *lex.Cursor) piece {
-	out := []piece{keyword(c.Next(), "WITH")}
-	if c.At("recursive") && !c.At("recursive as", "recursive (") {
-		out = append(out, keyword(c.Next(), "RECURSIVE"))
-	}
-	for {
-		name := c.Name()
-		alias := term(name, Alias{c.Names()})
-		if c.At("using key") {
-			panic(c.Peek(0).Unsupported("USING KEY"))
-		}
-		c.Expect("as")
-		c.Accept("materialized", "not materialized")
-		out = append(out, alias, keyword(name, "AS"), subquery(c.Next()))
-		if !c.At(",") {
-			return piece{parts: out}
-		}
-		out = append(out, keyword(c.Next(), ","))
-	}
-}
-
-// ByName stands between the sides of a UNION BY NAME: a UNION SELECT m AS label UNION b.
-type ByName struct{}
-
-func setOperator(operator string) func(lex.Token, *lex.Cursor) piece {
-	return func(head lex.Token, c *lex.Cursor) piece {
-		text := operator
-		if !c.Accept("distinct") && c.Accept("all") {
-			text += " ALL"
-		}
-		if c.Accept("by name") {
-			if operator != "UNION" {
-				panic(head.Unsupported(text + " BY NAME").WithHint("list the columns in the same order on both sides"))
-			}
-			return piece{parts: []piece{keyword(head, text+" SELECT"), labelled(head, term(head, ByName{})), keyword(head, text)}}
-		}
-		return keyword(head, text)
 	}
 }

@@ -126,9 +126,25 @@ func each(items []*lex.Cursor, f func(*lex.Cursor) piece) piece {
 	return piece{parts: parts}
 }
 
+func commas(at lex.Token, items []piece) piece {
+	var parts []piece
+	for i, item := range items {
+		if i > 0 {
+			parts = append(parts, keyword(at, ","))
+		}
+		parts = append(parts, item)
+	}
+	return piece{parts: parts}
+}
+
 // call returns marker(args).
 func call(source lex.Token, marker Marker, args ...piece) piece {
 	return operand(term(source, marker), parenthesised(source, args...))
+}
+
+// callOf returns the call of a function with arguments that are already rewritten.
+func callOf(at lex.Token, function string, args ...piece) piece {
+	return call(at, Call{Name: function}, commas(at, args))
 }
 
 func (t *Text) write(sql *strings.Builder, p piece) {

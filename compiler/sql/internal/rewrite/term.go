@@ -50,6 +50,9 @@ type Interval struct{ Unit string } // in the plural: "days"
 //	x <=> m <=> y        "is distinct from", "is not distinct from"
 type Operator string
 
+// Patterns are those of LIKE ANY or LIKE ALL: x BETWEEN like AND m(patterns).
+type Patterns struct{ All bool }
+
 // Label names a select item that has no alias: x AS m. Its token spans the item.
 type Label struct{}
 
@@ -76,7 +79,12 @@ const (
 	Full
 	Semi
 	Anti
+	AsOf
+	AsOfLeft
 )
+
+// Nearest reports whether a join takes only the nearest match.
+func (k JoinKind) Nearest() bool { return k >= AsOf }
 
 // Item is an item of GROUP BY or ORDER BY that is no expression.
 type Item uint8

@@ -70,9 +70,7 @@ func withoutLateralViews(c *lex.Cursor) {
 			out = append(out, c.Next())
 			continue
 		}
-		word := func(text string) lex.Token {
-			return lex.Token{Kind: lex.Word, Text: text, Start: at.Start, End: at.End}
-		}
+		word := func(text string) lex.Token { return at.Implies(lex.Word, text) }
 		outer, function := c.Accept("outer"), c.Name()
 		if !generators[function.Key()] {
 			panic(function.Unsupported("a LATERAL VIEW of " + function.Text).WithHint("use explode, posexplode or inline"))

@@ -68,17 +68,6 @@ func takeNulls(c *lex.Cursor) (ignore bool) {
 	return !c.Accept("respect nulls") && c.Accept("ignore nulls")
 }
 
-func commas(at lex.Token, items []piece) piece {
-	var parts []piece
-	for i, item := range items {
-		if i > 0 {
-			parts = append(parts, keyword(at, ","))
-		}
-		parts = append(parts, item)
-	}
-	return piece{parts: parts}
-}
-
 // define reads all of c, and returns the operands.
 func (w *Window) define(c *lex.Cursor) (operands []piece) {
 	if c.Peek(0).IsName() && !c.At("partition by", "order by", "rows", "range", "groups") {
