@@ -143,5 +143,10 @@ loop; its last line says what ended it. For rows and times, run EXPLAIN ANALYZE 
 		},
 	}
 	cmd.Flags().BoolVar(&source, "go", false, "print the generated Go instead")
-	return s.register(cmd)
+	s.register(cmd)
+	// These do not change a plan. They are accepted so that "explain" can replace "run" in a command line.
+	for _, name := range strings.Fields("p format workers memory-limit metrics report ui cpu-profile heap-profile log log-json no-progress") {
+		cmd.Flag(name).Hidden = true
+	}
+	return cmd
 }

@@ -1,5 +1,13 @@
-// Package cluster lets a job run on many machines. "rddc build --cluster" links it, and the
-// binary is then both the driver and a worker.
+// Package cluster lets a job run on many machines. It has no API, and a program does not
+// import it: "rddc build --cluster" links it, and prepares the program's closures to be
+// sent. The binary is then both the driver and a worker:
+//
+//	rddc build --cluster ./pkg -o job                                # or report.sql
+//	./job worker --temporal temporal:7233 --scratch s3://bucket/tmp  # on each machine
+//	./job --temporal temporal:7233 --scratch s3://bucket/tmp         # the driver
+//
+// A main package needs only to call rdd.Main, which serves tasks in place of calling its
+// function if the first argument is "worker". docs/cluster.md has the flags and the limits.
 //
 // Temporal does membership, dispatch, retries and heartbeats. All else is in the internal
 // packages, which know nothing of it: remote decides what runs where, ship copies functions
@@ -47,8 +55,8 @@ func (f *flags) Register(set *flag.FlagSet) {
 	f.set = set
 	set.StringVar(&f.temporal, "temporal", "", "run on the cluster whose Temporal server is at `HOST:PORT`; \"JOB worker\" with this flag serves it")
 	set.StringVar(&f.scratch, "scratch", "", "pass data between the cluster's machines through this `LOCATION`: s3://bucket/path, or a folder that they share")
-	set.StringVar(&f.runID, "run-id", "", "name the run, so that a driver which is started again with this `ID` rejoins it")
-	set.DurationVar(&f.wait, "wait-for-workers", 15*time.Second, "fail if the cluster has no worker for so long")
+	set.StringVar(&f.runID, "run-id", "", "name the run, so that a driver which is started again with this `ID` resumes it")
+	set.DurationVar(&f.wait, "wait-for-workers", 15*time.Second, "fail if the cluster has no worker for this `DURATION`")
 	set.IntVar(&f.taskPartitions, "task-partitions", 32, "give a worker at most `N` partitions at a time")
 }
 

@@ -61,7 +61,7 @@ func (f *Flags) registerEngine(set *flag.FlagSet) {
 	set.Var(&f.CacheLimit, "cache-limit", "bound the cache at this `SIZE` (default: $"+cachedir.LimitVariable+", or a share of the disk)")
 	set.StringVar(&f.Metrics, "metrics", "", "write the time and tasks of each stage to this `FILE`, as JSON")
 	set.StringVar(&f.Report, "report", "", "write a page with the job's stages, tasks, plans and code to this `FILE`.html")
-	set.Var(&f.UI, "ui", "serve that page live on loopback, or at the [HOST:]PORT that follows")
+	set.Var(&f.UI, "ui", "serve the page of --report live, on loopback, or at the [HOST:]PORT that follows")
 	set.StringVar(&f.CPUProfile, "cpu-profile", "", "write a profile of the time to this `FILE`, for go tool pprof")
 	set.StringVar(&f.HeapProfile, "heap-profile", "", "write a profile of the allocations to this `FILE`")
 	set.Var(&f.Log, "log", "log to standard error from this level on: `debug|info|warn|error`")

@@ -70,6 +70,9 @@ func (s Script) help(to io.Writer, set *flag.FlagSet) {
 	line("\nFlags:")
 	set.VisitAll(func(f *flag.Flag) {
 		value, usage := flag.UnquoteUsage(f)
+		if !slices.Contains([]string{"", "0", "false"}, f.DefValue) {
+			usage += " (default: " + f.DefValue + ")"
+		}
 		line("  %s\t%s", strings.TrimSpace("--"[:min(len(f.Name), 2)]+f.Name+" "+value), usage)
 	})
 	_ = w.Flush() // there is nowhere to say so

@@ -49,6 +49,7 @@ func TestBadRowsAreSkippedAndLogged(t *testing.T) {
 		var logged []string
 		for _, row := range log.Tables()[0].Rows {
 			require.NotEmpty(t, row.Problem)
+			require.NotContains(t, row.Problem, "on_error", "the option is set already")
 			logged = append(logged, fmt.Sprint(row.Line, row.Text))
 		}
 		require.Equal(t, wantBad, logged)

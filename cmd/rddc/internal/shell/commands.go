@@ -30,8 +30,8 @@ func commands() []command {
 			return s.execute(ctx, sql.Statement{File: sql.File{Text: "SHOW TABLES"}, Line: 1})
 		}},
 		{"read", "FILE", "run the statements of a file", (*Shell).readFile},
-		{"format mode", "table|csv|jsonl", "print results so", func(s *Shell, _ context.Context, format string) error { return s.flags.Format.Set(format) }},
-		{"maxrows", "N", "show the first and last of so many rows on a terminal", (*Shell).setMaxRows},
+		{"format mode", "table|csv|jsonl", "set the output format", func(s *Shell, _ context.Context, format string) error { return s.flags.Format.Set(format) }},
+		{"maxrows", "N", "show at most N rows of a table on a terminal", (*Shell).setMaxRows},
 		{"param", "NAME=VALUE", "give @NAME a value", func(s *Shell, _ context.Context, given string) error { return s.flags.Params.Set(given) }},
 		{"report", "FILE.html|off", "write the report of each query that follows", func(s *Shell, _ context.Context, path string) error {
 			if s.flags.Report = path; path == "off" {

@@ -60,5 +60,8 @@ func (p *Parser) advice(text string, c Conventions) string {
 	case p.Type.IsNumeric() && strings.ContainsAny(strings.TrimSpace(text), ", '\u00a0\u202f$€£%"):
 		return "numbers cannot have thousands separators or units, so read the column as VARCHAR and convert it"
 	}
-	return "to pass over such rows, set OPTIONS (on_error 'skip')"
+	return AdviceToSkip
 }
+
+// AdviceToSkip ends an explanation that has nothing better to suggest.
+const AdviceToSkip = "to pass over such rows, set OPTIONS (on_error 'skip')"

@@ -3,6 +3,7 @@ package scan
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
@@ -148,7 +149,11 @@ func (r *reader) describe(c *columnReader, row int) string {
 		return fmt.Sprintf("column %q is NOT NULL, but has no value here", name)
 	}
 	text := c.builder.At(row)
-	return fmt.Sprintf("column %q: %s %s", name, textfile.Excerpt(text), c.parser.Explain(text, r.table.Files[r.file].Conventions))
+	why := c.parser.Explain(text, r.table.Files[r.file].Conventions)
+	if r.table.skipsBad {
+		why = strings.TrimSuffix(why, "; "+cell.AdviceToSkip)
+	}
+	return fmt.Sprintf("column %q: %s %s", name, textfile.Excerpt(text), why)
 }
 
 func (r *reader) Close() error {
