@@ -14,9 +14,9 @@ var collectFunctions = []*function{
 	aggregate("histogram", "The map from each value to how often it occurs.", rule(histogram, anyMap, anyType)),
 	aggregate("json_group_array", "The JSON array of the values, with their NULLs.", rule(listOfAll, anyList, anyType).as(JSON)),
 	aggregate("json_group_object", "The JSON object of a key and a value from each row.", rule(groupObject, JSON, anyType, anyType)),
-	aggregate("min", "The list of so many least values.", rule(top(false), anyList, anyType, BigInt)),
-	aggregate("max", "The list of so many greatest values.", rule(top(true), anyList, anyType, BigInt)),
-	aggregate("arg_min argmin min_by", "The list of the first argument in so many rows.", rule(top(false), anyList, anyType, anyType, BigInt)),
+	aggregate("min", "The list of the `n` least values.", rule(top(false), anyList, anyType, BigInt)),
+	aggregate("max", "The list of the `n` greatest values.", rule(top(true), anyList, anyType, BigInt)),
+	aggregate("arg_min argmin min_by", "The list of the first argument in the `n` rows where the second is least.", rule(top(false), anyList, anyType, anyType, BigInt)),
 	aggregate("arg_max argmax max_by", "The same from the other end.", rule(top(true), anyList, anyType, anyType, BigInt)),
 }
 

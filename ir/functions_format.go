@@ -13,14 +13,14 @@ import (
 var formatFunctions = []*function{
 	define("printf format_string", "Writes values by a constant format of C's kind, such as `%-8s %05d %,.2f`.", formatting(printf.SplitC)...),
 	define("format", "The same by a format of Python's kind, such as `{} {:>8} {0:,.2f}`.", formatting(printf.SplitBraces)...),
-	define("format_number", "A number with commas and so many decimal places, as in Spark.", total(printf.Grouped)),
+	define("format_number", "A number with commas and `n` decimal places, as in Spark.", total(printf.Grouped)),
 	define("format_bytes formatreadablesize", "A number of bytes in KiB, MiB and so on.", total(coding.ByteSize).given(1, int64(1024))),
 	define("formatreadabledecimalsize", "The same in kB, MB and so on.", total(coding.ByteSize).given(1, int64(1000))),
 	define("hex to_hex", "The hexadecimal digits of a number's 64 bits, or of each byte.",
 		append(ofBytes(checked(coding.Hex)), total(coding.Bits).given(1, int32(16)))...),
 	define("bin to_binary", "The same in binary.", checked(coding.Bin), total(coding.Bits).given(1, int32(2))),
 	define("unhex from_hex", "The bytes that hexadecimal digits stand for.", toBytes(coding.Unhex)),
-	define("to_base", "A number in a base from 2 to 36, with at least so many digits.", checked(coding.ToBase).given(2, int32(0)), checked(coding.ToBase)),
+	define("to_base", "A number in a base from 2 to 36, with at least `n` digits.", checked(coding.ToBase).given(2, int32(0)), checked(coding.ToBase)),
 	define("base64 to_base64", "Bytes in base64.", ofBytes(checked(coding.Base64))...),
 	define("from_base64 unbase64", "The bytes that base64 stands for.", toBytes(coding.FromBase64)),
 	define("url_encode", "Escapes all but letters, digits and `-._~` with `%`.", checked(coding.URLEncode)),
@@ -34,13 +34,13 @@ var formatFunctions = []*function{
 }
 
 var hashFunctions = []*function{
-	define("md5", "That hash, in hexadecimal.", ofBytes(total(digest.MD5))...),
+	define("md5", "The MD5 hash, in hexadecimal.", ofBytes(total(digest.MD5))...),
 	define("md5_number_upper", "Its first eight bytes as a number.", halfOfMD5(0)),
 	define("md5_number_lower", "Its last eight.", halfOfMD5(1)),
-	define("sha1 sha", "That hash, in hexadecimal.", ofBytes(total(digest.SHA1))...),
-	define("sha256", "That hash, in hexadecimal.", ofBytes(total(digest.SHA256))...),
+	define("sha1 sha", "The SHA-1 hash, in hexadecimal.", ofBytes(total(digest.SHA1))...),
+	define("sha256", "The SHA-256 hash, in hexadecimal.", ofBytes(total(digest.SHA256))...),
 	define("sha2", "The hash of 224, 256, 384 or 512 bits, as in Spark.", ofBytes(total(digest.SHA2))...),
-	define("crc32", "That checksum, as in Spark.", ofBytes(total(digest.CRC32))...),
+	define("crc32", "The CRC-32 checksum, as in Spark.", ofBytes(total(digest.CRC32))...),
 	define("hash", "DuckDB's quick hash of numbers up to 18 digits, texts, dates and times; never NULL. Spark's differs.", rule(hash, UBigInt, anyType).repeated()),
 }
 

@@ -18,7 +18,7 @@ var listFunctions = []*function{
 		mapLookup, fieldByName, fieldByPosition, another("json_extract", JSON, JSON, Varchar), another("json_extract", JSON, JSON, BigInt)),
 	define("list_slice array_slice", "`x[from:to:step]`: the elements or characters between two positions, which are included.",
 		sliceOfList, rule(slice, anyList, anyList, BigInt, BigInt, BigInt), rule(slice, Varchar, Varchar, BigInt, BigInt)),
-	define("slice", "So many elements from a position on, as in Spark.", ofList(Func{Impl: nested.Part}, anyList, BigInt, BigInt)),
+	define("slice", "`n` elements from a position on, as in Spark.", ofList(Func{Impl: nested.Part}, anyList, BigInt, BigInt)),
 	define("length len", "The number of elements.", lengthOf(anyList)),
 	define("array_length", "The number of elements.", lengthOf(anyList)),
 	define("size array_size", "The number of elements or entries, as in Spark.", lengthOf(anyList).as(Integer), lengthOf(anyMap).as(Integer)),

@@ -16,7 +16,7 @@ var textFunctions = []*function{
 	define("concat", "Joins its arguments as text, leaving out NULLs. Spark's is `||`.", rule(concat, Varchar, anyType).repeated()),
 	define("concat_ws", "Joins the later arguments, or the elements of those that are lists, as text with the first between them, leaving out NULLs.",
 		rule(concatWithSeparator, Varchar, Varchar, anyType).repeated()),
-	define("substring substr", "The text from a position on, or so many characters of that. Positions count from 1, and negative ones from the end.",
+	define("substring substr", "The text from a position on, or the first `n` characters of that. Positions count from 1, and negative ones from the end.",
 		total(fn.SubstringFrom), total(fn.Substring)),
 	define("left", "The first n characters, or all but the last -n.", total(fn.Left)),
 	define("right", "The last n characters, or all but the first -n.", total(fn.Right)),
@@ -24,7 +24,7 @@ var textFunctions = []*function{
 	define("ltrim", "Removes spaces, or any of the given characters, from the start.", total(fn.TrimLeft), total(fn.TrimLeftChars)),
 	define("rtrim", "Removes spaces, or any of the given characters, from the end.", total(fn.TrimRight), total(fn.TrimRightChars)),
 	define("replace", "Changes each occurrence of the second text in the first to the third.", checked(fn.Replace)),
-	define("repeat", "So many copies of the text.", checked(fn.Repeat)),
+	define("repeat", "`n` copies of the text.", checked(fn.Repeat)),
 	define("reverse", "The text backwards, with each letter's accents kept in place.", total(unitext.Reverse)),
 	define("lpad", "Cuts the text to a length, or brings it there by repeating the padding, or a space, before it.",
 		checked(fn.PadLeft).given(2, " "), checked(fn.PadLeft)),
@@ -46,13 +46,13 @@ var textFunctions = []*function{
 	define("nfc_normalize", "The text in Unicode's Normalization Form C.", total(unitext.Compose)),
 	define("translate", "Changes each character of the second text to the one at its place in the third, or drops it if there is none.",
 		rule(translate, Varchar, Varchar, Varchar, Varchar)),
-	define("overlay", "Puts the second text in place of so many characters from a position on; by default, as many as it has. "+
+	define("overlay", "Puts the second text in place of `n` characters from a position on; by default, as many as it has. "+
 		"Also `OVERLAY(a PLACING b FROM i FOR n)`.", checked(fn.OverlayAll), checked(fn.Overlay)),
 	define("initcap", "Puts each word in lower case after a capital, as in Spark.", total(fn.InitCap)),
 	define("locate", "Where the first text occurs in the second, from a position on, as in Spark.", total(fn.Locate).given(2, int32(1)), total(fn.Locate)),
 	define("substring_index", "What precedes the n-th separator, or follows the -n-th from the end, as in Spark.", total(fn.SubstringIndex)),
 	define("find_in_set", "Which item of the second text, between its commas, is the first text, as in Spark.", total(fn.FindInSet)),
-	define("space", "So many spaces.", checked(fn.Repeat).given(0, " ")),
+	define("space", "`n` spaces.", checked(fn.Repeat).given(0, " ")),
 }
 
 const similarityIntro = "As in DuckDB, these compare bytes. The product of two lengths may be at most 2^32."
@@ -62,7 +62,7 @@ var similarityFunctions = []*function{
 	define("damerau_levenshtein", "The same with swaps of neighbours.", checked(fn.DamerauLevenshtein)),
 	define("hamming mismatches", "In how many places two texts of one length differ.", checked(fn.Hamming)),
 	define("jaccard", "The share of the bytes in either text that are in both.", checked(fn.Jaccard)),
-	define("jaro_similarity", "That similarity, from 0 to 1.", checked(fn.Jaro)),
+	define("jaro_similarity", "The Jaro similarity, from 0 to 1.", checked(fn.Jaro)),
 	define("jaro_winkler_similarity", "The same with a bonus for a common start.", checked(fn.JaroWinkler)),
 }
 

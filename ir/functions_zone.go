@@ -15,11 +15,11 @@ var zoneFunctions = []*function{
 		inZone(zone.Local, Timestamp, Timestamp).lenient()),
 	define("to_utc_timestamp", "What UTC's clocks show when the zone's show the time, as in Spark.",
 		inZone(zone.EarlierInstant, Timestamp, Timestamp).lenient()),
-	define("to_timestamp", "The instant so many seconds after 1970 began.", rule(func(s site) (Expr, error) {
+	define("to_timestamp", "The instant `n` seconds after 1970 began.", rule(func(s site) (Expr, error) {
 		return retyped(s.call(Func{Impl: fn.SecondsToTimestamp}, Timestamp), TimestampTZ), nil
 	}, TimestampTZ, Double)),
 	define("epoch_ns", "The nanoseconds since 1970 began.", retyping(TimestampNS, BigInt)),
-	define("make_timestamp_ns", "The time so many nanoseconds after 1970 began.", calling(fn.MakeNanos, TimestampNS, BigInt)),
+	define("make_timestamp_ns", "The time `n` nanoseconds after 1970 began.", calling(fn.MakeNanos, TimestampNS, BigInt)),
 }
 
 var clockFunctions = []*function{
