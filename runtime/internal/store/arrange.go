@@ -120,7 +120,7 @@ func newMerger(l *loading, file []byte, written []writtenRun) *merger {
 		}
 	}
 	m.idle.New = func() any {
-		return &mover{merger: m, blocks: l.newLoader(), columns: make([]loose, len(l.fields)), vectors: make([]column.Vector, len(l.fields))}
+		return &mover{merger: m, blocks: l.newBlockWriter(), columns: make([]loose, len(l.fields)), vectors: make([]column.Vector, len(l.fields))}
 	}
 	return m
 }
@@ -191,7 +191,7 @@ func (m *merger) merge(p part) []segment {
 // A mover holds the buffers through which one task moves rows from runs to blocks.
 type mover struct {
 	*merger
-	blocks  *loader
+	blocks  *blockWriter
 	places  []place
 	columns []loose
 	vectors []column.Vector

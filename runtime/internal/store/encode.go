@@ -31,16 +31,22 @@ type encoder struct {
 
 func (e *encoder) add(c *column.Cursor, at int, layout value.Layout) {
 	e.nulls = append(e.nulls, c.Nulls(at)...)
-	switch layout {
-	case value.Ints:
-		e.words = append(e.words, c.Ints(at)...)
-	case value.Floats:
-		e.words = append(e.words, mem.View[int64](mem.Bytes(c.Floats(at)))...)
-	case value.Wides:
-		e.words = append(e.words, mem.View[int64](mem.Bytes(c.Wides(at)))...)
-	case value.Strings:
+	if layout == value.Strings {
 		e.strings.add(c, at, e.nulls)
+	} else {
+		e.words = append(e.words, wordsOf(c, at, layout)...)
 	}
+}
+
+// wordsOf returns a column of numbers in the cursor's window, as one or two words each.
+func wordsOf(c *column.Cursor, at int, layout value.Layout) []int64 {
+	switch layout {
+	case value.Floats:
+		return mem.View[int64](mem.Bytes(c.Floats(at)))
+	case value.Wides:
+		return mem.View[int64](mem.Bytes(c.Wides(at)))
+	}
+	return c.Ints(at)
 }
 
 // encode writes the column, describes it in s, and empties the encoder.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/internal/mem"
@@ -31,7 +30,7 @@ func load(ctx context.Context, file io.Writer, scratch Scratch, t *table.Table, 
 	tasks := l.tasks()
 	segments := make([][]segment, tasks)
 	err := each(tasks, func(task int) error {
-		blocks := l.newLoader()
+		blocks := l.newBlockWriter()
 		if err := l.read(task, tasks, l.fields, l.out, blocks.add); err != nil {
 			return err
 		}
@@ -86,89 +85,7 @@ func (l *loading) finish(directory []segment, buckets []int64) error {
 	return l.out.flush()
 }
 
-func (l *loading) newLoader() *loader {
+func (l *loading) newBlockWriter() *blockWriter {
 	most := maxBlockBytes / spill.In(l.ctx).Parts(maxBlockBytes*3/2)
-	return &loader{most: most, writer: segmentWriter{codeWriter: codeWriter{out: l.out}}, table: l.table, fields: l.fields, columns: make([]encoder, len(l.fields))}
-}
-
-// A loader turns the batches of one task into blocks.
-type loader struct {
-	writer   segmentWriter
-	table    *table.Table
-	fields   []int
-	columns  []encoder
-	rows     int // in the block so far
-	most     int // bytes of a block
-	segments []segment
-}
-
-func (l *loader) add(c *column.Cursor) {
-	bytes := 8 * l.rows * len(l.columns)
-	for i := range l.columns {
-		bytes += l.columns[i].strings.size
-	}
-	if l.rows+c.Len() > column.MaxBatchRows || bytes > l.most {
-		l.endBlock()
-	}
-	for i, field := range l.fields {
-		l.columns[i].add(c, i, l.table.Fields[field].Type.Layout())
-	}
-	l.rows += c.Len()
-}
-
-func (l *loader) endBlock() {
-	if l.rows == 0 {
-		return
-	}
-	block := slices.Repeat([]segment{{rows: int32(l.rows)}}, len(l.table.Fields))
-	for i, field := range l.fields {
-		l.columns[i].encode(&block[field], l.table.Fields[field].Type.Layout(), &l.writer)
-	}
-	l.segments, l.rows = append(l.segments, block...), 0
-}
-
-// The file is written in aligned pieces of this size. That lets the system keep it
-// in huge pages, which a job maps with a few faults in place of thousands.
-const pieceSize = 2 << 20
-
-// A fileWriter appends arrays to a file for many tasks. It keeps its first error.
-type fileWriter struct {
-	mu      sync.Mutex
-	file    io.Writer
-	piece   []byte
-	written int64
-	err     error
-}
-
-func (w *fileWriter) write(array []byte) extent {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.append(make([]byte, -w.written&(alignment-1)))
-	e := extent{start: w.written, size: int64(len(array))}
-	w.append(array)
-	return e
-}
-
-func (w *fileWriter) append(b []byte) {
-	w.written += int64(len(b))
-	for len(w.piece)+len(b) >= pieceSize {
-		n := pieceSize - len(w.piece)
-		w.piece, b = append(w.piece, b[:n]...), b[n:]
-		_ = w.flush() // kept in w.err
-	}
-	w.piece = append(w.piece, b...)
-}
-
-func (w *fileWriter) flush() error {
-	if w.err == nil {
-		_, w.err = w.file.Write(w.piece)
-	}
-	w.piece = w.piece[:0]
-	return w.err
-}
-
-func (w *fileWriter) failure() error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.err
+	return &blockWriter{most: most, writer: segmentWriter{codeWriter: codeWriter{out: l.out}}, table: l.table, fields: l.fields, columns: make([]encoder, len(l.fields))}
 }

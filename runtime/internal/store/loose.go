@@ -49,21 +49,16 @@ func (l *loose) add(c *column.Cursor, at int, layout value.Layout, rows int) {
 	if len(l.nulls) > 0 || slices.Contains(nulls, true) {
 		l.nulls = append(append(l.nulls, make([]bool, rows-len(l.nulls))...), nulls...)
 	}
-	switch layout {
-	case value.Ints:
-		l.words = append(l.words, c.Ints(at)...)
-	case value.Floats:
-		l.words = append(l.words, mem.View[int64](mem.Bytes(c.Floats(at)))...)
-	case value.Wides:
-		l.words = append(l.words, mem.View[int64](mem.Bytes(c.Wides(at)))...)
-	case value.Strings:
-		strings := c.Strings(at)
-		for i, index := range c.StringIndex(at) {
-			if nulls[i] {
-				l.appendString("")
-			} else {
-				l.appendString(strings.At(int(index)))
-			}
+	if layout != value.Strings {
+		l.words = append(l.words, wordsOf(c, at, layout)...)
+		return
+	}
+	strings := c.Strings(at)
+	for i, index := range c.StringIndex(at) {
+		if nulls[i] {
+			l.appendString("")
+		} else {
+			l.appendString(strings.At(int(index)))
 		}
 	}
 }

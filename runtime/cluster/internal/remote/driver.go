@@ -213,23 +213,3 @@ func (d *Driver) read(ctx context.Context, rec *record, runs []run, each func(pa
 	}
 	return nil
 }
-
-func (d *Driver) absorb(ctx context.Context, y *yield) error {
-	for _, r := range y.Reports {
-		if rec := d.find(r.Program); rec != nil {
-			if err := rec.merge(ctx, r); err != nil {
-				return err
-			}
-		}
-	}
-	for id, partitions := range y.Holds {
-		if rec := d.find(id); rec != nil {
-			rec.mu.Lock()
-			for _, partition := range partitions {
-				rec.holders[partition] = y.Worker
-			}
-			rec.mu.Unlock()
-		}
-	}
-	return nil
-}

@@ -2,13 +2,17 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
 	"weak"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
+	"github.com/rddc/rddc/runtime/cluster/internal/ship"
+	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -86,32 +90,6 @@ func (h *hosted) run(task context.Context, a Assignment) (y *yield, name string)
 	return y, l.rdd.Name
 }
 
-// survey adds what the tallies of a program and its ancestors say, and what of those is cached.
-func (y *yield) survey(l *loaded, met map[*loaded]bool) error {
-	if l == nil || met[l] {
-		return nil
-	}
-	met[l] = true
-	for i, tally := range l.tallies {
-		if news := tally.Report(); news != nil {
-			body, err := packReport(l.tallies, news)
-			if err != nil {
-				return err
-			}
-			y.Reports = append(y.Reports, report{l.id, i, body})
-		}
-	}
-	for _, parent := range l.parents {
-		if parent.isCache() && parent.rdd.Status().Persisted {
-			y.Holds[parent.ID] = parent.rdd.Kept()
-		}
-		if err := y.survey(parent.ifLoaded(), met); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // program returns that of a task, which other tasks of its stage then share.
 func (h *hosted) program(c scratch.Copy) (*loaded, error) {
 	h.mu.Lock()
@@ -163,4 +141,22 @@ func (h *hosted) forgetPrograms() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.recent = nil
+}
+
+// write stores a yield. Why it cannot be sent becomes its error.
+func (h *hosted) write(name string, y *yield) (c scratch.Copy, err error) {
+	if _, refused := new(ship.Encoder).Append(nil, y.Err); refused != nil {
+		y.Err = errors.New(y.Err.Error())
+	}
+	// A later job may try the task again, and must not be handed this failure.
+	failed := name + "-" + storage.RandomName()
+	if y.Err != nil {
+		name = failed
+	}
+	err = dag.Guard(name, func() (err error) { c, err = h.store.Write(name, y); return err })
+	if _, outage := errors.AsType[scratch.Outage](err); err == nil || outage || lossesIn(err) != nil {
+		return c, err
+	}
+	*y = yield{Err: errors.New("a task's result cannot leave its worker: " + err.Error())}
+	return h.store.Write(failed, y)
 }

@@ -42,12 +42,6 @@ func (d *Driver) inputBytes(r *dag.RDD) (bytes int64, shuffledOnly bool) {
 	return bytes, true
 }
 
-func (rec *record) size() int {
-	rec.mu.Lock()
-	defer rec.mu.Unlock()
-	return len(rec.pieces)
-}
-
 // workers returns those that have not been found gone.
 func (d *Driver) workers() []Member {
 	all := d.Dispatcher.Workers()

@@ -1,13 +1,9 @@
 package remote
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -18,40 +14,6 @@ import (
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/travel"
 )
-
-// A record is what the driver knows of an RDD. It lives as long as that does, and so do the
-// objects that it refers to.
-type record struct {
-	rdd   *dag.RDD
-	takes func() bool
-
-	writing sync.Mutex // held while these are set
-	id      string
-	program *program
-	object  *scratch.Object // of the program
-	bundle  *scratch.Object // of the pieces, if they are many
-	globals *version
-	tallies []travel.Tally
-	refers  []*scratch.Object
-
-	mu      sync.Mutex
-	pieces  []*piece       // by partition
-	holders map[int]string // of cached partitions
-	stages  map[string]int // how many have been started, by what they are for
-}
-
-// A piece is the object that holds a run of partitions.
-type piece struct {
-	first, end int
-	object     *scratch.Object
-	failed     bool
-}
-
-func (d *Driver) recordOf(r *dag.RDD) *record {
-	return r.Record(func() any {
-		return &record{rdd: r, takes: sync.OnceValue(func() bool { return !d.isSlight(r) }), holders: map[int]string{}, stages: map[string]int{}}
-	}).(*record)
-}
 
 // isKept reports whether a program ends at an ancestor.
 func isKept(status dag.Status) bool { return status.Persisted || status.Wide }
@@ -191,79 +153,3 @@ func (d *Driver) refer(j *dag.Job, rec *record, status dag.Status) (travel.Lugga
 const fewestBundled = requests
 
 func pieceName(id string, t Task) string { return fmt.Sprintf("%s-%d-%d", id, t.First, t.End) }
-
-// A run is neighbouring partitions that lie in one piece, or in none.
-type run struct {
-	Task
-	piece *piece
-}
-
-func (rec *record) runs(first, end int) (runs []run) {
-	rec.mu.Lock()
-	defer rec.mu.Unlock()
-	for i := first; i < end; i++ {
-		if i == first || rec.pieces[i] != rec.pieces[i-1] {
-			runs = append(runs, run{Task{First: i}, rec.pieces[i]})
-		}
-		runs[len(runs)-1].End = i + 1
-	}
-	return runs
-}
-
-// gaps returns the partitions that lie nowhere, before any that has failed.
-func (rec *record) gaps(first, end int) (gaps []Task) {
-	for _, r := range rec.runs(first, end) {
-		if r.piece == nil {
-			gaps = append(gaps, r.Task)
-		} else if r.piece.failed {
-			break
-		}
-	}
-	return gaps
-}
-
-// add commits a piece, where no other has been.
-func (rec *record) add(p *piece) {
-	rec.mu.Lock()
-	defer rec.mu.Unlock()
-	for i := p.first; i < p.end; i++ {
-		rec.pieces[i] = cmp.Or(rec.pieces[i], p)
-	}
-}
-
-// forget lets a later job try the partitions of a failed piece again.
-func (rec *record) forget(p *piece) {
-	rec.mu.Lock()
-	defer rec.mu.Unlock()
-	for i := p.first; i < p.end; i++ {
-		if rec.pieces[i] == p {
-			rec.pieces[i] = nil
-		}
-	}
-}
-
-// A tallyNumber is the luggage, within a report, of a tally of the same program.
-type tallyNumber int
-
-type talliesKey struct{}
-
-func (n tallyNumber) Unpack(ctx context.Context) (any, error) {
-	return ctx.Value(talliesKey{}).([]travel.Tally)[n], nil
-}
-
-func packReport(tallies []travel.Tally, report any) ([]byte, error) {
-	return (&ship.Encoder{Pack: func(pointer any) (travel.Luggage, error) {
-		if tally, ok := pointer.(travel.Tally); ok && slices.Contains(tallies, tally) {
-			return tallyNumber(slices.Index(tallies, tally)), nil
-		}
-		return nil, nil
-	}}).Append(nil, report)
-}
-
-func (rec *record) merge(ctx context.Context, r report) error {
-	body, _, err := ship.Decode(context.WithValue(ctx, talliesKey{}, rec.tallies), r.Body)
-	if err == nil {
-		rec.tallies[r.Tally].Merge(body)
-	}
-	return err
-}

@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
-	"github.com/rddc/rddc/runtime/cluster/internal/ship"
-	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/storage"
@@ -171,22 +169,4 @@ func (w *Worker) drop(job Job, h *hosted) {
 		w.Cache.Clear()
 	}
 	go debug.FreeOSMemory()
-}
-
-// write stores a yield. Why it cannot be sent becomes its error.
-func (h *hosted) write(name string, y *yield) (c scratch.Copy, err error) {
-	if _, refused := new(ship.Encoder).Append(nil, y.Err); refused != nil {
-		y.Err = errors.New(y.Err.Error())
-	}
-	// A later job may try the task again, and must not be handed this failure.
-	failed := name + "-" + storage.RandomName()
-	if y.Err != nil {
-		name = failed
-	}
-	err = dag.Guard(name, func() (err error) { c, err = h.store.Write(name, y); return err })
-	if _, outage := errors.AsType[scratch.Outage](err); err == nil || outage || lossesIn(err) != nil {
-		return c, err
-	}
-	*y = yield{Err: errors.New("a task's result cannot leave its worker: " + err.Error())}
-	return h.store.Write(failed, y)
 }
