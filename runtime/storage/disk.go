@@ -32,7 +32,8 @@ func describe(system System, path string, info fs.FileInfo, err error) (File, er
 	case !info.Mode().IsRegular():
 		return File{}, fmt.Errorf("%s: not a regular file", path)
 	}
-	return File{Path: path, Size: info.Size(), System: system}, nil
+	_, inode := changeStamp(info)
+	return File{Path: path, Size: info.Size(), inode: inode, modified: info.ModTime().UnixNano(), System: system}, nil
 }
 
 func (d disk) ReadDir(folder, prefix string) ([]File, error) {
@@ -75,7 +76,27 @@ func (u unreadable) Open(File) (Reader, error) { return nil, u.err }
 
 func (u unreadable) Version(File) (string, time.Time, error) { return "", time.Time{}, u.err }
 
-func (disk) Open(f File) (Reader, error) { return os.Open(f.Path) }
+// Open fails if another file has taken the place of the one that was listed. Each task opens
+// its own, so a job would else read some of both. A file may grow, as a log does.
+func (disk) Open(f File) (Reader, error) {
+	file, err := os.Open(f.Path)
+	if err != nil || f.modified == 0 {
+		return file, err
+	}
+	info, err := file.Stat()
+	if now, _ := describe(nil, f.Path, info, err); err == nil && now.replaces(f) {
+		err = fmt.Errorf("%s has been replaced since it was listed", f.Path)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// replaces does not go by the inode alone, which on some mounted systems changes by itself.
+func (f File) replaces(old File) bool {
+	return f.Size < old.Size || f.inode != old.inode && (f.Size != old.Size || f.modified != old.modified)
+}
 
 func (disk) Version(f File) (string, time.Time, error) { return versionOf(os.Stat(f.Path)) }
 
@@ -84,7 +105,11 @@ func (disk) Create(path string) (Writer, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(filepath.Join(folder, ".rddc-"+RandomName()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode().Perm() // what was private stays so
+	}
+	file, err := os.OpenFile(filepath.Join(folder, ".rddc-"+RandomName()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, err
 	}

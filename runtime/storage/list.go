@@ -27,6 +27,22 @@ func (s Systems) List(ctx context.Context, location string) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A commit in steps may go on meanwhile. If two listings agree, the journals that were
+	// read between them hid all that they should.
+	var earlier []File
+	for range mostListings {
+		files, err := listOnce(system, location)
+		if err != nil || !slices.ContainsFunc(files, isRecentStep) || slices.EqualFunc(files, earlier, func(a, b File) bool { return a.Path == b.Path }) {
+			return files, err
+		}
+		earlier = files
+	}
+	return nil, fmt.Errorf("%s: its files changed during each of %d tries to list them", location, mostListings)
+}
+
+const mostListings = 10
+
+func listOnce(system System, location string) ([]File, error) {
 	root, err := system.Stat(location)
 	roots := []File{root}
 	if err != nil && IsGlob(location) {

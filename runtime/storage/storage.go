@@ -39,6 +39,10 @@ type File struct {
 
 	// Tag is an object's ETag. Reading fails if the object no longer has it.
 	Tag string
+	// These do the same for a file that was listed on the disk.
+	inode    uint64
+	modified int64
+
 	// System is nil on the local disk.
 	System System
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"time"
 
 	"github.com/rddc/rddc/runtime/internal/fileset"
 	"github.com/rddc/rddc/runtime/storage"
@@ -80,10 +79,6 @@ func (o *Output) commitInSteps(replaced []string) error {
 	return nil
 }
 
-// abandoned is the age at which a journal is taken for that of a job that was killed. It
-// counts from the start of the write.
-const abandoned = 24 * time.Hour
-
 // recover removes what killed commits have hidden. A younger journal may be that of a live
 // job, and stays unless all that it hides lies beside files that are being replaced.
 // It returns how many stay.
@@ -98,9 +93,7 @@ func (o *Output) recover(replaced []string) (left int, err error) {
 		ours[path.Dir(below(top, o.at(name)))] = true
 	}
 	for _, j := range journals {
-		began, err := time.Parse("20060102T150405", j.ID[:min(len(j.ID), len("20060102T150405"))])
-		old := err == nil && time.Since(began) > abandoned
-		if old || !slices.ContainsFunc(j.Hidden, func(name string) bool { return !ours[path.Dir(name)] }) {
+		if age, known := storage.CommitAge(j.ID); known && age > storage.Abandoned || !slices.ContainsFunc(j.Hidden, func(name string) bool { return !ours[path.Dir(name)] }) {
 			if err := j.Finish(); err != nil {
 				return 0, err
 			}

@@ -45,11 +45,9 @@ type newFile struct {
 // atOnce is how many files are closed or committed side by side. Each mostly waits.
 const atOnce = 16
 
-const idTime = "20060102T150405.000000"
-
 // Begin starts an output, which is one file or else a folder. The caller must call Close.
 func Begin(system storage.System, path string, single bool) (_ *Output, err error) {
-	id := strings.Replace(time.Now().UTC().Format(idTime), ".", "", 1) + storage.RandomName()[:6]
+	id := storage.NewCommitID(time.Now())
 	o := &Output{system: system, path: strings.TrimSuffix(path, "/"), single: single, id: id, counts: map[string]int{}}
 	o.closing.SetLimit(atOnce)
 	if system == storage.Disk {

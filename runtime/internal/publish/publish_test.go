@@ -215,6 +215,9 @@ func TestLinksAndModesAreKept(t *testing.T) {
 	assert.Equal(t, fs.FileMode(0o700), info.Mode().Perm())
 
 	o := stage(t, storage.Disk, root, ":other")
+	info, err = os.Stat(o.disk.folder)
+	require.NoError(t, err)
+	assert.Equal(t, fs.FileMode(0o700), info.Mode().Perm(), "nobody reads what is staged")
 	require.ErrorContains(t, o.Commit(replacing("link")), "through a link")
 	require.NoError(t, o.Close())
 }

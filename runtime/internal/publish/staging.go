@@ -39,7 +39,7 @@ func newStaging(output string) (*staging, error) {
 	}
 	name := stagingPrefix + storage.RandomName()
 	s := &staging{output: output, folder: filepath.Join(near, name), inside: near == output}
-	if err := os.Mkdir(s.folder, 0o777); err != nil {
+	if err := os.Mkdir(s.folder, 0o700); err != nil { // it may lie outside an output that is private
 		return nil, err
 	}
 	// This rename fails just where a swap would: at a mount point, or below a folder that

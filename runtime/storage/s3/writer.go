@@ -9,12 +9,14 @@ import (
 	"github.com/minio/minio-go/v7"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/storage"
 )
 
 const (
 	// An upload has at most 10,000 parts, so their size doubles after each thousand.
 	firstPartBytes = 8 << 20
+	leastPartBytes = 5 << 20 // that S3 takes
 	partsAtOnce    = 4
 
 	// markHeader tells an object of this upload from any other at its key.
@@ -29,6 +31,8 @@ type writer struct {
 	mark, upload      string
 	committed         bool
 
+	budget  *spill.Budget
+	first   int // the size of the first parts
 	pending []byte
 	parts   []*minio.CompletePart
 	sending *errgroup.Group
@@ -40,18 +44,27 @@ func (s *system) Create(path string) (storage.Writer, error) {
 	w.bucket, w.key = split(path)
 	w.sending, w.failed = errgroup.WithContext(s.ctx)
 	w.sending.SetLimit(partsAtOnce)
+	if w.budget, w.first = spill.In(s.ctx).Budget, firstPartBytes; !w.fits(firstPartBytes) {
+		w.first = leastPartBytes
+	}
 	return w, nil
 }
 
+// fits reports whether the memory limit lets parts of a size be sent while the next is filled.
+func (w *writer) fits(size int) bool { return w.budget.Fits((partsAtOnce + 1) * size) }
+
 func (w *writer) Write(data []byte) (int, error) {
 	for rest := data; len(rest) > 0; {
-		room := firstPartBytes<<(len(w.parts)/1000) - len(w.pending)
+		size := w.first << (len(w.parts) / 1000)
+		room := size - len(w.pending)
 		n := min(room, len(rest))
+		if len(w.pending)+n > cap(w.pending) && (len(w.parts) > 0 || len(w.pending)+n > size/8) {
+			w.pending = append(make([]byte, 0, size), w.pending...)
+		}
 		if w.pending, rest = append(w.pending, rest[:n]...), rest[n:]; n == room {
 			if err := w.send(); err != nil {
 				return 0, err
 			}
-			w.pending = make([]byte, 0, firstPartBytes)
 		}
 	}
 	return len(data), nil
@@ -69,13 +82,18 @@ func (w *writer) send() (err error) {
 	}
 	data, part := w.pending, &minio.CompletePart{PartNumber: len(w.parts) + 1}
 	w.parts, w.pending = append(w.parts, part), nil
+	sent := make(chan struct{})
 	w.sending.Go(func() error {
+		defer close(sent)
 		ctx, cancel := context.WithTimeout(w.failed, patience)
 		defer cancel()
-		sent, err := w.PutObjectPart(ctx, w.bucket, w.key, w.upload, part.PartNumber, bytes.NewReader(data), int64(len(data)), minio.PutObjectPartOptions{})
-		part.ETag = sent.ETag
+		stored, err := w.PutObjectPart(ctx, w.bucket, w.key, w.upload, part.PartNumber, bytes.NewReader(data), int64(len(data)), minio.PutObjectPartOptions{})
+		part.ETag = stored.ETag
 		return w.explain(w.path, err)
 	})
+	if !w.fits(len(data)) {
+		<-sent
+	}
 	return nil
 }
 
