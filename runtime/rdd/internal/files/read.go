@@ -118,6 +118,9 @@ func (s *scan) adopt(each table.ForEach) error {
 func (s *scan) table() *table.Table {
 	t := &table.Table{Name: s.Location, Format: s.Format, Location: s.Location, Options: s.Options}
 	for _, c := range s.columns {
+		if c.Type.Kind == value.Timestamp { // a time.Time is an instant, and a TIMESTAMP would drop its offset
+			c.Type.Kind = value.TimestampTZ
+		}
 		t.Fields = append(t.Fields, c.Field)
 	}
 	return t

@@ -157,6 +157,13 @@ func TestNamesAndOptions(t *testing.T) {
 	require.ErrorContains(t, err, `unknown option "heder"`)
 }
 
+func TestAnOffsetIsHeeded(t *testing.T) {
+	type row struct{ At time.Time }
+	want := []row{{day.Add(8 * time.Hour)}, {day.Add(10 * time.Hour)}, {day.Add(15*time.Hour + 30*time.Minute)}}
+	csvOf[row]().holds(t, fileOf(t, "at\n2026-01-31T10:00:00+02:00\n2026-01-31 10:00:00\n2026-01-31 10:00:00-05:30\n"), want...)
+	jsonOf[row]().holds(t, fileOf(t, `{"at": "2026-01-31T10:00:00+02:00"}`), want[0])
+}
+
 func TestBadDataIsLocated(t *testing.T) {
 	type row struct {
 		N int8
