@@ -8,8 +8,8 @@ import (
 
 // onGroupKeys reports whether a term keeps or drops whole groups of the keys.
 func onGroupKeys(term ir.Expr, keys []ir.SortKey) bool {
-	uses := ir.Uses(term)
-	return !uses.Empty() && uses.Within(ir.SetOf(ir.KeyColumns(keys)...))
+	uses, columns := ir.Uses(term), ir.KeyColumns(keys)
+	return !uses.Empty() && uses.Within(ir.SetOf(columns...)) && !tellsTwinsApart(columns, term)
 }
 
 // limitWindows tells a window that only ranks how many rows of a partition a filter keeps.

@@ -97,6 +97,11 @@ func (s *script) settle(tables []*ir.Table) {
 // cacheQuery declares the table of CACHE TABLE ... AS.
 func (s *script) cacheQuery(st *command.CacheTable) {
 	q, b := s.bindQuery(st.Query)
+	s.declare(st.Name, declaration{table: s.derive(st, q, b)})
+}
+
+// derive adds the table that keeps the result of a query.
+func (s *script) derive(st *command.CacheTable, q *ir.Query, b *binder) *ir.Table {
 	if params := b.paramsInOrder(); len(params) > 0 {
 		panic(params[0].first.Errorf("a cached query cannot use the parameter @%s", params[0].Name).
 			WithHint("use it in the queries that read " + st.Name.Text))
@@ -118,7 +123,7 @@ func (s *script) cacheQuery(st *command.CacheTable) {
 	arrange(&t.Table, st)
 	s.settle(q.Tables)
 	s.Tables = append(s.Tables, t)
-	s.declare(st.Name, declaration{table: t})
+	return t
 }
 
 // arrange makes t a cached table, in the order that the statement asks for.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rddc/rddc/compiler/sql/internal/rewrite"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 var (
@@ -38,6 +39,9 @@ func (e *env) frame(s windowSyntax, w window) ir.Frame {
 			operator := "+"
 			if (edge.Kind == ir.Preceding) != order[0].Desc {
 				operator = "-"
+			}
+			if order[0].X.Type() == ir.Time { // or else the edge would wrap round at midnight
+				order[0].X = resolve(at, "+", &ir.Const{T: ir.Date, Value: value.Days(0)}, order[0].X)
 			}
 			pair := []ir.Expr{order[0].X, resolve(at, operator, order[0].X, offset)}
 			edge.At = typed(ir.UnifyForCompare(pair, false)).at(at)[1]

@@ -86,6 +86,7 @@ func (e *env) table(name lex.Token) (relation, string) {
 		d.checkPresent(name)
 		return e.scan(d.table), d.qualifier()
 	case d != nil && d.view != nil:
+		d.checkPresent(name)
 		return e.expandView(d, name), d.qualifier()
 	case d != nil:
 		panic(errFollowOn)

@@ -98,7 +98,7 @@ func (s *script) mark() (undo func()) {
 	for _, versions := range s.declared {
 		for _, d := range versions {
 			if steps = append(steps, restorer(d)); d.view != nil && d.view.listing != nil {
-				steps = append(steps, restorer(&d.view.listing.rows))
+				steps = append(steps, restorer(&d.view.listing.contents))
 			}
 		}
 	}

@@ -18,7 +18,7 @@ func (s *script) outdateSnapshots(changes func(*ir.Table) bool, statement ir.Pos
 	outdated := func(t *ir.Table) bool { return s.snapshots[t] && dependsOn(t, changes) }
 	for _, versions := range s.declared {
 		for _, d := range versions {
-			if d.outdated == "" && dependsOn(d.table, outdated) {
+			if d.outdated == "" && slices.ContainsFunc(d.tables(), func(t *ir.Table) bool { return dependsOn(t, outdated) }) {
 				d.outdated = fmt.Sprintf("table %q was made from files that the statement at %s has changed since", d.name, statement)
 			}
 		}

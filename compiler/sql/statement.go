@@ -26,7 +26,7 @@ func (s *script) statement(st lex.Statement) {
 		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.copyTo(parsed, b, r) })
 		return
 	case *command.Insert:
-		if s.list(parsed, s.text(st.Cursor())) {
+		if (note == nil || s.listed(parsed.Name) != nil) && s.list(parsed, s.text(st.Cursor())) {
 			break
 		}
 		s.write(st, parsed.Query, note, func(b *binder, r relation) (relation, *ir.Write) { return s.insert(parsed, b, r) })
