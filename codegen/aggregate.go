@@ -49,6 +49,10 @@ func (x *exchange) read(b *emit.Block, stored *emit.Expr) row {
 // accumulate adds a row to a group.
 func (g *generator) accumulate(b *emit.Block, x *exchange, group *emit.Expr, r row) {
 	for _, state := range x.states {
+		if state.isSum() {
+			g.addOrZero(b, state, group, r)
+			continue
+		}
 		g.filter(b, r, state.Filter, func(b *emit.Block, r row) {
 			args := g.exprs(b, r, slices.DeleteFunc([]ir.Expr{state.Arg, state.With}, func(e ir.Expr) bool { return e == nil })...)
 			b.If(emit.Not(emit.Or(anyNull(args...)...)), func(b *emit.Block) {
@@ -64,6 +68,31 @@ func (g *generator) accumulate(b *emit.Block, x *exchange, group *emit.Expr, r r
 				}
 			})
 		})
+	}
+}
+
+// isSum reports whether the aggregate adds up something so cheap that every row may as well be added.
+func (s aggState) isSum() bool {
+	return (s.Func.Kind == ir.Counts || s.Func.Adds) && (s.Arg == nil || ir.Total(s.Arg) && costOf(s.Arg) == 0)
+}
+
+// addOrZero adds zero for a row that is NULL or filtered out, since a branch on that is often mispredicted.
+func (g *generator) addOrZero(b *emit.Block, s aggState, group *emit.Expr, r row) {
+	counts, arg := g.holds(b, r, s.Filter), val{}
+	if s.Arg != nil {
+		arg = g.expr(b, r, s.Arg)
+	}
+	switch counts = emit.And(counts, emit.Not(arg.isNull())); {
+	case counts == emit.False:
+	case counts == emit.True:
+		s.add(b, group, []val{arg}, nil)
+	case s.Func.Kind == ir.Counts:
+		b.Add(group.Dot(s.field), keyPkg.call("Bool", counts))
+	default:
+		counts = b.Once("counts", counts)
+		if b.Do(group.Dot(s.field).Method("AddIf", arg.stored(), counts)); s.seen != "" {
+			b.Set(group.Dot(s.seen), emit.Or(group.Dot(s.seen), counts))
+		}
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 // call is the one place that handles NULL for functions. One that is cheap and cannot
 // fail runs on a NULL's arbitrary value, which costs less than a branch.
 func (g *evaluator) call(b *emit.Block, r row, e *ir.Call) val {
+	if loop := ir.ListLoopOf(e); loop != nil {
+		return g.loop(b, r, loop)
+	}
 	args := g.exprs(b, r, e.Args...)
 	if e.Func.Closure != nil {
 		return g.callGo(b, e, args)
@@ -19,7 +22,7 @@ func (g *evaluator) call(b *emit.Block, r row, e *ir.Call) val {
 	if result.isNull() == emit.True {
 		return result
 	}
-	result.borrowed = result.borrowed || e.Func.Buffered && isString(e.T)
+	result.borrowed = result.borrowed || (e.Func.Buffered || ir.LambdaOf(e) != nil) && isString(e.T)
 	switch {
 	case e.Func.Catches:
 		return result.unlessFailing(b, reflect.TypeOf(e.Func.Impl).NumOut() == 2)
@@ -64,17 +67,7 @@ func (g *evaluator) invocation(e *ir.Call, args []val) *emit.Expr {
 func (g *evaluator) static(v any) *emit.Expr {
 	switch v := v.(type) {
 	case *ir.Lambda:
-		// Its parameters are numbered like a query's columns, and must not be taken for the table's.
-		defer func(outer *window) { g.scanned = outer }(g.scanned)
-		g.scanned = nil
-		params := mapped(ir.LambdaParams, func(c *ir.Column) emit.Param { return param(c.Name, goType(c.T)) })
-		return g.prologue.Let("lambda", g.prologue.Closure(emit.Takes(params...).Gives(stringType), func(b *emit.Block, args []*emit.Expr) {
-			r := row{}
-			for i, c := range ir.LambdaParams {
-				r[c] = val{code: args[i], t: c.T}
-			}
-			b.Return(g.expr(b, r, v.Body).code)
-		}))
+		return g.lambda(v)
 	case ir.Type:
 		if v.IsNested() {
 			return g.prologue.Let("nested type", sqlType(v))
@@ -104,7 +97,7 @@ func (g *evaluator) prepared(e *ir.Call, text *emit.Expr) *emit.Expr {
 // textBuffer returns the buffer of the function being generated. The texts in it are
 // borrowed: they last until the next batch.
 func (g *evaluator) textBuffer() *emit.Expr {
-	if g.buffer == nil {
+	if g.buffered++; g.buffer == nil {
 		g.buffer = g.prologue.Let("texts", emit.Name("new").Call(fnPkg.name("Buffer")))
 		g.newBatch.Do(g.buffer.Method("Reset"))
 	}

@@ -23,6 +23,7 @@ type evaluator struct {
 	handed int // how many of its constants have become literals
 
 	buffer   *emit.Expr  // the *fn.Buffer, once a call has needed it
+	buffered int         // how many have
 	newBatch *emit.Block // for a loop to run where no borrowed string is in use
 }
 

@@ -103,6 +103,8 @@ func (s *grouper) continueOrStart(b *emit.Block, r row) *emit.Expr {
 			switch v := keys[c.Column]; {
 			case !c.isText:
 				b.Set(fresh.Dot(c.field), v.kept(s.task))
+			case r[c.Column].key != nil:
+				b.If(emit.Not(v.isNull()), func(b *emit.Block) { b.Set(fresh.Dot(c.field), r[c.Column].key) })
 			case v.borrowed:
 				b.Do(fresh.Dot(c.field).Method("Set", s.task.Method("KeepLong", v.code)))
 			default:

@@ -3,6 +3,7 @@ package codegen
 import (
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // holds returns the condition that e is true. Where NULL counts as false, AND and OR
@@ -90,7 +91,36 @@ func (s *slot) set(b *emit.Block, v val) {
 	s.borrowed = s.borrowed || v.borrowed
 }
 
+// isAtHand reports whether e is an integer that takes no work.
+func isAtHand(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Column, *ir.Const, *ir.Param:
+		return e.Type().Layout() == value.Ints
+	case *ir.Cast:
+		return e.Total() && e.Type().Layout() == value.Ints && isAtHand(ir.Operands(e)[0])
+	}
+	return false
+}
+
+// either chooses between two values that are both computed, which Go can do without a branch.
+func either(b *emit.Block, condition *emit.Expr, then, otherwise val) val {
+	then = then.once(b, "then")
+	result := val{code: b.Let("chosen", otherwise.code), t: otherwise.t}
+	if len(anyNull(then, otherwise)) > 0 {
+		result.nulls = []*emit.Expr{b.Let("chosen null", otherwise.isNull())}
+	}
+	b.If(condition, func(b *emit.Block) {
+		if b.Set(result.code, then.code); result.nulls != nil {
+			b.Set(result.nulls[0], then.isNull())
+		}
+	})
+	return result
+}
+
 func (g *evaluator) choose(b *emit.Block, r row, e *ir.Case) val {
+	if len(e.Whens) == 1 && isAtHand(e.Whens[0].Then) && isAtHand(e.Else) {
+		return either(b, g.holds(b, r, e.Whens[0].If), g.expr(b, r.knowing(ir.NotNullIf(e.Whens[0].If, true)), e.Whens[0].Then), g.expr(b, r, e.Else))
+	}
 	result := newSlot(b, r, "chosen", e)
 	var from func(b *emit.Block, whens []ir.When)
 	from = func(b *emit.Block, whens []ir.When) {
@@ -109,6 +139,10 @@ func (g *evaluator) choose(b *emit.Block, r row, e *ir.Case) val {
 }
 
 func (g *evaluator) coalesce(b *emit.Block, r row, e *ir.Coalesce) val {
+	if len(e.Args) == 2 && isAtHand(e.Args[0]) && isAtHand(e.Args[1]) && r.mayBeNull(e.Args[0]) {
+		first := g.expr(b, r, e.Args[0])
+		return either(b, emit.Not(first.isNull()), val{code: first.code, t: first.t}, g.expr(b, r, e.Args[1]))
+	}
 	result := newSlot(b, r, "first", e)
 	var from func(b *emit.Block, args []ir.Expr)
 	from = func(b *emit.Block, args []ir.Expr) {

@@ -75,7 +75,7 @@ func (rec *record) load(stored *emit.Expr) row {
 	for _, c := range rec.columns {
 		v := val{code: stored.Dot(c.field), t: c.T}
 		if c.isText {
-			v.code, v.borrowed = v.code.Method("String"), true
+			v.code, v.key, v.borrowed = v.code.Method("String"), v.code, true
 		}
 		if c.nullField != "" {
 			v.nulls = []*emit.Expr{stored.Dot(c.nullField)}
@@ -110,6 +110,9 @@ func (rec *record) literal(task *emit.Expr, r row) *emit.Expr {
 
 // kept returns v in a form that outlives the batch.
 func (v val) kept(task *emit.Expr) *emit.Expr {
+	if v.key != nil {
+		return task.Method("KeepKey", address(v.key))
+	}
 	if v.borrowed {
 		return task.Method("Keep", v.code)
 	}

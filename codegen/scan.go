@@ -35,6 +35,9 @@ func (g *generator) scan(b *emit.Block, source *ir.TableSource, consume consumer
 	for _, sieve := range source.Sieves {
 		g.sieve(b, w, sieve)
 	}
+	if g.lastSieve != nil {
+		g.lastSieve(b, w)
+	}
 	b.While(w.cursor.Method("Next"), func(b *emit.Block) {
 		b.Include(g.newBatch)
 		w.fetch(b, source.Cols)

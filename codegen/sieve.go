@@ -30,21 +30,31 @@ func (g *generator) sieve(b *emit.Block, w *window, sieve ir.Sieve) {
 			add("Match", s.Column, g.textTest(b, s))
 		}
 	case *ir.ExprSieve:
-		g.exprSieve(b, w, s.Predicate)
+		// It may take a column not to be NULL that another sieve has yet to test: the predicate
+		// then cannot fail, and the row is dropped whatever it gives.
+		g.codeSieve(b, w, ir.Uses(s.Predicate), ir.Total(s.Predicate), func(b *emit.Block, r row) *emit.Expr { return g.holds(b, r, s.Predicate) })
 	}
 	w.notNull = w.notNull.Union(sieve.DropsNulls())
 }
 
-// exprSieve may take a column not to be NULL that another sieve has yet to test: the
-// predicate then cannot fail, and the row is dropped whatever it gives.
-func (g *generator) exprSieve(b *emit.Block, w *window, predicate ir.Expr) {
+// codeSieve keeps the rows for which a condition on some columns holds. If it is total, it may run before other sieves.
+func (g *generator) codeSieve(b *emit.Block, w *window, uses ir.ColumnSet, total bool, holds func(*emit.Block, row) *emit.Expr) {
 	body := b.Detached() // shares its names with the prologue, which it may add to
-	w.fetch(body, ir.Uses(predicate).Select(w.source.Cols))
+	w.fetch(body, uses.Select(w.source.Cols))
 	keep := body.Let("keep", w.cursor.Method("Flags").To(w.n))
-	w.each(body, func(b *emit.Block, r row) { b.Set(keep.Index(w.i), g.holds(b, r, predicate)) })
+	g.reusingTexts(body, func() { w.each(body, func(b *emit.Block, r row) { b.Set(keep.Index(w.i), holds(b, r)) }) })
 	body.Do(w.cursor.Method("Keep", keep))
 	narrow := b.Closure(emit.Takes(), func(b *emit.Block, _ []*emit.Expr) { b.Include(body) })
-	b.Do(w.cursor.Method(map[bool]string{true: "Where", false: "Then"}[ir.Total(predicate)], narrow))
+	b.Do(w.cursor.Method(map[bool]string{true: "Where", false: "Then"}[total], narrow))
+}
+
+// reusingTexts has a sieve's code start the buffer afresh, if it makes any text. No row may pass for long.
+func (g *generator) reusingTexts(b *emit.Block, generate func()) {
+	start, before := b.Detached(), g.buffered
+	b.Include(start)
+	if generate(); g.buffered > before {
+		start.Include(g.newBatch)
+	}
 }
 
 func order(op ir.CompareOp) *emit.Expr {
@@ -95,7 +105,7 @@ const maxPrefix = 16
 
 func (g *generator) textTest(b *emit.Block, s *ir.TextSieve) *emit.Expr {
 	test := b.Closure(emit.Takes(param("s", stringType)).Gives(boolType), func(b *emit.Block, args []*emit.Expr) {
-		b.Return(g.holds(b, row{s.Column: {code: args[0], t: s.Column.T}}, s.Predicate))
+		g.reusingTexts(b, func() { b.Return(g.holds(b, row{s.Column: {code: args[0], t: s.Column.T}}, s.Predicate)) })
 	})
 	fields := []*emit.Expr{emit.Field("Test", test)}
 	positive := s.Predicate

@@ -108,15 +108,27 @@ func (g *generator) pileSink(b *emit.Block, x *exchange, sorted *ir.Sorted) sink
 // no more can be.
 func (g *generator) topSink(b *emit.Block, x *exchange, sorted *ir.Sorted) sink {
 	top := b.Open("top", x.handle.Method("Top", g.task))
+	admits := func(b *emit.Block, r row) *emit.Expr {
+		if len(sorted.Keys) == 0 {
+			return emit.True
+		}
+		return rankOf(b, sorted.Keys[0], r).Op("<=", top.Dot("Cutoff"))
+	}
+	g.lastSieve = func(b *emit.Block, w *window) { // so that the other columns of most rows are never fetched
+		if len(sorted.Keys) > 0 && len(w.source.Cols) > 2 && w.has(sorted.Keys[0].Column) && !slices.ContainsFunc(g.stage.Steps, isProbe) {
+			g.codeSieve(b, w, ir.SetOf(sorted.Keys[0].Column), false, admits)
+		}
+	}
 	return sink{
 		write: func(b *emit.Block, r row) {
-			admitted := emit.True
-			if len(sorted.Keys) > 0 {
-				admitted = rankOf(b, sorted.Keys[0], r).Op("<=", top.Dot("Cutoff"))
-			}
-			b.If(admitted, func(b *emit.Block) { b.Append(top.Dot("Rows"), x.literal(g.task, r)) })
+			b.If(admits(b, r), func(b *emit.Block) { b.Append(top.Dot("Rows"), x.literal(g.task, r)) })
 		},
 		flush: func(b *emit.Block) { b.If(emit.Not(top.Method("Flush")), (*emit.Block).Break) },
 		close: nothing,
 	}
+}
+
+func isProbe(step ir.Step) bool {
+	_, is := step.(*ir.Probe)
+	return is
 }

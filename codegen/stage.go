@@ -20,6 +20,8 @@ type generator struct {
 	settle  *emit.Block                 // must run before the aggregates' states are read
 	window  *window                     // nil unless the source is a table
 	batch   *batch                      // nil unless it is an exchange's rows
+
+	lastSieve func(*emit.Block, *window) // nil unless the sink has one for a scan
 }
 
 // A sink is the code that writes to an exchange.

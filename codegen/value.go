@@ -19,6 +19,9 @@ type val struct {
 
 	// A borrowed string may point into a buffer that the next batch will reuse.
 	borrowed bool
+
+	// key, unless nil, is the key.Text that the string is read from.
+	key *emit.Expr
 }
 
 func boolean(code *emit.Expr) val { return val{code: code, t: ir.Boolean} }

@@ -24,6 +24,9 @@ type AggFunc struct {
 	// stores them. Merge and Result change nothing that another state can see.
 	State any
 
+	// Adds says of a State that it also has AddIf(arg, bool), which takes no branch.
+	Adds bool
+
 	// Gathers says of a State that it has pointers, and grows with its values.
 	Gathers bool
 

@@ -45,10 +45,10 @@ var aggregateFunctions = []*function{
 
 // The primitives that feed a state.
 var (
-	narrowSum = &AggFunc{Name: "sum", Kind: Folds, State: fn.Sum{}, Exact: true, Total: wideSum}
+	narrowSum = &AggFunc{Name: "sum", Kind: Folds, State: fn.Sum{}, Adds: true, Exact: true, Total: wideSum}
 	sum19     = &AggFunc{Name: "sum", Kind: Folds, State: fn.Sum19{}, Exact: true, Total: wideSum}
 	wideSum   = &AggFunc{Name: "sum", Kind: Folds, State: fn.WideSum{}, Exact: true}
-	floatSum  = &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}, Total: &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}}}
+	floatSum  = &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}, Adds: true, Total: &AggFunc{Name: "sum", Kind: Folds, State: fn.FloatSum{}}}
 	tally     = &AggFunc{Name: "total", Kind: Folds, State: fn.Tally{}, Exact: true}
 
 	spanMean   = &AggFunc{Name: "avg", Kind: Folds, State: fn.SpanMean{}, Exact: true}

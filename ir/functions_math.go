@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/elementary"
 )
 
 var mathFunctions = []*function{
@@ -34,8 +35,8 @@ var mathFunctions = []*function{
 	define("lgamma", "Its logarithm.", total(fn.LogGamma)),
 	define("degrees", "Converts from radians.", total(fn.Degrees)),
 	define("radians", "Converts from degrees.", total(fn.Radians)),
-	define("sin", "The sine.", total(math.Sin)),
-	define("cos", "The cosine.", total(math.Cos)),
+	define("sin", "The sine.", total(elementary.Sin)),
+	define("cos", "The cosine.", total(elementary.Cos)),
 	define("tan", "The tangent.", total(math.Tan)),
 	define("cot", "The cotangent.", total(fn.Cot)),
 	define("asin", "The inverse sine.", total(math.Asin)),

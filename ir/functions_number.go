@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/elementary"
 )
 
 var numberFunctions = []*function{
@@ -23,12 +24,12 @@ var numberFunctions = []*function{
 	define("floor", "Rounds down to a whole number.", append(ofFloats(fn.FloorFloat64), downwards.toWhole())...),
 	define("ceil ceiling", "Rounds up to a whole number.", append(ofFloats(fn.CeilFloat64), upwards.toWhole())...),
 	define("sqrt", "The square root; NaN for a negative number.", total(fn.Sqrt)),
-	define("pow power", "The first number to the power of the second.", total(fn.Pow)),
-	define("exp", "e to the power of the number.", total(fn.Exp)),
-	define("ln", "The natural logarithm.", total(fn.Ln)),
-	define("log", "The logarithm to base 10, or of the second number to the base of the first. Spark's `log(x)` is `ln`.", total(fn.Log10), total(fn.Log)),
-	define("log10", "The logarithm to base 10.", total(fn.Log10)),
-	define("log2", "The logarithm to base 2.", total(fn.Log2)),
+	define("pow power", "The first number to the power of the second.", total(elementary.Pow)),
+	define("exp", "e to the power of the number.", total(elementary.Exp)),
+	define("ln", "The natural logarithm.", total(elementary.Ln)),
+	define("log", "The logarithm to base 10, or of the second number to the base of the first. Spark's `log(x)` is `ln`.", total(elementary.Log10), total(elementary.Log)),
+	define("log10", "The logarithm to base 10.", total(elementary.Log10)),
+	define("log2", "The logarithm to base 2.", total(elementary.Log2)),
 	define("pi", "The number π.", total(fn.Pi)),
 	define("isnan", "Whether the number is NaN.", total(fn.IsNaN)),
 }

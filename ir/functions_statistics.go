@@ -1,6 +1,9 @@
 package ir
 
-import "github.com/rddc/rddc/runtime/fn"
+import (
+	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/fn/elementary"
+)
 
 const statisticsIntro = "These stay accurate when values are large and close together. Those of two arguments take `y` first, and pass over rows where either is NULL."
 
@@ -13,7 +16,7 @@ var statisticsFunctions = []*function{
 	aggregate("skewness", "The skewness of a sample. Spark's is that of a population.", fromPowers(fn.Skewness, cubes, spread)),
 	aggregate("kurtosis", "The excess kurtosis of a sample. Spark's is `kurtosis_pop`.", fromPowers(fn.Kurtosis, fourths, spread)),
 	aggregate("kurtosis_pop", "The excess kurtosis of a population.", fromPowers(fn.PopulationKurtosis, fourths, spread)),
-	aggregate("geomean geometric_mean", "The geometric mean.", total(fn.Ln).then(rule(mean, Double, Double)).then(another("exp", Double, Double))),
+	aggregate("geomean geometric_mean", "The geometric mean.", total(elementary.Ln).then(rule(mean, Double, Double)).then(another("exp", Double, Double))),
 	aggregate("weighted_avg wavg", "The mean of the first argument, with the second as its weight.", ofPairs(Double, pairs.weightedMean)),
 	aggregate("covar_samp", "The covariance of a sample; NULL for one pair.", ofPairs(Double, func(p pairs) Expr { return p.covariance(ofSample) })),
 	aggregate("covar_pop", "The covariance of a population.", ofPairs(Double, func(p pairs) Expr { return p.covariance(ofPopulation) })),

@@ -33,9 +33,10 @@ type Aggregator struct {
 
 	way            way
 	out            *partials
-	taken, merged  int // rows and groups, when the table was last judged
-	counted, loose int // chunks of ascending rows that the memory limit knows of, and the bytes of the others
-	staged         int // rows that wait in the table's memory, while passing
+	taken, merged  int     // rows and groups, when the table was last judged
+	share          float64 // of the rows before then, those that met their group
+	counted, loose int     // chunks of ascending rows that the memory limit knows of, and the bytes of the others
+	staged         int     // rows that wait in the table's memory, while passing
 }
 
 type way uint8
@@ -76,7 +77,8 @@ func (p *partials) all() []array {
 
 func (a *Aggregator) start(t *dag.Task, memory *mem.Arena) {
 	a.space, a.memory = spaceOf(t), memory
-	a.way, a.taken, a.merged, a.staged, a.counted, a.loose = keeping, 0, 0, 0, 0, 0
+	a.way, a.taken, a.merged, a.share, a.staged, a.counted, a.loose = keeping, 0, 0, -minRise/2, 0, 0, 0
+	a.table.shuffled = false
 	a.out = &partials{ascending: true, lo: math.MaxInt64, hi: math.MinInt64}
 }
 
@@ -191,20 +193,27 @@ func (a *Aggregator) stopKeeping() {
 	}
 }
 
-// A table is judged each time that it has gained this many groups, and given up if
-// nearly every row has made one.
-const trialGroups = 1 << 14
+// A table is judged each time that it has gained so many groups. It is kept if a good share of
+// the rows have met their group, or if that share rises as fast as it would with no more than
+// 131,072 keys. A small and steady share only shows a few hot keys.
+const (
+	trialGroups = 1 << 13
+	goodShare   = 1.0 / 3
+	minRise     = 1.0 / 16
+)
 
 func (a *Aggregator) judge() {
 	gained := a.table.numbers.Len() - a.merged
+	share := 1 - float64(gained)/float64(a.taken)
+	pays := (share > goodShare || share > a.share+minRise) && (!a.table.gathers || a.merged == 0)
 	switch {
 	case gained < trialGroups || a.space == nil:
 	case !a.space.Fits(a.table.bytes() * 2):
 		a.staged, a.taken, a.merged = a.table.numbers.Len(), 0, 0
 		a.pileUp()
 		a.table.reset(keyRange{})
-	case a.way == mergingAll || a.taken > gained+gained/16 && !a.table.gathers:
-		a.taken, a.merged = 0, a.merged+gained
+	case a.way == mergingAll || pays:
+		a.taken, a.merged, a.share = 0, a.merged+gained, share
 	default:
 		a.way, a.staged = passing, a.table.numbers.Len()
 	}

@@ -97,6 +97,7 @@ func (g *Groups) merging(input *dag.RDD, n int, merge func(t *dag.Task, input *d
 
 func (g *Groups) newTable(t *dag.Task, r keyRange) *groupTable {
 	table := &g.borrow(t).table
+	table.shuffled = true
 	table.reset(r)
 	return table
 }

@@ -13,6 +13,8 @@ type groupTable struct {
 	numbers hash.Numbering
 	rows    array // by number
 
+	shuffled bool // the partial groups come from other tasks
+
 	unpacked     spare
 	keys         [column.Window]int64
 	fresh, known [column.Window]hash.Move
@@ -32,6 +34,9 @@ func (t *groupTable) add(chunks ...array) { t.addPart(chunks, 0, 1) }
 // addPart adds only the keys that fall to one of several parts of a bucket.
 func (t *groupTable) addPart(chunks []array, part, parts int) {
 	t.unpacked.eachWindow(chunks, func(window array) {
+		if t.shuffled {
+			touchLongKeys(window)
+		}
 		keys, moves := t.keys[:window.len()], t.fresh[:0]
 		if t.key(window, keys); parts == 1 {
 			t.addAs(keys, window)

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
@@ -126,6 +127,9 @@ func (o *ordering) sortOnAll(t *dag.Task, in hall, chunks []array) (array, []uin
 		eachChunk(t.Fork, chunks, func(at int, chunk array) { in.put(sorted, at, chunk) })
 		return sorted, ties
 	}
+	if o.copyIfSorted(t, in, chunks, sorted, ties) {
+		return sorted, ties
+	}
 	scale := o.scaleOf(spaceOf(t), chunks)
 	r := o.cut(chunks, n, max(2, scale.ranges(n)))
 	var batches [][]array
@@ -148,13 +152,42 @@ func (o *ordering) sortOnAll(t *dag.Task, in hall, chunks []array) (array, []uin
 		in.adopt(to, rows)
 		copy(ties[s.before:], w.Ties)
 	})
-	var columns []ranksort.Column
 	for _, s := range all[1:] {
-		columns = o.keys.read(sorted.cut(int(s.before)-1, int(s.before)+1), columns)
-		_, equal := ranksort.Compare(columns, 0, columns, 1, 0)
-		ties[s.before] = uint16(equal)
+		o.findTies(sorted.cut(int(s.before)-1, int(s.before)+1), ties[s.before-1:])
 	}
 	return sorted, ties
+}
+
+// copyIfSorted does the work of sortOnAll for rows that come in their order, as those of a log do.
+func (o *ordering) copyIfSorted(t *dag.Task, in hall, chunks []array, sorted array, ties []uint16) bool {
+	var unsorted atomic.Bool
+	eachChunk(t.Fork, chunks, func(at int, chunk array) {
+		if !unsorted.Load() && !o.findTies(in.put(sorted, at, chunk), ties[at:]) {
+			unsorted.Store(true)
+		}
+	})
+	at := 0
+	for _, chunk := range chunks {
+		if unsorted.Load() || at > 0 && chunk.len() > 0 && !o.findTies(sorted.cut(at-1, at+1), ties[at-1:]) {
+			return false
+		}
+		at += chunk.len()
+	}
+	return true
+}
+
+// findTies sets the ties of all rows but the first, as long as it finds the rows in order.
+func (o *ordering) findTies(rows array, ties []uint16) (inOrder bool) {
+	w := o.take()
+	defer o.release(w)
+	w.columns = o.keys.read(rows, w.columns)
+	for i := range rows.len() - 1 {
+		order, equal := ranksort.Compare(w.columns, i, w.columns, i+1, 0)
+		if ties[i+1] = uint16(equal); order > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // forkEach calls f for 0 to n-1 on all workers, while the task is wanted.

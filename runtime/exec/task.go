@@ -49,6 +49,14 @@ func (t *Task) heavy() bool {
 	return heavy
 }
 
+// KeepKey is Keep for a group's key, of which only a short one lies in the batch.
+func (t *Task) KeepKey(k *key.Text) string {
+	if long := k.Long(); long != "" {
+		return long
+	}
+	return t.Keep(k.String())
+}
+
 // KeepLong is Keep for a key.Text, which itself holds a short string.
 func (t *Task) KeepLong(s string) string {
 	if len(s) <= key.MaxInline {

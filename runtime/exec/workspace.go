@@ -65,6 +65,9 @@ func (w *workspace) sort(keys keyReaders, chunks ...array) array {
 	}
 	rows = rows.load()
 	w.columns = keys.read(rows, w.columns)
+	for _, c := range w.columns {
+		touchStrings(c.Texts)
+	}
 	w.Sort(w.columns, n)
 	return rows
 }

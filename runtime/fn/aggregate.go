@@ -21,6 +21,9 @@ func (s *Sum) Add(n int64) {
 	s.total = value.Int128{Lo: lo, Hi: int64(hi)}
 }
 
+// AddIf adds one value if it counts.
+func (s *Sum) AddIf(n int64, counts bool) { s.Add(n & -BoolToInt64(counts)) }
+
 // Merge adds the values of another state.
 func (s *Sum) Merge(t *Sum) { s.total = AddWide(s.total, t.total) }
 
@@ -92,6 +95,9 @@ func SumToInt64(sum value.Int128) int64 {
 // Mean returns sum / 10^scale / count. It carries twice a float's precision, so
 // that in effect it rounds once.
 func Mean(sum value.Int128, count int64, scale int) float64 {
+	if small, ok := sum.Int64(); ok && uint64(small+1<<53) <= 1<<54 && scale <= 6 && count < 1<<33 {
+		return float64(small) / float64(value.Pow10(scale)*count) // both are exact
+	}
 	n, nRest := twoFloats(sum)
 	unit, unitRest := twoFloats(value.WidePow10(scale))
 	d := float64(unit * float64(count))
@@ -154,6 +160,11 @@ type FloatSum struct{ total float64 }
 // Add adds one value. The conversion keeps Go from fusing the addition with a
 // multiplication that gave f, which only some processors would do.
 func (s *FloatSum) Add(f float64) { s.total += float64(f) }
+
+// AddIf adds one value if it counts. The total is never -0, so adding 0 leaves it as it is.
+func (s *FloatSum) AddIf(f float64, counts bool) {
+	s.total += math.Float64frombits(math.Float64bits(f) & uint64(-BoolToInt64(counts)))
+}
 
 // Merge adds the values of another state.
 func (s *FloatSum) Merge(t *FloatSum) { s.total += t.total }

@@ -15,6 +15,8 @@ type Buffer struct {
 
 	// Document is the JSON functions' copy of the text that they have last found valid.
 	Document []byte
+	// Members has for each of its own, if they are known, where the key starts and ends and the value starts.
+	Members [][3]int
 
 	chunk   []byte
 	large   [][]byte // chunks that are filled again after a Reset

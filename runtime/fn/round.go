@@ -19,7 +19,13 @@ func FloorFloat64(x float64) float64 { return math.Floor(x) }
 func CeilFloat64(x float64) float64 { return math.Ceil(x) }
 
 // RoundFloat64To rounds x to a number of decimal places, which may be negative.
-func RoundFloat64To(x float64, places int32) float64 { return floatTo(x, int(places), math.Round) }
+func RoundFloat64To(x float64, places int32) float64 {
+	if uint32(places) > value.MaxNarrowDigits {
+		return floatTo(x, int(places), math.Round)
+	}
+	factor := float64(value.Pow10(int(places)))
+	return finiteOr(math.Round(x*factor)/factor, x)
+}
 
 // TruncFloat64To cuts x to a number of decimal places, which may be negative.
 func TruncFloat64To(x float64, places int32) float64 { return floatTo(x, int(places), math.Trunc) }

@@ -1,8 +1,11 @@
 package fn
 
 import (
+	"math/bits"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // A Translation says what becomes of some characters: another, or -1 for none.
@@ -120,15 +123,33 @@ func FindInSet(s, list string) (position int32) {
 // Split returns the list of the texts between the separators, or of the characters if that is empty.
 func Split(b *Buffer, s, separator string) string {
 	list := b.Build(2*len(s) + 8)
-	if list.Open(); s == "" {
+	switch list.Open(); {
+	case s == "":
 		list.Text("")
-	} else {
+	case len(separator) == 1 && value.IsPlain(s):
+		for end := indexByte(s, separator[0]); end >= 0; end = indexByte(s, separator[0]) {
+			list.PlainText(s[:end])
+			s = s[end+1:]
+		}
+		list.PlainText(s)
+	default:
 		for field := range strings.SplitSeq(s, separator) {
 			list.Text(field)
 		}
 	}
 	list.Close()
 	return b.Built()
+}
+
+// indexByte is strings.IndexByte for a byte that is likely to come soon, where a call would take longer.
+func indexByte(s string, c byte) int {
+	if len(s) >= 8 {
+		w := Word(s) ^ eachByte*uint64(c)
+		if zeros := (w - eachByte) &^ w & highBits; zeros != 0 {
+			return bits.TrailingZeros64(zeros) / 8
+		}
+	}
+	return strings.IndexByte(s, c)
 }
 
 // Bytes returns the number of bytes in s.

@@ -27,10 +27,7 @@ func Float(f float64) int64 {
 		return math.MaxInt64
 	}
 	n := int64(math.Float64bits(f))
-	if n < 0 {
-		return math.MinInt64 - n
-	}
-	return n
+	return (n&math.MaxInt64 ^ n>>63) - n>>63 // without a branch on the sign
 }
 
 // Above reports whether Float(a) > Float(b).

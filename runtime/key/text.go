@@ -48,6 +48,14 @@ func (t *Text) String() string {
 	return unsafe.String(t.long, t.hi()&^longMark)
 }
 
+// Long returns the string if that lies outside t, and otherwise "".
+func (t *Text) Long() string {
+	if t.long == nil {
+		return ""
+	}
+	return unsafe.String(t.long, t.hi()&^longMark)
+}
+
 // Equal reports whether two Texts stand for the same string.
 func (t *Text) Equal(u *Text) bool {
 	return t.head == u.head && (t.long == u.long || t.sameBytes(u))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"strings"
 )
 
 // A Builder encodes nested values. Its zero value is ready.
@@ -77,10 +78,13 @@ func (b *Builder) Item(it Item) { b.added(append(b.Bytes, it...)) }
 func (b *Builder) Nested(n Nested) { b.added(append(append(b.Bytes, nestedMark), n...)) }
 
 // Int adds a value of the Ints layout.
-func (b *Builder) Int(n int64) {
+func (b *Builder) Int(n int64) { b.added(AppendIntItem(b.Bytes, n)) }
+
+// AppendIntItem appends the lone item of a value of the Ints layout.
+func AppendIntItem(dst []byte, n int64) []byte {
 	size := (bits.Len64(uint64(n^n>>63)) + 7) / 8
-	out := append(b.Bytes, byte(intMark+size)^byte(n>>63))
-	b.added(binary.BigEndian.AppendUint64(out, uint64(n)<<(64-8*size))[:len(out)+size])
+	dst = append(dst, byte(intMark+size)^byte(n>>63))
+	return binary.BigEndian.AppendUint64(dst, uint64(n)<<(64-8*size))[:len(dst)+size]
 }
 
 // Float adds a value of the Floats layout. All NaNs become one, which sorts highest.
@@ -106,6 +110,10 @@ func (b *Builder) Span(s Span) {
 
 // Text adds a VARCHAR, a BLOB or a JSON.
 func (b *Builder) Text(s string) {
+	if len(s) > 16 && IsPlain(s) {
+		b.PlainText(s)
+		return
+	}
 	out, plain := append(b.Bytes, textMark), 0
 	for i := range len(s) {
 		if s[i] <= escape {
@@ -116,6 +124,16 @@ func (b *Builder) Text(s string) {
 		out = append(out, escape)
 	}
 	b.added(out)
+}
+
+// IsPlain reports whether a text needs no escapes as an item, and so neither does any part of it.
+func IsPlain(s string) bool {
+	return strings.IndexByte(s, endMark) < 0 && strings.IndexByte(s, escape) < 0
+}
+
+// PlainText is [Builder.Text] for a text that [IsPlain].
+func (b *Builder) PlainText(s string) {
+	b.added(append(append(append(b.Bytes, textMark), s...), endMark))
 }
 
 // Value adds v, which is nil for NULL or has the Go type that t's kind names.

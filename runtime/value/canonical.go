@@ -21,6 +21,13 @@ func Canonical(nested string) string {
 
 // Canonical is like the function of that name.
 func (it Item) Canonical() Item {
+	if it[0]-nestedMark > spanMark-nestedMark { // a text, an integer or NULL, which is decided inline
+		return it
+	}
+	return it.canonical()
+}
+
+func (it Item) canonical() Item {
 	if it.isCanonical() {
 		return it
 	}

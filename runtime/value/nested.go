@@ -69,12 +69,26 @@ func viewOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 
 // Len returns the number of items.
 func (n Nested) Len() int {
+	if last := len(n) - 1; last > 1 && n[last] == 1 {
+		return last - int(n[last-1]) - 1
+	}
 	table, width := n.offsets()
 	return len(table) >> (width>>1 - width>>3)
 }
 
 // At returns the item at an index, counted from 0, or NULL if there is none.
 func (n Nested) At(index int) Item {
+	if last := len(n) - 1; last > 1 && n[last] == 1 { // most values are so short
+		// The end mark before the offsets serves as the first item's start.
+		if ends := n[n[last-1]:last]; uint(index) < uint(len(ends)-1) {
+			return Item(n[ends[index]:ends[index+1]])
+		}
+		return NullItem
+	}
+	return n.atWide(index)
+}
+
+func (n Nested) atWide(index int) Item {
 	table, width := n.offsets()
 	if uint(index) >= uint(len(table)) || index*width >= len(table) {
 		return NullItem

@@ -78,14 +78,14 @@ func SparkText(b *fn.Buffer, document string, p *Path) (string, bool) {
 }
 
 // Exists reports whether there is anything at a path.
-func Exists(document string, p *Path) bool {
-	_, ok := p.first(nil, document)
+func Exists(b *fn.Buffer, document string, p *Path) bool {
+	_, ok := p.first(b, document)
 	return ok
 }
 
 // Length returns the length of the array at a path, or 0 for any other value.
-func Length(document string, p *Path) (value.Int128, bool) {
-	v, ok := p.first(nil, document)
+func Length(b *fn.Buffer, document string, p *Path) (value.Int128, bool) {
+	v, ok := p.first(b, document)
 	if !ok || p.text[v.Start] != '[' {
 		return value.Int128{}, ok
 	}
@@ -106,8 +106,8 @@ func Keys(b *fn.Buffer, document string, p *Path) (string, bool) {
 }
 
 // Type names the type of what is at a path.
-func Type(document string, p *Path) (string, bool) {
-	v, ok := p.first(nil, document)
+func Type(b *fn.Buffer, document string, p *Path) (string, bool) {
+	v, ok := p.first(b, document)
 	if !ok {
 		return "", false
 	}

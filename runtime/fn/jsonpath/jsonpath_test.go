@@ -26,16 +26,16 @@ func fails(f func()) (failed bool) {
 func TestAMistakeAfterTheValueIsStillFound(t *testing.T) {
 	const document = `{"a": 1, "b": [}`
 	assert.PanicsWithError(t, `malformed JSON at byte 16 of "{\"a\": 1, \"b\": [}"`, func() {
-		jsonpath.Exists(document, jsonpath.Compile("a", jsonpath.Checked))
+		jsonpath.Exists(new(fn.Buffer), document, jsonpath.Compile("a", jsonpath.Checked))
 	})
-	assert.False(t, jsonpath.Exists(document, jsonpath.Compile("a", jsonpath.Forgiven)))
+	assert.False(t, jsonpath.Exists(new(fn.Buffer), document, jsonpath.Compile("a", jsonpath.Forgiven)))
 }
 
 func TestDeepDocumentsAreRefused(t *testing.T) {
 	const depth = 100_000
 	document := strings.Repeat("[", depth) + strings.Repeat("]", depth)
 	assert.True(t, fails(func() {
-		jsonpath.Exists(document, jsonpath.Compile("$"+strings.Repeat("[0]", depth), jsonpath.Checked))
+		jsonpath.Exists(new(fn.Buffer), document, jsonpath.Compile("$"+strings.Repeat("[0]", depth), jsonpath.Checked))
 	}))
 }
 

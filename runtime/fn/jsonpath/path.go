@@ -28,6 +28,7 @@ type Path struct {
 	text, own []byte // the document, padded, and the path's memory for that
 	valid     bool   // it is known to be
 	found     []jsontoken.Value
+	outline   [][3]int // for a buffer's Members
 }
 
 // A step leads into an object by a key, into an array by an index, or into either.

@@ -6,11 +6,13 @@ import (
 )
 
 // search returns what the path finds in a document. It checks and searches in one pass,
-// and builds no tree. With a buffer, several paths into one document check it only once.
+// and builds no tree. Several paths into one document check it only once.
 func (p *Path) search(b *fn.Buffer, document string) []jsontoken.Value {
-	p.found, p.valid = p.found[:0], p.trust == Trusted
-	if b != nil && jsontoken.IsPadded(b.Document, document) {
-		p.text, p.valid = b.Document, true
+	p.found, p.outline, p.valid = p.found[:0], p.outline[:0], p.trust == Trusted
+	if jsontoken.IsPadded(b.Document, document) {
+		if p.text, p.valid = b.Document, true; len(b.Members) > 0 && len(p.steps) > 0 && p.steps[0].inObject && !p.steps[0].all {
+			return p.searchMember(b.Members)
+		}
 	} else {
 		p.own = jsontoken.Pad(p.own, document)
 		p.text = p.own
@@ -20,8 +22,8 @@ func (p *Path) search(b *fn.Buffer, document string) []jsontoken.Value {
 		return p.found
 	}
 	if end = jsontoken.SkipEnd(p.text, end); end >= 0 {
-		if b != nil && !p.valid {
-			b.Document, p.own = p.own, b.Document
+		if !p.valid {
+			b.Document, p.own, b.Members, p.outline = p.own, b.Document, p.outline, b.Members
 		}
 		return p.found
 	}
@@ -29,6 +31,17 @@ func (p *Path) search(b *fn.Buffer, document string) []jsontoken.Value {
 		fn.Failf("malformed JSON at byte %d of %s", ^end+1, fn.Quote(document))
 	}
 	return nil
+}
+
+// searchMember goes straight to the member that the first step names.
+func (p *Path) searchMember(members [][3]int) []jsontoken.Value {
+	for _, m := range members {
+		if p.steps[0].hasKey(p.text[m[0]:m[1]]) {
+			p.descend(m[2], 1)
+			break
+		}
+	}
+	return p.found
 }
 
 func (p *Path) done() bool { return p.valid && len(p.found) > 0 && !p.many }
@@ -64,6 +77,9 @@ func (p *Path) members(at, depth int, s *step) int {
 			keyEnd, start := jsontoken.SkipKey(text, at)
 			if start < 0 {
 				return start
+			}
+			if depth == 0 {
+				p.outline = append(p.outline, [3]int{at, keyEnd, start})
 			}
 			matches, at = !matched && s.hasKey(text[at:keyEnd]), start
 		}

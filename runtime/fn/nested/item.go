@@ -17,10 +17,7 @@ const (
 )
 
 // OfInt returns the item of a value of the Ints layout.
-func OfInt(b *fn.Buffer, n int64) string {
-	b.Build(itemRoom).Int(n)
-	return b.Built()
-}
+func OfInt(b *fn.Buffer, n int64) string { return b.Finish(value.AppendIntItem(b.Start(itemRoom), n)) }
 
 // OfFloat returns the item of a value of the Floats layout.
 func OfFloat(b *fn.Buffer, f float64) string {

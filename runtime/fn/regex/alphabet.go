@@ -12,9 +12,10 @@ import (
 // An alphabet sorts characters into the few classes that a program can tell apart.
 type alphabet struct {
 	ascii   [utf8.RuneSelf]uint32
-	starts  []rune   // of the ranges within which all characters are alike
-	classes []uint32 // of those ranges
-	samples []rune   // a character of each class
+	barred  [utf8.RuneSelf]bool // no match has this character
+	starts  []rune              // of the ranges within which all characters are alike
+	classes []uint32            // of those ranges
+	samples []rune              // a character of each class
 }
 
 // The class and the character that stand for what is beyond the text.
@@ -56,6 +57,7 @@ func (a *alphabet) learn(prog *syntax.Prog) bool {
 	}
 	for c := range a.ascii {
 		a.ascii[c] = a.classOf(rune(c))
+		a.barred[c] = !slices.ContainsFunc(tests, func(inst *syntax.Inst) bool { return inst.MatchRune(rune(c)) })
 	}
 	return true
 }
@@ -82,6 +84,14 @@ func (a *alphabet) classOf(r rune) uint32 {
 		i--
 	}
 	return a.classes[i]
+}
+
+// reachBack returns the first offset, from the given one on, at which a match that goes on to end could start.
+func (a *alphabet) reachBack(s string, from, end int) int {
+	for end > from && (s[end-1] >= utf8.RuneSelf || !a.barred[s[end-1]]) {
+		end--
+	}
+	return end
 }
 
 // decode returns the class and the length of the first character of s, or of its end.

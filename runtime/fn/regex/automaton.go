@@ -18,9 +18,10 @@ type automaton struct {
 	anchored bool // a match can start only where the text does
 	asserts  bool // there are assertions, so states must know the last character's kind
 
-	// A state is known by where its row starts in these two, which have a column for each class.
+	// A state is known by where its row starts in these three, which have a column for each class.
 	table []uint32 // the next state, and flags
 	steps []step
+	quiet []uint32 // a bit for each of the first threads that keeps its place and passes no group's end
 
 	states []state
 	rows   map[string]uint32
@@ -91,9 +92,9 @@ func (a *automaton) rowOf(s state) uint32 {
 		row = uint32(len(a.table))
 		a.rows[string(key)], a.states = row, append(a.states, s)
 		for range a.samples {
-			a.table, a.steps = append(a.table, unbuilt), append(a.steps, step{})
+			a.table, a.steps, a.quiet = append(a.table, unbuilt), append(a.steps, step{}), append(a.quiet, 0)
 		}
-		a.bytes += 100 + 2*len(key) + 36*len(a.samples)
+		a.bytes += 100 + 2*len(key) + 40*len(a.samples)
 	}
 	return row
 }
@@ -119,6 +120,11 @@ func (a *automaton) build(entry uint32) uint32 {
 		m.flags |= a.rowOf(next)
 	}
 	a.table[entry], a.steps[entry] = m.flags, m.step
+	for i, o := range m.origins {
+		if o == (origin{thread: int32(i)}) {
+			a.quiet[entry] |= 1 << i
+		}
+	}
 	a.bytes += 8 * len(m.origins)
 	return m.flags
 }

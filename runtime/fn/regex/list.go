@@ -30,7 +30,7 @@ func ExtractAll(b *fn.Buffer, s string, group int32, re *Regexp) string {
 func Split(b *fn.Buffer, s string, re *Regexp) string {
 	list := b.Build(2*len(s) + 8)
 	for list.Open(); s != ""; {
-		m := re.firstFrom(s, 0)
+		m := re.firstFrom(s, 0, allOffsets)
 		if m == nil {
 			break
 		}

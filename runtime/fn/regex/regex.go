@@ -94,12 +94,24 @@ func required(tree *syntax.Regexp) (longest string) {
 // Required returns a text that every match contains, or "".
 func (re *Regexp) Required() string { return re.required }
 
-// earliest returns the first offset in s at which a match could start, or -1.
-func (re *Regexp) earliest(s string) int {
-	if len(re.required) > len(re.prefix) && !strings.Contains(s, re.required) {
-		return -1
+// earliest returns the first offset, from the given one on, at which a match could start, or -1.
+func (re *Regexp) earliest(s string, from int) int {
+	if len(re.required) > len(re.prefix) {
+		skipped := strings.Index(s[from:], re.required)
+		if skipped < 0 {
+			return -1
+		}
+		if re.fast != nil && !re.fast.anchored && re.prefix == "" {
+			return re.fast.reachBack(s, from, from+skipped)
+		}
 	}
-	return strings.Index(s, re.prefix)
+	if re.prefix == "" {
+		return from
+	}
+	if skipped := strings.Index(s[from:], re.prefix); skipped >= 0 {
+		return from + skipped
+	}
+	return -1
 }
 
 // fallBack gives up the automaton for good.
@@ -120,7 +132,7 @@ func compileSlow(pattern string) *regexp.Regexp {
 
 // Match reports whether re matches some part of s.
 func Match(s string, re *Regexp) bool {
-	from := re.earliest(s)
+	from := re.earliest(s, 0)
 	if from < 0 {
 		return false
 	}
@@ -134,7 +146,7 @@ func Match(s string, re *Regexp) bool {
 
 // Extract returns what a group matches in the first match, or "". Group 0 is all of it.
 func Extract(s string, group int32, re *Regexp) string {
-	if m := re.first(s); m != nil && int(group) <= re.groups {
+	if m := re.first(s, 3<<uint32(2*group)); m != nil && int(group) <= re.groups {
 		return m.group(s, int(group))
 	}
 	if re.keep {
@@ -154,13 +166,14 @@ func (m match) group(s string, n int) string {
 	return s[m[2*n]:m[2*n+1]]
 }
 
-// first returns the leftmost match, which is good until the next search, or nil.
-func (re *Regexp) first(s string) match {
-	from := re.earliest(s)
+// first returns the leftmost match, which is good until the next search, or nil. Of its
+// offsets, only the wanted ones need be right.
+func (re *Regexp) first(s string, wanted uint32) match {
+	from := re.earliest(s, 0)
 	if from < 0 {
 		return nil
 	}
-	return re.firstFrom(s, from)
+	return re.firstFrom(s, from, wanted)
 }
 
 // each visits the matches in s that do not overlap. As in package regexp, an empty
@@ -177,8 +190,8 @@ func (re *Regexp) each(s string, visit func(match)) {
 
 // eachTouching is like each, with the empty matches that it leaves out.
 func (re *Regexp) eachTouching(s string, visit func(match)) {
-	for from := re.earliest(s); from >= 0; {
-		m := re.firstFrom(s, from)
+	for from := re.earliest(s, 0); from >= 0; {
+		m := re.firstFrom(s, from, allOffsets)
 		if m != nil {
 			visit(m)
 		}
@@ -187,9 +200,9 @@ func (re *Regexp) eachTouching(s string, visit func(match)) {
 }
 
 // firstFrom returns the first match that starts at or after an offset.
-func (re *Regexp) firstFrom(s string, from int) match {
+func (re *Regexp) firstFrom(s string, from int, wanted uint32) match {
 	if re.fast != nil {
-		if m, outcome := re.fast.find(s, from); outcome != gaveUp {
+		if m, outcome := re.fast.find(s, from, wanted); outcome != gaveUp {
 			return m
 		}
 	}
@@ -223,11 +236,5 @@ func (re *Regexp) after(s string, m match) int {
 		_, width := utf8.DecodeRuneInString(s[from:])
 		return from + width
 	}
-	if re.prefix == "" {
-		return from
-	}
-	if skipped := strings.Index(s[from:], re.prefix); skipped >= 0 {
-		return from + skipped
-	}
-	return -1
+	return re.earliest(s, from)
 }

@@ -2,6 +2,7 @@ package regex
 
 import (
 	"regexp/syntax"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/rddc/rddc/runtime/fn"
@@ -10,7 +11,7 @@ import (
 // Replace returns s with the first match, or with the option g every match, changed
 // to the replacement. In that, \0 to \9 stand for groups and \\ for a backslash.
 func Replace(b *fn.Buffer, s, replacement string, re *Regexp) string {
-	refers := re.CheckReplacement(replacement)
+	refers := strings.Contains(replacement, `\`) && re.CheckReplacement(replacement)
 	text, done := b.Start(len(s)+len(replacement)), -1
 	replace := func(m match) {
 		if text = append(text, s[max(done, 0):m[0]]...); refers {
@@ -23,7 +24,7 @@ func Replace(b *fn.Buffer, s, replacement string, re *Regexp) string {
 	}
 	if re.global {
 		re.each(s, replace)
-	} else if m := re.first(s); m != nil {
+	} else if m := re.first(s, allOffsets); m != nil {
 		replace(m)
 	}
 	if done < 0 {

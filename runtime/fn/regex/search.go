@@ -16,8 +16,12 @@ const (
 // maxTrail is the length of the longest text for which a search keeps a trail.
 const maxTrail = 16 << 20
 
-// noStep marks the bytes in a trail that continue a character.
-const noStep = 1<<32 - 1
+// noStep marks the bytes in a trail that continue a character. As an entry it is for the end
+// of the text, which no step follows.
+const noStep = endClass
+
+// allOffsets wants every end of every group. Otherwise there is a bit for each that is wanted.
+const allOffsets = 1<<32 - 1
 
 func (a *automaton) startAt(s string, from int) uint32 {
 	if from == 0 || !a.asserts {
@@ -61,7 +65,7 @@ func (a *automaton) match(s string, from int) outcome {
 }
 
 // find returns the first match that starts at or after from, or nil.
-func (a *automaton) find(s string, from int) (match, outcome) {
+func (a *automaton) find(s string, from int, wanted uint32) (match, outcome) {
 	if len(s) > maxTrail {
 		return nil, gaveUp
 	}
@@ -70,14 +74,7 @@ func (a *automaton) find(s string, from int) (match, outcome) {
 	}
 	trail, end := a.trail[:len(s)+1], -1
 	for row, i := a.startAt(s, from), from; row&stopped == 0; {
-		for table := a.table; i < len(s) && s[i] < utf8.RuneSelf; i++ {
-			entry := row + a.ascii[s[i]]
-			next := table[entry]
-			if next >= matched {
-				break
-			}
-			trail[i], row = entry, next
-		}
+		row, i, end = a.run(s, row, i, end)
 		entry, width := a.entryAt(row, s, i)
 		if row = a.table[entry]; row == unbuilt {
 			if row = a.build(entry); row == unbuilt {
@@ -94,11 +91,29 @@ func (a *automaton) find(s string, from int) (match, outcome) {
 	if end < 0 {
 		return nil, absent
 	}
-	return a.retrace(end), found
+	return a.retrace(end, wanted), found
 }
 
-// retrace follows the thread that matched at end back to its start.
-func (a *automaton) retrace(end int) match {
+// run takes the usual steps: the known ones over ASCII that leave some thread.
+func (a *automaton) run(s string, row uint32, i, end int) (_ uint32, _, _ int) {
+	table, trail := a.table, a.trail[:len(s)]
+	for ; uint(i) < uint(len(s)) && s[i] < utf8.RuneSelf; i++ {
+		entry := row + a.ascii[s[i]]
+		next := table[entry]
+		if next >= matched {
+			if next >= stopped {
+				break
+			}
+			trail[i], row, end = entry, next&^matched, i
+			continue
+		}
+		trail[i], row = entry, next
+	}
+	return row, i, end
+}
+
+// retrace follows the thread that matched at end back, until it has the wanted offsets.
+func (a *automaton) retrace(end int, wanted uint32) match {
 	m := a.offsets[:min(a.prog.NumCap, len(a.offsets))]
 	for i := range m {
 		m[i] = -1
@@ -112,8 +127,18 @@ func (a *automaton) retrace(end int) match {
 			m[0], m[1] = i, end
 			return m
 		}
-		for i--; a.trail[i] == noStep; {
-			i--
+		if wanted&^set == 0 {
+			return m
 		}
+		i = a.lastChange(i, 1<<uint32(o.thread))
 	}
+}
+
+// lastChange returns the last step before an offset at which something happened to a thread.
+func (a *automaton) lastChange(i int, thread uint32) int {
+	trail, quiet := a.trail[:i], a.quiet
+	for i = len(trail) - 1; i > 0 && (quiet[trail[i]]&thread != 0 || trail[i] == noStep); {
+		i--
+	}
+	return i
 }
