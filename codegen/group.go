@@ -9,8 +9,8 @@ import (
 	"github.com/rddc/rddc/runtime/value"
 )
 
-// This file generates what an aggregate does with its keys. A stage's loop looks
-// nothing up: it adds each row to the partial group of the row before, or starts one.
+// This file generates what an aggregate does with its keys. A stage's loop searches
+// no table: it adds each row to a recent partial group, or starts one.
 
 // lead returns the key whose order and range the runtime watches, or nil.
 func (x *exchange) lead() *ir.Column {
@@ -84,20 +84,31 @@ func (s *grouper) advance(b *emit.Block, r row) *emit.Expr {
 	return at
 }
 
-// continueOrStart looks for a run only if an integer can tell quickly that there is none.
+// continueOrStart adds to a pending group with the same keys, if one is quickly found. That is
+// the one that the aggregator recalls or, once it has stopped, the newest. Even that is tried only
+// if an integer can tell quickly that it is another.
 func (s *grouper) continueOrStart(b *emit.Block, r row) *emit.Expr {
-	keys := row{}
+	keys, glance := row{}, emit.Int(0)
 	for _, c := range s.Cols {
 		keys[c] = r[c].zeroIfNull(b, c.Name+" key")
+		word := keys[c].summary("Glance", "HashWide")
+		if null := keys[c].isNull(); null != emit.False {
+			word = keyPkg.call("OrNull", word, null)
+		}
+		glance = keyPkg.call("Mix", glance, word)
 	}
-	starts := emit.True
-	if s.lead() != nil {
-		newest := s.pending.Index(s.last)
-		starts = emit.Or(s.keysDiffer(newest, keys, nil), s.last.Op("==", emit.Int(0)))
-	}
-	b.If(starts, func(b *emit.Block) {
+	at, hash := b.Var("at", uint32Type), b.Var("glance", emit.Name("uint64"))
+	b.IfElse(s.aggregator.Dot("Recalls"), func(b *emit.Block) {
+		b.Set(hash, glance)
+		b.Set(at, s.aggregator.Method("Recall", hash, s.last))
+	}, func(b *emit.Block) {
+		b.If(emit.Bool(s.lead() != nil), func(b *emit.Block) { b.Set(at, s.last) })
+	})
+	b.If(emit.Or(at.Op("==", emit.Int(0)), s.keysDiffer(s.pending.Index(at), keys, nil)), func(b *emit.Block) {
 		s.makeRoom(b)
 		b.Increment(s.last)
+		b.Set(at, s.last)
+		b.Do(s.aggregator.Method("Note", hash, at))
 		fresh := b.Let("fresh", address(s.pending.Index(s.last)))
 		for _, c := range s.columns {
 			switch v := keys[c.Column]; {
@@ -115,7 +126,7 @@ func (s *grouper) continueOrStart(b *emit.Block, r row) *emit.Expr {
 			}
 		}
 	})
-	return s.last
+	return at
 }
 
 // keysDiffer compares a group with some keys, which are those of the other group if

@@ -179,7 +179,7 @@ var goOperators = [...]string{ir.Eq: "==", ir.Ne: "!=", ir.Lt: "<", ir.Le: "<=",
 
 // compare returns a op b for values that are not NULL.
 func compare(op ir.CompareOp, a, b val) *emit.Expr {
-	switch {
+	switch texts := isString(a.t) && !a.code.Constant() && !b.code.Constant(); {
 	case a.t.IsFloat() && b.code.Constant() && (op == ir.Gt || op == ir.Ge):
 		return emit.Not(compare(op.Negate(), a, b)) // true for NaN
 	case a.t.IsFloat() && b.code.Constant():
@@ -188,6 +188,14 @@ func compare(op ir.CompareOp, a, b val) *emit.Expr {
 		return keyPkg.call("Above", a.stored(), b.stored())
 	case a.t.IsFloat() && op == ir.Lt && !a.code.Constant():
 		return compare(ir.Gt, b, a)
+	case texts && op == ir.Eq:
+		return keyPkg.call("SameText", a.canonical(), b.canonical())
+	case texts && op == ir.Ne:
+		return emit.Not(compare(ir.Eq, a, b))
+	case texts && op == ir.Lt:
+		return keyPkg.call("Before", a.canonical(), b.canonical())
+	case texts && op == ir.Gt:
+		return compare(ir.Lt, b, a)
 	case op == ir.Eq || op == ir.Ne:
 		return a.canonical().Op(goOperators[op], b.canonical())
 	case a.t.Layout() != value.Wides:

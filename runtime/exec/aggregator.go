@@ -22,6 +22,7 @@ const pendingRows = LastPending + 1
 type Aggregator struct {
 	// HasNull says that the stage has added to pending row 0.
 	HasNull bool
+	recent
 
 	task     *Task        // while a stage is writing
 	space    *spill.Space // nil if the table is an array, whose size is known to fit
@@ -78,7 +79,7 @@ func (p *partials) all() []array {
 func (a *Aggregator) start(t *dag.Task, memory *mem.Arena) {
 	a.space, a.memory = spaceOf(t), memory
 	a.way, a.taken, a.merged, a.share, a.staged, a.counted, a.loose = keeping, 0, 0, -minRise/2, 0, 0, 0
-	a.table.shuffled = false
+	a.table.shuffled, a.Recalls, a.asked = false, true, 0
 	a.out = &partials{ascending: true, lo: math.MaxInt64, hi: math.MinInt64}
 }
 
@@ -90,6 +91,7 @@ func (a *Aggregator) Spill() (last uint32) {
 		cursor.Forget()
 	}
 	clear(a.earliest)
+	a.review()
 	a.take(a.pending.cut(1, LastPending))
 	a.pending.put(1, a.pending.cut(LastPending, pendingRows))
 	a.pending.cut(2, pendingRows).clear()

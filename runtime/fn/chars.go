@@ -1,7 +1,6 @@
 package fn
 
 import (
-	"math/bits"
 	"unicode/utf8"
 )
 
@@ -22,13 +21,20 @@ func Word(s string) uint64 {
 }
 
 // charsIn counts the characters that start in a word.
-func charsIn(word uint64) int { return bits.OnesCount64((^word | word<<1) & highBits) }
+func charsIn(word uint64) int { return 8 - continuations(word) }
+
+func continuations(word uint64) int {
+	return int((word &^ (word << 1) & highBits >> 7) * eachByte >> 56)
+}
 
 // Length returns the number of characters in s.
 func Length(s string) int64 {
 	n := 0
-	for ; len(s) >= 8; s = s[8:] {
-		n += charsIn(Word(s))
+	if last := len(s) - 8; last >= 0 {
+		for i := 0; i < last; i += 8 {
+			n += continuations(Word(s[i:]))
+		}
+		return int64(len(s) - n - continuations(Word(s[last:])>>(8*(-last&7)))) // less what was counted
 	}
 	for i := range len(s) {
 		if utf8.RuneStart(s[i]) {

@@ -62,7 +62,7 @@ func (t *Text) Equal(u *Text) bool {
 }
 
 //go:noinline
-func (t *Text) sameBytes(u *Text) bool { return t.String() == u.String() }
+func (t *Text) sameBytes(u *Text) bool { return SameText(t.String(), u.String()) }
 
 // Hash returns what Mix takes for the string.
 func (t *Text) Hash() int64 {

@@ -25,10 +25,11 @@ func expRest(power, n float64) float64 {
 }
 
 func exp(x pair) float64 {
-	n := nearest(x.hi * (expSteps / math.Ln2))
-	entry := &powers[int64(n)&(expSteps-1)]
+	shifted := x.hi*(expSteps/math.Ln2) + rounder // its low bits are the nearest whole number
+	n, steps := shifted-rounder, math.Float64bits(shifted)
+	entry := &powers[steps%expSteps]
 	r := (x.hi - n*(ln2Hi/expSteps)) + (x.lo + entry.rest - n*(ln2Lo/expSteps))
-	scale := math.Float64frombits(math.Float64bits(entry.power) + uint64(int64(n)>>7<<52))
+	scale := math.Float64frombits(math.Float64bits(entry.power) + steps/expSteps<<52)
 	r2 := r * r
 	return scale + scale*(r+r2*((1.0/2+r*(1.0/6))+r2*(1.0/24+r*(1.0/120))))
 }
@@ -51,14 +52,15 @@ func Pow(x, y float64) float64 {
 }
 
 func pow(x, y float64) float64 {
-	base, sign := x, 1.0
-	if n := int64(y); x < 0 && math.Abs(y) < 1<<53 && float64(n) == y {
-		base, sign = -x, float64(1-2*(n&1))
-	}
-	if isNormal(base) {
-		if exponent := log(base).times(pair{y, 0}); math.Abs(exponent.hi) < expLimit {
-			return sign * exp(exponent)
+	switch {
+	case isNormal(x) && y == 0.5:
+		return math.Sqrt(x)
+	case isNormal(x):
+		if exponent := log(x).times(pair{y, 0}); math.Abs(exponent.hi) < expLimit {
+			return exp(exponent)
 		}
+	case x < 0 && math.Abs(y) < 1<<53 && y == math.Trunc(y):
+		return float64(1-2*(int64(y)&1)) * pow(-x, y)
 	}
 	return math.Pow(x, y)
 }

@@ -37,8 +37,10 @@ const (
 	ln2Lo = math.Ln2 - ln2Hi
 )
 
-// nearest rounds a number below 2^51.
-func nearest(x float64) float64 { return float64(x+0x1.8p52) - 0x1.8p52 }
+// Adding this to a number below 2^51 leaves no bits for its fraction.
+const rounder = 0x1.8p52
+
+func nearest(x float64) float64 { return float64(x+rounder) - rounder }
 
 // seriesLog is the slow logarithm from which the tables are made, of a number from 1/2 to 2.
 func seriesLog(x float64) pair {

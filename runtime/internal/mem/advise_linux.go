@@ -2,7 +2,6 @@ package mem
 
 import "syscall"
 
-// AdviseHuge asks the system to back b, which starts on a page, with huge pages.
-func AdviseHuge(b []byte) {
-	_ = syscall.Madvise(b, syscall.MADV_HUGEPAGE) // a refusal only costs speed
+func adviseHuge(start, size uintptr) {
+	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, size, syscall.MADV_HUGEPAGE) // a refusal only costs speed
 }

@@ -2,5 +2,5 @@
 
 package mem
 
-// AdviseHuge does nothing here: only Linux takes such advice.
-func AdviseHuge([]byte) {}
+// adviseHuge does nothing here: only Linux takes such advice.
+func adviseHuge(_, _ uintptr) {}

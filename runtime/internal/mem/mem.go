@@ -119,8 +119,9 @@ func cut(elem *shape.Shape, n int) unsafe.Pointer {
 		at := elem.Make(slabSize / size)
 		slabBytes.Add(slabSize)
 		runtime.AddCleanup((*byte)(at), func(size int64) { slabBytes.Add(-size) }, slabSize)
-		start, end := onHugePages(at, slabSize/size*size)
-		if slab = (&stock{at, start / size, end / size}); slabs.free == nil {
+		onHugePages(at, slabSize/size*size)
+		skipped := int(-uintptr(at)%hugePage) / size // they likely share a page with small objects
+		if slab = (&stock{at, skipped, slabSize / size}); slabs.free == nil {
 			slabs.free = map[*shape.Shape]weak.Pointer[stock]{}
 		}
 		slabs.free[elem] = weak.Make(slab)
@@ -128,10 +129,12 @@ func cut(elem *shape.Shape, n int) unsafe.Pointer {
 	return slab.cut(elem, n)
 }
 
-// onHugePages asks for huge pages under some bytes, and returns those that can have them.
-func onHugePages(at unsafe.Pointer, size int) (start, end int) {
-	start = min(int(-uintptr(at)%hugePage), size)
-	end = start + (size-start)&^(hugePage-1)
-	AdviseHuge(unsafe.Slice((*byte)(at), size)[start:end])
-	return start, end
+// AdviseHuge asks the system to back a mapping with huge pages.
+func AdviseHuge(b []byte) { adviseHuge(uintptr(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))) }
+
+// onHugePages asks for huge pages under some bytes. The first and the last page may also hold their
+// neighbours in the heap, which are often more such arrays.
+func onHugePages(at unsafe.Pointer, size int) {
+	start := uintptr(at) &^ (hugePage - 1)
+	adviseHuge(start, (uintptr(at)+uintptr(size)-start+hugePage-1)&^(hugePage-1))
 }

@@ -90,6 +90,8 @@ func (b *Bounds) Place(columns []Column, below, upTo []uint8) {
 			}
 			var found bool
 			switch {
+			case len(l.Texts) > 0 && l.runEnd[lo] >= hi && c.Texts[row] == l.Texts[lo]: // as for the rows of a hot key
+				found = true
 			case len(l.Texts) > 0:
 				var at int
 				at, found = sort.Find(int(hi-lo), func(i int) int { return l.compareTexts(c.Texts[row], l.Texts[int(lo)+i]) })
@@ -118,6 +120,9 @@ func allZero(words []int64) bool {
 }
 
 func (l *level) find(word int64, lo, hi uint8) (uint8, bool) {
+	if l.Words[lo] == word {
+		return lo, true
+	}
 	at := lo + uint8(CountBelow(l.Words[lo:hi], word))
 	return at, at < hi && l.Words[at] == word
 }
