@@ -55,9 +55,17 @@ func (f *file) kernel(k *ir.Kernel) {
 				g.chain(b, params[0], k.Chain, func(b *emit.Block, next *emit.Expr) { b.Append(params[1], next) })
 				b.Return(params[1])
 			})
-			return rddPkg.call("MapBatches", f.newSplicer(b, args, nil).arg(k.Chain.Dataset), kernelName(k), emit.Bool(k.Chain.KeepsKeys), loop)
+			return rddPkg.call("MapBatches", f.newSplicer(b, args, nil).input(k.Chain), kernelName(k), emit.Bool(k.Chain.KeepsKeys), loop)
 		}, datasetOf(result))
 	}
+}
+
+// input returns the dataset that a chain reads.
+func (s splicer) input(chain *ir.Chain) *emit.Expr {
+	if chain.Borrows {
+		return rddPkg.call("Borrow", s.arg(chain.Dataset))
+	}
+	return s.arg(chain.Dataset)
 }
 
 func kernelName(k *ir.Kernel) *emit.Expr { return emit.String("stage@" + k.Origin.String()) }
@@ -72,7 +80,16 @@ func (f *file) batchKernel(b *emit.Block, args *emit.Expr, batch emit.Signature,
 
 // chain takes each row of a batch through a chain.
 func (g *generator) chain(b *emit.Block, batch *emit.Expr, chain *ir.Chain, consume func(b *emit.Block, out *emit.Expr)) {
-	eachElement(b, batch, chain.In, g.fuse(chain.Steps, func(b *emit.Block, r row) { consume(b, r[chain.Out].code) }))
+	steps := g.fuse(chain.Steps, func(b *emit.Block, r row) { consume(b, r[chain.Out].code) })
+	if !chain.Counts {
+		eachElement(b, batch, chain.In, steps)
+		return
+	}
+	b.Each("span", batch, func(b *emit.Block, span *emit.Expr) {
+		more := func(v *emit.Expr) *emit.Expr { return v.Op("<", span.Dot("To")) }
+		next := func(v *emit.Expr) *emit.Expr { return v.Op("+", emit.Int(1)) }
+		b.For(chain.In.Name, span.Dot("From"), more, next, func(b *emit.Block, v *emit.Expr) { steps(b, row{chain.In: {code: v, t: ir.Opaque}}) })
+	})
 }
 
 // reduce takes rows one by one until the total has a value. The main loop then need
@@ -115,13 +132,13 @@ func (f *file) fold(b *emit.Block, k *ir.Kernel, args *emit.Expr) *emit.Expr {
 	})
 	driver := f.newSplicer(b, args, nil)
 	if fold.Kind == ir.Counting {
-		return fusedPkg.call("Count", driver.arg(k.Chain.Dataset), kernelName(k), loop)
+		return fusedPkg.call("Count", driver.input(k.Chain), kernelName(k), loop)
 	}
 	merge := f.frozen(b, fold.Merge, emit.Takes(param("a", result), param("b", result)).Gives(result).Type(), args)
 	if fold.Kind == ir.Reducing {
-		return fusedPkg.call("Reduce", driver.arg(k.Chain.Dataset), kernelName(k), loop, merge)
+		return fusedPkg.call("Reduce", driver.input(k.Chain), kernelName(k), loop, merge)
 	}
-	return rddPkg.call("AggregateBatches", driver.arg(k.Chain.Dataset), kernelName(k), driver.arg(fold.Zero), loop, merge)
+	return rddPkg.call("AggregateBatches", driver.input(k.Chain), kernelName(k), driver.arg(fold.Zero), loop, merge)
 }
 
 // unnest loops over an iterator. Words are split a line at a time, with vectors.

@@ -59,6 +59,9 @@ type Chain struct {
 	In, Out   *Column
 	Steps     []Step
 	KeepsKeys bool
+
+	Borrows bool // its functions change nothing that the rows refer to
+	Counts  bool // the dataset's rows are spans, and In is each of their integers
 }
 
 // FoldKind is the action that ends a chain.

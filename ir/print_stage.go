@@ -31,7 +31,13 @@ func FormatKernel(k *Kernel) string {
 	case k.Query != nil:
 		p.line(1, "the query %s, in %d stages", k.Query.Query.Name, len(k.Query.Program.Stages))
 	default:
-		p.line(1, "read dataset as %s", p.column(k.Chain.In))
+		source := "read dataset"
+		if k.Chain.Counts {
+			source = "count"
+		} else if k.Chain.Borrows {
+			source += " in place"
+		}
+		p.line(1, "%s as %s", source, p.column(k.Chain.In))
 		for _, step := range k.Chain.Steps {
 			p.line(1, "%s", p.step(step))
 		}

@@ -142,12 +142,13 @@ type driver struct {
 	links   map[*ast.CallExpr]*link
 	frozen  map[ast.Expr]lifted
 	looped  map[ast.Expr]*handed
+	spans   map[ast.Expr]bool // where Range is named, and the twin calls Spans
 }
 
 func (c *compiler) newDriver(title string, node ast.Node, typeParams []*types.TypeParam) *driver {
 	d := &driver{
 		compiler: c, title: title, node: node, typeParams: typeParams, renamed: map[*ast.Ident]*ir.Decl{},
-		links: map[*ast.CallExpr]*link{}, frozen: map[ast.Expr]lifted{}, looped: map[ast.Expr]*handed{},
+		links: map[*ast.CallExpr]*link{}, frozen: map[ast.Expr]lifted{}, looped: map[ast.Expr]*handed{}, spans: map[ast.Expr]bool{},
 	}
 	ast.Inspect(node, func(node ast.Node) bool {
 		if call, ok := node.(*ast.CallExpr); ok {
@@ -167,6 +168,7 @@ func (c *compiler) newDriver(title string, node ast.Node, typeParams []*types.Ty
 		}
 		return true
 	})
+	d.fuseRanges()
 	return d
 }
 
@@ -195,7 +197,9 @@ func (d *driver) copy(root ast.Node) ir.Code {
 			}
 		}
 		e, _ := node.(ast.Expr)
-		if function, ok := d.looped[e]; ok && node != root {
+		if d.spans[e] {
+			return ir.Qualified(rddPath, "Spans")
+		} else if function, ok := d.looped[e]; ok && node != root {
 			return d.inLoop(function)
 		} else if len(d.frozen[e].captures) > 0 {
 			return d.freeze(e)

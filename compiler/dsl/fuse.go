@@ -22,6 +22,7 @@ type link struct {
 	upstream  []*link    // for each input, the link that is fused into this one, or nil
 	functions []lifted
 	fused     bool // into a later link
+	counts    bool // its input is a Range that it alone reads
 }
 
 var (
@@ -113,13 +114,31 @@ func (l *link) functionArgs() []ast.Expr {
 
 // source returns the link that alone gives the dataset e, and gives it to e alone.
 func (d *driver) source(e ast.Expr) *link {
-	if v := d.objectOf(e); v != nil && d.isLocal(v) && d.values[v] != nil && len(d.uses[v]) == 1 {
-		e = d.values[v]
-	}
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
+	if call := d.soleCall(e); call != nil {
 		return d.link(call)
 	}
 	return nil
+}
+
+// soleCall returns the call that alone gives the value of e, and gives it to e alone, or nil.
+func (d *driver) soleCall(e ast.Expr) *ast.CallExpr {
+	if v := d.objectOf(e); v != nil && d.isLocal(v) && d.values[v] != nil && len(d.uses[v]) == 1 {
+		e = d.values[v]
+	}
+	call, _ := ast.Unparen(e).(*ast.CallExpr)
+	return call
+}
+
+// fuseRanges has each loop that starts from a Range count by itself, once all links are known.
+func (d *driver) fuseRanges() {
+	for _, l := range d.links {
+		if l == nil || l.fused || l.head().query != nil {
+			continue
+		}
+		if call := d.soleCall(l.head().inputs[0]); call != nil && d.operator(call) == "Range" && contains(d.node, call.Pos()) {
+			l.head().counts, d.spans[ast.Unparen(call.Fun)] = true, true
+		}
+	}
 }
 
 // obstacle says why one link cannot be fused into the next, if it cannot.

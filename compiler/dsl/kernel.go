@@ -24,11 +24,14 @@ func (d *driver) kernel(last *link) *ir.Kernel {
 	kernel := &ir.Kernel{Result: d.typeCode(d.resultOf(last), last.call)}
 	if kind, folds := foldKinds[last.operator]; folds {
 		kernel.Chain, kernel.Fold = b.input(last, 0), b.fold(last, kind)
+		kernel.Chain.Borrows = d.borrows(last)
 		return kernel
 	}
 	kernel.Chain, kernel.Ends = b.chain(last), d.whyUnfused(last)
 	if b.query != nil {
 		b.query.After, kernel.Chain, kernel.Query = kernel.Chain, nil, b.query
+	} else {
+		kernel.Chain.Borrows = d.borrows(last)
 	}
 	return kernel
 }
@@ -45,6 +48,10 @@ func (b *builder) input(l *link, i int) *ir.Chain {
 	}
 	t := b.info.TypeOf(l.inputs[i])
 	row := b.columns.New("row", ir.Opaque)
+	if l.counts {
+		span := ir.Qualified(rddPath, "Span")
+		return &ir.Chain{Dataset: b.arg(ir.Concat(ir.Qualified(rddPath, "Dataset"), "[", span, "]")), Element: span, In: row, Out: row, Counts: true}
+	}
 	return &ir.Chain{
 		Dataset: b.arg(b.typeCode(t, l.inputs[i])), Element: b.typeCode(elementOf(t), l.inputs[i]),
 		In: row, Out: row, KeepsKeys: true,

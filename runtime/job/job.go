@@ -75,6 +75,7 @@ func Drive(driver func(context.Context, *exec.Engine) error) {
 	})
 	_ = flag.CommandLine.Parse(JoinAddress(os.Args[1:])) // exits by itself
 	flags.process(func(ctx context.Context) error {
+		expectGarbage(flags.MemoryLimit)
 		return flags.measure(ctx, func(ctx context.Context, engine *exec.Engine, w *watchers) error {
 			defer w.Query(0, "", "main")(0)
 			return driver(ctx, engine)

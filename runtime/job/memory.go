@@ -7,7 +7,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	gometrics "runtime/metrics"
+	"strconv"
 	"sync"
+	"time"
 
 	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
@@ -69,11 +71,22 @@ func tuneCollector(limit Size) {
 	}, struct{}{})
 }
 
-// paceCollector lets the heap double between collections, and always grow to a floor. A job
+// expectGarbage is for a job that runs users' Go, which allocates for each row. Unless the job
+// is over at once, its heap goes on huge pages.
+func expectGarbage(limit Size) {
+	const grace, most = 5 * time.Millisecond, 1 << 30
+	if limit == 0 && strconv.IntSize == 64 && os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		time.AfterFunc(grace, func() { mem.AdviseHeap(int(min(most, spill.DefaultLimit()/4))) })
+	}
+}
+
+// paceCollector lets the heap double between collections, or grow less if little of it has to be
+// scanned, since new memory then costs more than they do. It may always grow to a floor: a job
 // that spills keeps little and makes much garbage, so it would else collect all the time.
 func paceCollector(floor uint64) {
 	live := max(readMetric("/gc/heap/live:bytes"), 4<<20)
-	debug.SetGCPercent(max(200, int(100*floor/live)) - 100)
+	growth := max(min(live, max(4*readMetric("/gc/scan/heap:bytes"), floor)), live/4)
+	debug.SetGCPercent(int(100*max(live+growth, floor)/live) - 100)
 	runtime.AddCleanup(new([64]byte), paceCollector, floor)
 }
 

@@ -20,7 +20,7 @@ func (n *node) chunks(name string, yield emitter) error {
 	}
 	gathered := whole(over(name+" "+in.rdd.Name, in.rdd), func(t *Task) any {
 		var chunks []wire.Rows
-		inChunks(in.read(t, t.partition), func(chunk buffer) { chunks = append(chunks, chunk.Rows) })
+		inChunks(in.read(t, t.partition), func(chunk buffer) bool { chunks = append(chunks, chunk.Rows); return true })
 		return chunks
 	})
 	return n.c.run.Scheduler.Stream(n.c.ctx, gathered, func(partition any) bool {

@@ -10,7 +10,7 @@ import (
 func (d Dataset[T]) Count() (int64, error) { return d.node.count() }
 
 func (n *node) count() (int64, error) {
-	total, err := n.aggregate("Count", wire.RowsOf([]int64{0}), func(*Task) folding {
+	total, err := n.borrow().aggregate("Count", wire.RowsOf([]int64{0}), func(*Task) folding {
 		return func(total, in wire.Rows) { wire.Slice[int64](total)[0] += int64(in.Len) }
 	}, reduction(func(a, b int64) int64 { return a + b }))
 	return only[int64](total), err
@@ -78,6 +78,9 @@ func (n *node) aggregate(name string, zero wire.Rows, add, merge func(*Task) fol
 	in, err := n.input()
 	if err != nil {
 		return wire.Rows{}, err
+	}
+	if n.borrowed {
+		in = in.asIs()
 	}
 	partials := whole(over(name, in.rdd), func(t *Task) any { return fold(deepCopy(zero), in.read(t, t.partition), add(t)) })
 	total, err := result(n.c, &dag.RDD{Name: "merge " + name, Wide: []*dag.RDD{partials}}, func(t *Task) wire.Rows {

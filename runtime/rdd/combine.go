@@ -2,6 +2,7 @@ package rdd
 
 import (
 	"iter"
+	"reflect"
 
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/keyed"
@@ -19,9 +20,12 @@ func ReduceByKey[K comparable, V any](d Dataset[Pair[K, V]], f func(V, V) V) Dat
 
 // AggregateByKey is like ReduceByKey for a result of another type. In each partition it
 // adds a key's values to a copy of zero, and then merges those results in order.
+//
+// If the result holds a map or a pointer, a rare key's values may instead be added after
+// the shuffle, still in order, to what has been merged so far.
 func AggregateByKey[K comparable, V, U any](d Dataset[Pair[K, V]], zero U, add func(U, V) U, merge func(U, U) U) Dataset[Pair[K, U]] {
 	zero = deepcopy.Of(zero)
-	return combineByKey(d, "AggregateByKey", func(t *Task) folder[K, V, U] {
+	adding := func(t *Task) folder[K, V, U] {
 		add, copier := Bind(t, add), deepcopy.For[U]()
 		return func(results []U, numbers []uint32, rows []Pair[K, V]) []U {
 			for i, number := range numbers {
@@ -33,7 +37,11 @@ func AggregateByKey[K comparable, V, U any](d Dataset[Pair[K, V]], zero U, add f
 			}
 			return results
 		}
-	}, reducing[K](merge))
+	}
+	if hasher, err := keyed.HasherFor[K](); err == nil && d.node.placed() == nil && isCostly(reflect.TypeFor[U]()) {
+		return aggregateSparingly(d, hasher, adding, reducing[K](merge))
+	}
+	return combineByKey(d, "AggregateByKey", adding, reducing[K](merge))
 }
 
 // Distinct returns each row once.
@@ -74,9 +82,13 @@ func combineByKey[K comparable, V, U any](d Dataset[Pair[K, V]], name string, ad
 	if d.node.placed() != nil {
 		return partials
 	}
+	return mergeByKey(partials, name, hasher, merge)
+}
+
+func mergeByKey[K comparable, V, U any](partials Dataset[Pair[K, V]], name string, hasher *keyed.Hasher[K], merge func(*Task) folder[K, V, U]) Dataset[Pair[K, U]] {
 	m := newMeeting("merge "+name, byHash)
 	rows, combine := bring(m, partials), combiner(hasher, merge, false, false)
-	return conclude(d.Ctx(), m, func(t *Task, emit func([]Pair[K, U]) bool) { combine(t, rows(t), emit) })
+	return conclude(partials.Ctx(), m, func(t *Task, emit func([]Pair[K, U]) bool) { combine(t, rows(t), emit) })
 }
 
 // combiner returns what folds a partition, and emits its keys in the order in which

@@ -24,6 +24,9 @@ type node struct {
 
 	placement *placement // nil if it is not known which partition holds a key
 
+	shared   bool // its rows refer to memory that can be changed, and is not their reader's
+	borrowed bool // and that reader will not change it
+
 	mu     sync.Mutex
 	rdd    *dag.RDD // its partitions are iter.Seq[[]T]
 	kept   *dag.RDD // the same in memory, from the first Cache on
@@ -53,13 +56,21 @@ func (n *node) ctx() *Ctx {
 // consumed within the task that got it. A batch is read-only, and valid until the next.
 func (d Dataset[T]) RDD() (*dag.RDD, error) {
 	in, err := d.node.input()
-	return in.rdd, err
+	if !in.shared {
+		return in.rdd, err
+	}
+	return in.lent(), nil
+}
+
+func (in input) lent() *dag.RDD {
+	return streamed(in.kind, over(in.rdd.Name, in.rdd), func(t *Task, emit emitter) { in.read(t, t.partition)(emit) })
 }
 
 // An input is a dataset as it was when an operator took it.
 type input struct {
 	kind
-	rdd *dag.RDD
+	rdd    *dag.RDD
+	shared bool
 }
 
 func (n *node) input() (input, error) {
@@ -69,9 +80,9 @@ func (n *node) input() (input, error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.cached {
-		return input{n.kind, n.kept}, nil
+		return input{n.kind, n.kept, refersToMutable(n.kind)}, nil
 	}
-	return input{n.kind, n.rdd}, n.err
+	return input{n.kind, n.rdd, n.shared}, n.err
 }
 
 // A lineage deeper than this is cut, which bounds the memory and stack of a loop.
@@ -159,7 +170,14 @@ func (n *node) transform(name string, to kind, keepsKeys bool, f func(t *Task, i
 	if keepsKeys {
 		placement = n.placement
 	}
-	return newNode(n.c, to, streamed(to, over(name, in.rdd), func(t *Task, emit emitter) { f(t, in.read(t, t.partition), emit) }), placement)
+	if n.borrowed {
+		in = in.asIs()
+	}
+	out := newNode(n.c, to, streamed(to, over(name, in.rdd), func(t *Task, emit emitter) { f(t, in.read(t, t.partition), emit) }), placement)
+	if n.borrowed {
+		return out.sharing()
+	}
+	return out
 }
 
 // transform is that of a node, for a function that needs the types.

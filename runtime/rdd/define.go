@@ -50,11 +50,11 @@ func define(c *Ctx, k kind, name string, partitions func() (int, error), on []De
 		if dependencies[i] = d.base(); dependencies[i].err != nil {
 			return failed(c, dependencies[i].err)
 		}
-		r.Narrow = append(r.Narrow, dependencies[i].rdd)
+		r.Narrow = append(r.Narrow, dependencies[i].in.rdd)
 	}
 	r.Partitions = func(j *dag.Job) (int, error) {
 		for _, d := range dependencies {
-			d.partitions.Store(new(j.Partitions(d.rdd)))
+			d.partitions.Store(new(j.Partitions(d.in.rdd)))
 		}
 		if partitions == nil {
 			return dependencies[0].Partitions(), nil
@@ -82,8 +82,7 @@ type Dependency interface {
 
 type dependency struct {
 	_          deepcopy.Shared
-	rdd        *dag.RDD
-	kind       kind
+	in         input
 	err        error
 	partitions atomic.Pointer[int]
 }
@@ -101,7 +100,7 @@ func (d *dependency) Partitions() int {
 
 func (n *node) dependency() *dependency {
 	in, err := n.input()
-	return &dependency{rdd: in.rdd, kind: in.kind, err: err}
+	return &dependency{in: in, err: err}
 }
 
 // read ends a task that may not read the partition.
@@ -110,9 +109,9 @@ func (d *dependency) read(t *Task, partition int) batches {
 		dag.Abort(errors.New("a Definition reads a dataset that is not among its Dependencies"))
 	}
 	if n := d.Partitions(); partition < 0 || partition >= n {
-		dag.Abort(fmt.Errorf("a Definition reads partition %d of %s, which has %d", partition, d.rdd.Name, n))
+		dag.Abort(fmt.Errorf("a Definition reads partition %d of %s, which has %d", partition, d.in.rdd.Name, n))
 	}
-	return input{d.kind, d.rdd}.read(t, partition)
+	return d.in.read(t, partition)
 }
 
 // A NarrowDependency reads partitions of a dataset as they are, computing them within

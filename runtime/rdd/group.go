@@ -87,8 +87,8 @@ func fill[K comparable, V any](l *lists[V], table keyed.Table[K], in iter.Seq[[]
 
 // sort makes the lists, in spare if that has room.
 func (l *lists[V]) sort(keys int, spare []V) {
-	l.sorted = mem.Grow(spare[:0], len(l.values))[:len(l.values)]
-	l.starts = mem.Grow(l.starts[:0], keys+2)[:keys+2]
+	l.sorted = mem.Sized(spare, len(l.values))
+	l.starts = mem.Sized(l.starts, keys+2)
 	clear(l.starts)
 	place(l.sorted, l.values, l.numbers, countBuckets(l.numbers, l.starts))
 }
@@ -104,12 +104,12 @@ func (l *lists[V]) of(number int) []V {
 
 // Keys returns the key of each row.
 func Keys[K, V any](d Dataset[Pair[K, V]]) Dataset[K] {
-	return Map(d, func(row Pair[K, V]) K { return row.Key })
+	return Map(Borrow(d), func(row Pair[K, V]) K { return row.Key })
 }
 
 // Values returns the value of each row.
 func Values[K, V any](d Dataset[Pair[K, V]]) Dataset[V] {
-	return Map(d, func(row Pair[K, V]) V { return row.Value })
+	return Map(Borrow(d), func(row Pair[K, V]) V { return row.Value })
 }
 
 // Lookup returns the values of one key, in order. If d is partitioned by key, it
@@ -122,7 +122,7 @@ func Lookup[K comparable, V any](d Dataset[Pair[K, V]], key K) ([]V, error) {
 	if d.node.placed() != nil {
 		d = partitionWith(d, hasher, key)
 	}
-	return MapBatches(d, "Lookup", false, func(*Task) func([]Pair[K, V], []V) []V {
+	return MapBatches(Borrow(d), "Lookup", false, func(*Task) func([]Pair[K, V], []V) []V {
 		return func(in []Pair[K, V], out []V) []V {
 			for i := range in {
 				if hasher.Equal(&in[i].Key, &key) {

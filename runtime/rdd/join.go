@@ -1,7 +1,8 @@
 package rdd
 
 import (
-	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"slices"
+
 	"github.com/rddc/rddc/runtime/internal/keyed"
 )
 
@@ -15,54 +16,58 @@ type Joined[V, W any] struct {
 // is partitioned by key it stays where it is, and the result is partitioned like it.
 // A partition of the right side is held in memory while the left streams past.
 func Join[K comparable, V, W any](left Dataset[Pair[K, V]], right Dataset[Pair[K, W]]) Dataset[Pair[K, Joined[V, W]]] {
-	return join("Join", left, right, joinRows[V, W, Joined[V, W]]{
-		both: func(v V, w W) Joined[V, W] { return Joined[V, W]{v, w} },
-	})
+	return join("Join", left, right, outer{}, func(j *Joined[V, W], v *V, w *W) { j.Left, j.Right = *v, *w })
 }
 
 // LeftJoin is [Join] with also the left rows that match none.
 func LeftJoin[K comparable, V, W any](left Dataset[Pair[K, V]], right Dataset[Pair[K, W]]) Dataset[Pair[K, Joined[V, Null[W]]]] {
-	return join("LeftJoin", left, right, joinRows[V, W, Joined[V, Null[W]]]{
-		both:     func(v V, w W) Joined[V, Null[W]] { return Joined[V, Null[W]]{v, Some(w)} },
-		leftOnly: func(v V) Joined[V, Null[W]] { return Joined[V, Null[W]]{Left: v} },
+	return join("LeftJoin", left, right, outer{left: true}, func(j *Joined[V, Null[W]], v *V, w *W) {
+		j.Left = *v
+		setNull(&j.Right, w)
 	})
 }
 
 // RightJoin is [Join] with also the right rows that match none.
 func RightJoin[K comparable, V, W any](left Dataset[Pair[K, V]], right Dataset[Pair[K, W]]) Dataset[Pair[K, Joined[Null[V], W]]] {
-	return join("RightJoin", left, right, joinRows[V, W, Joined[Null[V], W]]{
-		both:      func(v V, w W) Joined[Null[V], W] { return Joined[Null[V], W]{Some(v), w} },
-		rightOnly: func(w W) Joined[Null[V], W] { return Joined[Null[V], W]{Right: w} },
+	return join("RightJoin", left, right, outer{right: true}, func(j *Joined[Null[V], W], v *V, w *W) {
+		setNull(&j.Left, v)
+		j.Right = *w
 	})
 }
 
 // FullJoin is [Join] with also the rows of either side that match none.
 func FullJoin[K comparable, V, W any](left Dataset[Pair[K, V]], right Dataset[Pair[K, W]]) Dataset[Pair[K, Joined[Null[V], Null[W]]]] {
-	return join("FullJoin", left, right, joinRows[V, W, Joined[Null[V], Null[W]]]{
-		both:      func(v V, w W) Joined[Null[V], Null[W]] { return Joined[Null[V], Null[W]]{Some(v), Some(w)} },
-		leftOnly:  func(v V) Joined[Null[V], Null[W]] { return Joined[Null[V], Null[W]]{Left: Some(v)} },
-		rightOnly: func(w W) Joined[Null[V], Null[W]] { return Joined[Null[V], Null[W]]{Right: Some(w)} },
+	return join("FullJoin", left, right, outer{true, true}, func(j *Joined[Null[V], Null[W]], v *V, w *W) {
+		setNull(&j.Left, v)
+		setNull(&j.Right, w)
 	})
 }
 
-// joinRows makes the results of one kind of join. It drops a side that has no function.
-type joinRows[V, W, R any] struct {
-	both      func(V, W) R
-	leftOnly  func(V) R
-	rightOnly func(W) R
+func setNull[T any](n *Null[T], v *T) {
+	if v == nil {
+		*n = Null[T]{}
+	} else {
+		n.V, n.Valid = *v, true
+	}
 }
 
-func join[K comparable, V, W, R any](name string, left Dataset[Pair[K, V]], right Dataset[Pair[K, W]], rows joinRows[V, W, R]) Dataset[Pair[K, R]] {
+// outer says of which sides the rows that match none are wanted.
+type outer struct{ left, right bool }
+
+// join has put write each result where it lies. A side that is missing is nil.
+func join[K comparable, V, W, R any](name string, left Dataset[Pair[K, V]], right Dataset[Pair[K, W]], keeps outer, put func(*R, *V, *W)) Dataset[Pair[K, R]] {
 	m := newMeeting(name, meetingPlace(left.node.placed(), right.node.placed()))
+	m.shares = true // either side may be in many rows
 	lefts, rights, workspaces := bring(m, left), bring(m, right), newGroupings[K, struct{}, W](m)
+	buffers := newPool(func() *[]Pair[K, R] { return new([]Pair[K, R]) })
 	return conclude(left.Ctx(), m, func(t *Task, emit func([]Pair[K, R]) bool) {
-		g := workspaces.get()
+		g, rows := workspaces.get(), buffers.get()
 		g.table.Reset(false)
 		fill(&g.right, g.table, rights(t))
 		keys := g.table.Keys()
 		g.right.sort(len(keys), g.right.sorted)
-		j := joiner[K, V, W, R]{joinRows: rows, right: &g.right, out: batcher[Pair[K, R]]{emit: emit}, copier: deepcopy.For[R]()}
-		if rows.rightOnly != nil {
+		j := joiner[K, V, W, R]{put: put, keepsLeft: keeps.left, right: &g.right, out: batcher[Pair[K, R]]{rows: *rows, emit: emit}}
+		if keeps.right {
 			j.matched = make([]bool, len(keys))
 		}
 		for batch := range lefts(t) {
@@ -71,17 +76,19 @@ func join[K comparable, V, W, R any](name string, left Dataset[Pair[K, V]], righ
 			}
 		}
 		j.finish(keys)
+		*rows = j.out.rows
 		workspaces.put(g)
+		buffers.put(rows)
 	})
 }
 
 // A joiner is one task of a join, once its right side has been listed by key.
 type joiner[K, V, W, R any] struct {
-	joinRows[V, W, R]
-	right   *lists[W]
-	matched []bool // by key, if the others are wanted
-	out     batcher[Pair[K, R]]
-	copier  *deepcopy.Copier[R]
+	put       func(*R, *V, *W)
+	keepsLeft bool
+	right     *lists[W]
+	matched   []bool // by key, if the others are wanted
+	out       batcher[Pair[K, R]]
 }
 
 // probe reports whether more rows are wanted.
@@ -89,7 +96,7 @@ func (j *joiner[K, V, W, R]) probe(batch []Pair[K, V], numbers []uint32) bool {
 	for i, number := range numbers {
 		row := &batch[i]
 		if number == keyed.Missing {
-			if j.leftOnly != nil && !j.out.add(KV(row.Key, j.leftOnly(row.Value))) {
+			if j.keepsLeft && !j.add(&row.Key, &row.Value, nil) {
 				return false
 			}
 			continue
@@ -97,11 +104,8 @@ func (j *joiner[K, V, W, R]) probe(batch []Pair[K, V], numbers []uint32) bool {
 		if j.matched != nil {
 			j.matched[number] = true
 		}
-		for _, w := range j.right.sorted[j.right.starts[number]:j.right.starts[number+1]] {
-			j.out.rows = append(j.out.rows, Pair[K, R]{row.Key, j.both(row.Value, w)})
-			n := len(j.out.rows)
-			j.copier.Detach(&j.out.rows[n-1].Value) // either side may be in other rows too
-			if n == batchRows && !j.out.flush() {
+		for at := j.right.starts[number]; at < j.right.starts[number+1]; at++ {
+			if !j.add(&row.Key, &row.Value, &j.right.sorted[at]) {
 				return false
 			}
 		}
@@ -109,12 +113,18 @@ func (j *joiner[K, V, W, R]) probe(batch []Pair[K, V], numbers []uint32) bool {
 	return true
 }
 
+func (j *joiner[K, V, W, R]) add(key *K, v *V, w *W) bool {
+	n := len(j.out.rows)
+	j.out.rows = slices.Grow(j.out.rows, 1)[:n+1]
+	j.out.rows[n].Key = *key
+	j.put(&j.out.rows[n].Value, v, w)
+	return n+1 < batchRows || j.out.flush()
+}
+
 func (j *joiner[K, V, W, R]) finish(keys []K) {
 	for number := 0; number < len(j.matched) && !j.out.stopped; number++ {
-		if !j.matched[number] {
-			for _, w := range j.right.of(number) {
-				j.out.add(KV(keys[number], j.rightOnly(w)))
-			}
+		for at := j.right.starts[number]; !j.matched[number] && at < j.right.starts[number+1]; at++ {
+			j.add(&keys[number], nil, &j.right.sorted[at])
 		}
 	}
 	j.out.flush()

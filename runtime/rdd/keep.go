@@ -2,7 +2,6 @@ package rdd
 
 import (
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
@@ -16,8 +15,8 @@ func (n *node) cache() *node {
 	if n != nil && n.err == nil {
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		if in := (input{n.kind, n.rdd}); n.kept == nil {
-			n.kept = whole(over("Cache "+in.rdd.Name, in.rdd), func(t *Task) any { return in.typed(lend(rowsIn(in.keepAll(t)))) })
+		if in := (input{kind: n.kind, rdd: n.rdd}); n.kept == nil {
+			n.kept = whole(over("Cache "+in.rdd.Name, in.rdd), func(t *Task) any { return in.typed(rowsIn(in.keepAll(t))) })
 		}
 		n.kept.Persist()
 		n.cached = true
@@ -54,8 +53,8 @@ func (n *node) checkpoint() *node {
 	}
 	k := in.kind
 	return newNode(n.c, k, dag.Map(held.Name, held, func(_ *dag.Task, blocks any) (any, error) {
-		return k.typed(lend(rowsIn(blocks.([]*spill.Block)))), nil
-	}), n.placement)
+		return k.typed(rowsIn(blocks.([]*spill.Block))), nil
+	}), n.placement).sharing()
 }
 
 // held returns the RDD whose partitions are what keepAll gives.
@@ -65,7 +64,15 @@ func (in input) held(name string) *dag.RDD {
 
 // keepAll holds the task's partition within the memory limit.
 func (in input) keepAll(t *Task) (blocks []*spill.Block) {
-	inChunks(in.read(t, t.partition), func(chunk buffer) { blocks = append(blocks, spill.In(t.ctx).Keep(chunk.Rows, chunk.room, nil)) })
+	space := spill.In(t.ctx)
+	inChunks(in.asIs().read(t, t.partition), func(chunk buffer) (taken bool) {
+		if room := space.RoomFor(chunk.Rows); room != nil {
+			blocks = append(blocks, room.Keep(nil, nil))
+			return false
+		}
+		blocks = append(blocks, space.Keep(chunk.Rows, chunk.room, nil))
+		return true
+	})
 	return blocks
 }
 
@@ -97,45 +104,22 @@ func rowsIn(blocks []*spill.Block) batches {
 // Rows are gathered in chunks, so that none has to move as a partition grows.
 const chunkRows = 32 * batchRows
 
-// inChunks copies batches into chunks, and hands over each when it is full.
-func inChunks(in batches, take func(chunk buffer)) {
+// inChunks copies batches into chunks, and hands over each when it is full. It fills one again
+// that has not been taken.
+func inChunks(in batches, offer func(chunk buffer) (taken bool)) {
 	var chunk buffer
 	total, bytes := 0, 0
 	for batch := range in {
 		if total += batch.Len; batch.Len > chunk.room-chunk.Len || bytes > blockBytes {
-			if chunk.Len > 0 {
-				take(chunk)
+			if room := min(total, chunkRows); chunk.Len > 0 && offer(chunk) || room > 4*chunk.room {
+				chunk = newBuffer(batch, room)
 			}
-			chunk, bytes = newBuffer(batch, min(total, chunkRows)), 0
+			chunk.Len, bytes = 0, 0
 		}
 		chunk.add(batch)
 		bytes += wire.Size(batch)
 	}
 	if chunk.Len > 0 {
-		take(chunk)
-	}
-}
-
-// lend returns kept rows in batches that are safe to give to users' functions: rows
-// that refer to slices, maps or pointers are deep copies. All that is read from a
-// cache, a shuffle or a slice passes through here.
-func lend(chunks batches) batches {
-	return func(yield emitter) {
-		var walk deepcopy.Walk
-		var copies buffer
-		for chunk := range chunks {
-			for at := 0; at < chunk.Len; at += batchRows {
-				batch := chunk.Cut(at, min(chunk.Len, at+batchRows))
-				if len(batch.Shape.Mutable) > 0 {
-					copies.Len = 0
-					copies.add(batch)
-					batch = copies.Rows
-					walk.DetachRows(batch)
-				}
-				if !yield(batch) {
-					return
-				}
-			}
-		}
+		offer(chunk)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"unsafe"
 
-	"github.com/rddc/rddc/runtime/internal/ranksort"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
@@ -24,7 +23,7 @@ type kind interface {
 	typed(batches) any
 	// place puts each row at the next place of its bucket.
 	place(to, from wire.Rows, buckets []uint16, next []uint32)
-	pick(to, from wire.Rows, entries []ranksort.Entry)
+	pick(to, from wire.Rows, places []uint32)
 }
 
 type kindOf[T any] struct{}
@@ -41,10 +40,10 @@ func (kindOf[T]) place(to, from wire.Rows, buckets []uint16, next []uint32) {
 	place(wire.Slice[T](to), wire.Slice[T](from), buckets, next)
 }
 
-func (kindOf[T]) pick(into, rows wire.Rows, entries []ranksort.Entry) {
+func (kindOf[T]) pick(into, rows wire.Rows, places []uint32) {
 	to, from := wire.Slice[T](into), wire.Slice[T](rows)
-	for i, entry := range entries {
-		to[i] = from[entry.Row]
+	for i, place := range places {
+		to[i] = from[place]
 	}
 }
 
@@ -94,24 +93,24 @@ func rowAt(rows wire.Rows, i int) unsafe.Pointer {
 
 // A picker copies some rows of an array. Its result is valid until its next call.
 type picker struct {
-	kind    kind
-	picked  buffer
-	entries []ranksort.Entry
+	kind   kind
+	picked buffer
+	places []uint32
 }
 
-func (p *picker) at(rows wire.Rows, entries []ranksort.Entry) wire.Rows {
+func (p *picker) at(rows wire.Rows, places []uint32) wire.Rows {
 	p.picked.Len = 0
-	p.picked.resize(rows, len(entries))
-	p.kind.pick(p.picked.Rows, rows, entries)
+	p.picked.resize(rows, len(places))
+	p.kind.pick(p.picked.Rows, rows, places)
 	return p.picked.Rows
 }
 
 func (p *picker) where(rows wire.Rows, wanted func(row int) bool) wire.Rows {
-	p.entries = p.entries[:0]
+	p.places = p.places[:0]
 	for row := range rows.Len {
 		if wanted(row) {
-			p.entries = append(p.entries, ranksort.Entry{Row: row})
+			p.places = append(p.places, uint32(row))
 		}
 	}
-	return p.at(rows, p.entries)
+	return p.at(rows, p.places)
 }

@@ -27,6 +27,9 @@ type meeting struct {
 	err        error
 	inputs     []func(*dag.Job) (partitions int, inPlace bool) // what would suit each
 	partitions int
+
+	// An operator that gives its rows to no function reads them as they are, and its own are shared.
+	shares bool
 }
 
 func newMeeting(name string, p *placement) *meeting {
@@ -70,6 +73,9 @@ func bringByKey[K comparable](m *meeting, n *node) reader {
 	if m.err = cmp.Or(m.err, err); m.err != nil {
 		return nil
 	}
+	if m.shares {
+		in = in.asIs()
+	}
 	if m.placement.same(n.placement) {
 		return m.bringInPlace(in, func(t *Task) router {
 			newRouter, _ := routeByKey(HashPartitioner[K](m.partitions)) // it put these rows in place
@@ -104,7 +110,11 @@ func (m *meeting) bringShuffled(scattered *dag.RDD, buckets int) reader {
 	})
 	return func(t *Task) batches {
 		width := buckets / m.partitions
-		return lend(keptBuckets(t, scattered, t.partition*width, (t.partition+1)*width))
+		rows := keptBuckets(t, scattered, t.partition*width, (t.partition+1)*width)
+		if m.shares {
+			return rows
+		}
+		return lend(rows)
 	}
 }
 
@@ -143,7 +153,11 @@ func (m *meeting) conclude(c *Ctx, k kind, compute func(*Task, emitter)) *node {
 	if m.err != nil {
 		return failed(c, m.err)
 	}
-	return newNode(c, k, streamed(k, m.rdd, compute), m.placement)
+	n := newNode(c, k, streamed(k, m.rdd, compute), m.placement)
+	if m.shares {
+		return n.sharing()
+	}
+	return n
 }
 
 // PartitionBy moves each row to the partition that p gives for its key, unless d is so
@@ -158,6 +172,7 @@ func partitionBy[K comparable](n *node, k kind, p Partitioner[K]) *node {
 	if m.placement.same(n.placed()) {
 		return n
 	}
+	m.shares = true
 	rows := bringByKey[K](m, n)
 	return m.conclude(n.ctx(), k, func(t *Task, emit emitter) { rows(t)(emit) })
 }

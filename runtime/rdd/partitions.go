@@ -64,14 +64,19 @@ func (d Dataset[T]) Union(others ...Dataset[T]) Dataset[T] {
 
 func (n *node) union(others []*node) *node {
 	var parents []*dag.RDD
+	shared := false
 	for _, part := range append([]*node{n}, others...) {
 		in, err := part.input()
 		if err != nil {
 			return failed(n.ctx(), err)
 		}
-		parents = append(parents, in.rdd)
+		parents, shared = append(parents, in.rdd), shared || in.shared
 	}
-	return newNode(n.c, n.kind, dag.Union("Union", parents...), nil)
+	all := newNode(n.c, n.kind, dag.Union("Union", parents...), nil)
+	if shared {
+		return all.sharing()
+	}
+	return all
 }
 
 // Coalesce joins neighbouring partitions so that there are at most n. It needs no
@@ -82,11 +87,11 @@ func (n *node) coalesce(most int) *node {
 	if most < 1 {
 		return failed(n.ctx(), fmt.Errorf("cannot coalesce into %d partitions", most))
 	}
-	in := n.dependency()
-	partitions := func() (int, error) { return min(most, in.Partitions()), nil }
-	return define(n.ctx(), in.kind, "Coalesce", partitions, []Dependency{in}, func(t *Task, emit emitter) error {
-		first, end := share(uint64(in.Partitions()), t.partition, min(most, in.Partitions()))
-		input{in.kind, in.rdd}.readRun(t, int(first), int(end))(emit)
+	d := n.dependency()
+	partitions := func() (int, error) { return min(most, d.Partitions()), nil }
+	return define(n.ctx(), d.in.kind, "Coalesce", partitions, []Dependency{d}, func(t *Task, emit emitter) error {
+		first, end := share(uint64(d.Partitions()), t.partition, min(most, d.Partitions()))
+		d.in.readRun(t, int(first), int(end))(emit)
 		return nil
 	})
 }
@@ -102,7 +107,7 @@ func (n *node) sample(k kind, fraction float64, seed uint64) *node {
 		return failed(n.ctx(), fmt.Errorf("cannot sample a fraction of %v; it must be from 0 to 1", fraction))
 	}
 	below := uint64(fraction * (1 << 63))
-	return n.transform("Sample", k, true, func(t *Task, in batches, emit emitter) {
+	return n.borrow().transform("Sample", k, true, func(t *Task, in batches, emit emitter) {
 		random, kept := rand.NewPCG(seed, uint64(t.partition)*0x9E3779B97F4A7C15), picker{kind: k}
 		in(func(batch wire.Rows) bool {
 			return emit(kept.where(batch, func(int) bool { return random.Uint64()>>1 < below }))

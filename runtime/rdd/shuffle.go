@@ -7,6 +7,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/keyed"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
@@ -31,13 +32,14 @@ type scatterer struct {
 	targets []uint16
 	bytes   int
 	spare   buffer // of a block that has gone to a file
+	order   []uint32
 }
 
 // scatter returns the writing side of a shuffle, whose partitions are []block.
 func (in input) scatter(buckets int, newRouter func(*Task) router) *dag.RDD {
 	scatterers := newScatterers(in.kind)
 	return whole(over("shuffle "+in.rdd.Name, in.rdd), func(t *Task) any {
-		return scatterAll(t, scatterers, in.read(t, t.partition), buckets, newRouter(t))
+		return scatterAll(t, scatterers, in.asIs().read(t, t.partition), buckets, newRouter(t))
 	})
 }
 
@@ -62,16 +64,27 @@ func scatterAll(t *Task, scatterers pool[*scatterer], in batches, buckets int, r
 }
 
 func (s *scatterer) flush(t *Task, buckets int) block {
-	rows, starts := s.spare, make([]uint32, buckets+2)
-	if rows.room < s.rows.Len {
-		rows = newBuffer(s.rows.Rows, s.rows.Len)
+	b, space := block{starts: make([]uint32, buckets+2)}, spill.In(t.ctx)
+	next, starts := countBuckets(s.targets, b.starts), b.starts[:buckets+1]
+	if room := space.RoomFor(s.rows.Rows); room != nil {
+		s.order = mem.Sized(s.order, s.rows.Len)
+		for row, bucket := range s.targets {
+			s.order[next[bucket]] = uint32(row)
+			next[bucket]++
+		}
+		b.rows = room.Keep(s.order, starts)
+	} else {
+		rows := s.spare
+		if rows.room < s.rows.Len {
+			rows = newBuffer(s.rows.Rows, s.rows.Len)
+		}
+		rows.Len = s.rows.Len
+		s.kind.place(rows.Rows, s.rows.Rows, s.targets, next)
+		if b.rows, s.spare = space.Keep(rows.Rows, rows.room, starts), (buffer{}); b.rows.Filed() {
+			s.spare = rows
+		}
 	}
-	rows.Len = s.rows.Len
-	s.kind.place(rows.Rows, s.rows.Rows, s.targets, countBuckets(s.targets, starts))
-	b := block{spill.In(t.ctx).Keep(rows.Rows, rows.room, starts[:buckets+1]), starts}
-	if s.rows.Len, s.targets, s.bytes, s.spare = 0, s.targets[:0], 0, (buffer{}); b.rows.Filed() {
-		s.spare = rows
-	}
+	s.rows.Len, s.targets, s.bytes = 0, s.targets[:0], 0
 	return b
 }
 
@@ -103,9 +116,15 @@ func keptBuckets(t *Task, scattered *dag.RDD, from, to int) batches {
 	return func(yield emitter) {
 		var in blockReader
 		for _, output := range t.attempt.Outputs(scattered) {
-			for _, b := range output.([]block) {
-				if !inBatches(t, in.read(b.rows, int(b.starts[from]), int(b.starts[to])), yield) {
-					return
+			blocks, step := output.([]block), to-from
+			if len(blocks) > 1 && wire.SizeVaries(blocks[0].rows.Like().Shape) {
+				step = 1 // or else the order of the rows would show where the blocks end
+			}
+			for bucket := from; bucket < to; bucket += step {
+				for _, b := range blocks {
+					if !inBatches(t, in.read(b.rows, int(b.starts[bucket]), int(b.starts[bucket+step])), yield) {
+						return
+					}
 				}
 			}
 		}
@@ -170,8 +189,8 @@ func (n *node) repartition(partitions int) *node {
 	})
 	r := &dag.RDD{Name: "Repartition", Wide: []*dag.RDD{scattered}, Partitions: exactly(partitions)}
 	return newNode(n.c, in.kind, streamed(in.kind, r, func(t *Task, emit emitter) {
-		lend(keptBuckets(t, scattered, t.partition, t.partition+1))(emit)
-	}), nil)
+		keptBuckets(t, scattered, t.partition, t.partition+1)(emit)
+	}), nil).sharing()
 }
 
 // A pool passes working memory from one task of an operator to the next. A task that

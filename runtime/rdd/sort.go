@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/ranksort"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 	"github.com/rddc/rddc/runtime/key"
@@ -18,13 +17,13 @@ import (
 // with NaN first. Rows that tie keep their order. Each partition of the result is one
 // range of keys. The function is called once for each row.
 func SortBy[T any, K cmp.Ordered](d Dataset[T], key func(T) K) Dataset[T] {
-	return sortByKey(d, key, 1)
+	return sortByKey(d, key, false)
 }
 
 // SortByDescending is [SortBy] from the highest key down. Rows that tie still keep
 // their order.
 func SortByDescending[T any, K cmp.Ordered](d Dataset[T], key func(T) K) Dataset[T] {
-	return sortByKey(d, key, -1)
+	return sortByKey(d, key, true)
 }
 
 // SortFunc is [SortBy] with a comparison as for slices.SortFunc, which must not change
@@ -34,34 +33,18 @@ func (d Dataset[T]) SortFunc(compare func(a, b T) int) Dataset[T] {
 }
 
 //go:noinline
-func orderBy[T any](compare func(a, b T) int) func(*Task) *order {
-	return func(t *Task) *order {
+func orderBy[T any](compare func(a, b T) int) func(*Task) order {
+	return func(t *Task) order {
 		compare := Bind(t, compare)
-		return &order{rank: unranked, compare: func(a, b unsafe.Pointer) int { return compare(*(*T)(a), *(*T)(b)) }}
+		return order{compare: func(a, b unsafe.Pointer) int { return compare(*(*T)(a), *(*T)(b)) }}
 	}
 }
 
-func unranked(unsafe.Pointer) int64 { return 0 }
-
-func sortByKey[T any, K cmp.Ordered](d Dataset[T], keyOf func(T) K, direction int) Dataset[T] {
+func sortByKey[T any, K cmp.Ordered](d Dataset[T], keyOf func(T) K, desc bool) Dataset[T] {
 	if reflect.TypeFor[K]().Kind() == reflect.String {
-		return sortPairs(d, keyOf, func(k K) string { return *(*string)(unsafe.Pointer(&k)) }, byString(direction))
+		return sortPairs(d, keyOf, func(k K) string { return *(*string)(unsafe.Pointer(&k)) }, order{text: true, desc: desc})
 	}
-	return sortPairs(d, keyOf, numberRank[K](), byNumber(direction))
-}
-
-// byString and byNumber order rows that begin with their key.
-func byString(direction int) *order {
-	flip := int64(direction) >> 1 // all ones or none
-	return &order{
-		rank:    func(row unsafe.Pointer) int64 { return key.StringRank(*(*string)(row)) ^ flip },
-		compare: func(a, b unsafe.Pointer) int { return direction * cmp.Compare(*(*string)(a), *(*string)(b)) },
-	}
-}
-
-func byNumber(direction int) *order {
-	flip := int64(direction) >> 1
-	return &order{rank: func(row unsafe.Pointer) int64 { return *(*int64)(row) ^ flip }, compare: func(_, _ unsafe.Pointer) int { return 0 }}
+	return sortPairs(d, keyOf, numberRank[K](), order{desc: desc})
 }
 
 // numberRank returns a function that turns numbers into int64s in the same order.
@@ -98,7 +81,7 @@ func leftAligned[K cmp.Ordered](k K) uint64 {
 }
 
 // sortPairs carries each row's key through the sort.
-func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, by *order) Dataset[T] {
+func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, by order) Dataset[T] {
 	pairs := MapBatches(d, "SortBy", false, func(t *Task) func([]T, []Pair[S, T]) []Pair[S, T] {
 		keyOf := Bind(t, keyOf)
 		return func(in []T, out []Pair[S, T]) []Pair[S, T] {
@@ -108,12 +91,12 @@ func sortPairs[T, K, S any](d Dataset[T], keyOf func(T) K, convert func(K) S, by
 			return out
 		}
 	})
-	return Values(Dataset[Pair[S, T]]{pairs.node.sort(func(*Task) *order { return by })})
+	return Values(Dataset[Pair[S, T]]{pairs.node.sort(func(*Task) order { return by })})
 }
 
 // sort holds the input to sample it, sends each row to its range as ORDER BY does, and
 // sorts each range in a task of its own.
-func (n *node) sort(orderIn func(*Task) *order) *node {
+func (n *node) sort(orderIn func(*Task) order) *node {
 	in, err := n.input()
 	if err != nil {
 		return failed(n.ctx(), err)
@@ -142,27 +125,27 @@ func (n *node) sort(orderIn func(*Task) *order) *node {
 		Partitions: func(*dag.Job) (int, error) { return bounds.Len + 1, nil },
 	}, func(t *Task, emit emitter) {
 		s := sorters.get()
-		lend(s.sort(t, keptBuckets(t, scattered, t.partition, t.partition+1), orderIn(t)))(emit)
+		s.sort(t, keptBuckets(t, scattered, t.partition, t.partition+1), orderIn(t))(emit)
 		sorters.put(s)
-	}), nil)
+	}), nil).sharing()
 }
 
 // A sorter is the working memory in which one task sorts a range.
 type sorter struct {
-	rows    buffer
-	batch   picker
-	entries []ranksort.Entry
+	rows   buffer
+	batch  picker
+	ranker ranker
 }
 
-func (s *sorter) sort(t *Task, in batches, by *order) batches {
+func (s *sorter) sort(t *Task, in batches, by order) batches {
 	s.rows.Len = 0
 	for batch := range in {
 		s.rows.add(batch)
 	}
-	s.entries = by.sort(s.rows.Rows, s.entries, t.poll)
+	sorted := s.ranker.sort(s.rows.Rows, by, t.poll)
 	return func(yield emitter) {
-		for entries := range slices.Chunk(s.entries, batchRows) {
-			if !yield(s.batch.at(s.rows.Rows, entries)) {
+		for places := range slices.Chunk(sorted, batchRows) {
+			if !yield(s.batch.at(s.rows.Rows, places)) {
 				return
 			}
 		}
@@ -176,17 +159,17 @@ func (d Dataset[T]) Top(n int, compare func(a, b T) int) ([]T, error) {
 	return wire.Slice[T](rows), err
 }
 
-func (n *node) top(wanted int, orderIn func(*Task) *order) (wire.Rows, error) {
+func (n *node) top(wanted int, orderIn func(*Task) order) (wire.Rows, error) {
 	in, err := n.input()
 	if err != nil || wanted <= 0 {
 		return wire.Rows{}, err
 	}
 	best := func(t *Task, all batches) wire.Rows {
 		compare := orderIn(t).compare
-		down := order{rank: unranked, compare: func(a, b unsafe.Pointer) int { return compare(b, a) }}
+		down := order{compare: func(a, b unsafe.Pointer) int { return compare(b, a) }}
 		var rows buffer
 		trim := func() {
-			sorted, kept := down.sort(rows.Rows, nil, t.poll), picker{kind: in.kind}
+			sorted, kept := new(ranker).sort(rows.Rows, down, t.poll), picker{kind: in.kind}
 			kept.at(rows.Rows, sorted[:min(wanted, len(sorted))])
 			rows = kept.picked
 		}

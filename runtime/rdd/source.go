@@ -3,10 +3,9 @@ package rdd
 import (
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/rddc/rddc/runtime/dag"
-	"github.com/rddc/rddc/runtime/internal/kernel"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
@@ -41,33 +40,50 @@ func parallelize(c *Ctx, k kind, rows wire.Rows) *node {
 	n := sourcePartitions(uint64(rows.Len))
 	return newNode(c, k, whole(&dag.RDD{Name: "Parallelize", Partitions: exactly(n)}, func(t *Task) any {
 		from, to := share(uint64(rows.Len), t.partition, n)
-		return k.typed(lend(slices.Values([]wire.Rows{rows.Cut(int(from), int(to))})))
-	}), nil)
+		return k.typed(slices.Values([]wire.Rows{rows.Cut(int(from), int(to))}))
+	}), nil).sharing()
 }
 
 // Range returns the integers from lo up to, but not including, hi.
 func Range(c *Ctx, lo, hi int64) Dataset[int64] {
-	total := uint64(max(lo, hi) - lo)
-	n := sourcePartitions(total)
-	return FromRDD[int64](c, streamed(kindOf[int64]{}, &dag.RDD{Name: "Range", Partitions: exactly(n)}, func(t *Task, emit emitter) {
-		from, to := share(total, t.partition, n)
-		batch := make([]int64, min(to-from, batchRows))
-		rows := wire.RowsOf(batch)
-		for ; from < to; from += uint64(len(batch)) {
-			batch = batch[:min(to-from, batchRows)]
-			rows.Len = len(batch)
-			if kernel.Widen(batch, offsets()[:len(batch)], lo+int64(from)); !emit(rows) {
-				return
+	return Dataset[int64]{counting(c, kindOf[int64]{}, lo, hi, func() func(Span) wire.Rows {
+		var batch []int64
+		return func(s Span) wire.Rows {
+			batch = mem.Sized(batch, int(s.To-s.From))
+			for i := range batch {
+				batch[i] = s.From + int64(i)
 			}
+			return wire.RowsOf(batch)
 		}
-	}))
+	})}
 }
 
-// offsets are the numbers below batchRows. Range is often all that stands before a user's
-// loop, so it adds its base to these with vectors.
-var offsets = sync.OnceValue(func() (numbers []uint32) {
-	for i := range uint32(batchRows) {
-		numbers = append(numbers, i)
-	}
-	return numbers
-})
+// A Span is the integers from From up to, but not including, To.
+type Span struct{ From, To int64 }
+
+// Spans is for generated code, whose loop counts by itself. It is [Range] with one row for each batch.
+func Spans(c *Ctx, lo, hi int64) Dataset[Span] {
+	return Dataset[Span]{counting(c, kindOf[Span]{}, lo, hi, func() func(Span) wire.Rows {
+		batch := wire.RowsOf(make([]Span, 1))
+		return func(s Span) wire.Rows {
+			wire.Slice[Span](batch)[0] = s
+			return batch
+		}
+	})}
+}
+
+// counting cuts some integers into partitions, and those into spans of a batch.
+func counting(c *Ctx, k kind, lo, hi int64, newBatcher func() func(Span) wire.Rows) *node {
+	total := uint64(max(lo, hi) - lo)
+	n := sourcePartitions(total)
+	return newNode(c, k, streamed(k, &dag.RDD{Name: "Range", Partitions: exactly(n)}, func(t *Task, emit emitter) {
+		batchOf := newBatcher()
+		for from, to := share(total, t.partition, n); from < to; {
+			end := from + min(to-from, batchRows)
+			if !emit(batchOf(Span{lo + int64(from), lo + int64(end)})) {
+				return
+			}
+			from = end
+		}
+	}), nil)
+}

@@ -84,6 +84,9 @@ func (in input) read(t *Task, partition int) batches { return in.readRun(t, part
 
 // readRun reads the partitions from first up to end as one.
 func (in input) readRun(t *Task, first, end int) batches {
+	if in.shared {
+		return lend(in.asIs().readRun(t, first, end))
+	}
 	return func(yield emitter) {
 		t.watch(func() {
 			for partition := first; partition < end; partition++ {

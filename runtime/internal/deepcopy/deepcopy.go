@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/shape"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
@@ -61,10 +60,11 @@ func (w *Walk) DetachRows(rows wire.Rows) {
 
 // A Walk works from a list, not by recursion, so a linked list may be of any length.
 type Walk struct {
-	pending []span                    // copied, but still pointing into the original
-	entries []entry                   // to be stored in their maps and interfaces
-	copies  map[origin]unsafe.Pointer // within the present value
-	spare   map[*shape.Shape]*arena
+	pending []span  // copied, but still pointing into the original
+	entries []entry // to be stored in their maps and interfaces
+	copies  memo    // within the present value
+	arenas  []*arena
+	holders []*holder
 }
 
 // A span is n values in a row.
@@ -72,12 +72,6 @@ type span struct {
 	at    unsafe.Pointer
 	n     int
 	shape *shape.Shape
-}
-
-type origin struct {
-	at  unsafe.Pointer
-	n   int
-	typ reflect.Type
 }
 
 // Maps and interfaces hold their own copy of a value, so they are given it only when
@@ -104,11 +98,8 @@ func (w *Walk) detach(at unsafe.Pointer, p *shape.Shape) {
 			e.holder.Set(e.value)
 		}
 	}
-	if w.entries = w.entries[:0]; len(w.copies) > 64 {
-		w.copies = nil // clearing would take as long for each later value
-	} else if len(w.copies) > 0 {
-		clear(w.copies)
-	}
+	w.entries = w.entries[:0]
+	w.copies.reset()
 }
 
 func (w *Walk) visit(s span) {
@@ -124,7 +115,7 @@ func (w *Walk) visit(s span) {
 			case r.Kind == shape.Pointer:
 				*(*unsafe.Pointer)(at) = w.array(*(*unsafe.Pointer)(at), 1, r)
 			case r.Kind == shape.Map:
-				*(*unsafe.Pointer)(at) = w.table(reflect.NewAt(r.Type, at).Elem())
+				*(*unsafe.Pointer)(at) = w.table(*(*unsafe.Pointer)(at), w.holderFor(r))
 			default:
 				w.box(reflect.NewAt(r.Type, at).Elem())
 			}
@@ -140,14 +131,13 @@ func (w *Walk) array(from unsafe.Pointer, n int, r *shape.Reference) unsafe.Poin
 	flat := len(r.Elem.Mutable) == 0
 	remember := !flat || r.Kind == shape.Pointer
 	if remember {
-		if to, ok := w.copies[origin{from, n, r.Type}]; ok {
+		if to, ok := w.copies.find(origin{from, n, r.Type}); ok {
 			return to
 		}
 	}
-	to := w.allocate(n, r)
-	r.Elem.Copy(to, from, n)
+	to := w.arenaFor(r.Elem).clone(from, n)
 	if remember {
-		w.remember(origin{from, n, r.Type}, to)
+		w.copies.add(origin{from, n, r.Type}, to)
 	}
 	if !flat {
 		w.pending = append(w.pending, span{to, n, r.Elem})
@@ -155,60 +145,49 @@ func (w *Walk) array(from unsafe.Pointer, n int, r *shape.Reference) unsafe.Poin
 	return to
 }
 
-func (w *Walk) remember(o origin, to unsafe.Pointer) {
-	if w.copies == nil {
-		w.copies = map[origin]unsafe.Pointer{}
-	}
-	w.copies[o] = to
+// A holder shows maps of one type, and their entries, to reflection with no allocation for each.
+type holder struct {
+	table, key, value reflect.Value
+	flat              bool
 }
 
-// An arena is an array from which small ones are cut, to spare an allocation for each.
-type arena struct {
-	at        unsafe.Pointer
-	used, len int
-}
-
-const arenaBytes = 16 << 10
-
-func (w *Walk) allocate(n int, r *shape.Reference) unsafe.Pointer {
-	a := w.spare[r.Elem]
-	if a == nil {
-		if a = new(arena); w.spare == nil {
-			w.spare = map[*shape.Shape]*arena{}
-		}
-		w.spare[r.Elem] = a
-	}
-	if a.used+n > a.len {
-		a.used, a.len = 0, max(n, min(2*a.len, arenaBytes/int(r.Elem.Size)))
-		if r.Elem.Plain() {
-			a.at = unsafe.Pointer(&mem.Make[uint64]((a.len*int(r.Elem.Size) + 7) / 8)[0])
-		} else {
-			a.at = reflect.MakeSlice(reflect.SliceOf(r.Type.Elem()), a.len, a.len).UnsafePointer()
+func (w *Walk) holderFor(r *shape.Reference) *holder {
+	for _, h := range w.holders {
+		if h.table.Type() == r.Type {
+			return h
 		}
 	}
-	a.used += n
-	return unsafe.Add(a.at, uintptr(a.used-n)*r.Elem.Size)
+	h := &holder{reflect.New(r.Type).Elem(), reflect.New(r.Type.Key()).Elem(), reflect.New(r.Type.Elem()).Elem(), len(shape.Of(r.Type.Key()).Mutable)+len(r.Elem.Mutable) == 0}
+	w.holders = append(w.holders, h)
+	return h
 }
 
 // table returns a copy of a map.
-func (w *Walk) table(from reflect.Value) unsafe.Pointer {
-	t, n := from.Type(), from.Len()
-	o := origin{at: from.UnsafePointer(), typ: t}
-	if to, ok := w.copies[o]; ok {
+func (w *Walk) table(from unsafe.Pointer, h *holder) unsafe.Pointer {
+	t := h.table.Type()
+	if to, ok := w.copies.find(origin{at: from, typ: t}); ok {
 		return to
 	}
+	*(*unsafe.Pointer)(unsafe.Pointer(h.table.UnsafeAddr())) = from
+	n := h.table.Len()
 	to := reflect.MakeMapWithSize(t, n)
-	w.remember(o, to.UnsafePointer())
+	if w.copies.add(origin{at: from, typ: t}, to.UnsafePointer()); n == 0 {
+		return to.UnsafePointer()
+	}
+	if h.flat {
+		for each := h.table.MapRange(); each.Next(); {
+			h.key.SetIterKey(each)
+			h.value.SetIterValue(each)
+			to.SetMapIndex(h.key, h.value)
+		}
+		return to.UnsafePointer()
+	}
 	keys, values := w.scratch(t.Key(), n), w.scratch(t.Elem(), n)
-	flat := len(shape.Of(t.Key()).Mutable)+len(shape.Of(t.Elem()).Mutable) == 0
-	for i, each := 0, from.MapRange(); each.Next(); i++ {
+	for i, each := 0, h.table.MapRange(); each.Next(); i++ {
 		e := entry{to, keys.Index(i), values.Index(i)}
 		e.key.SetIterKey(each)
-		if e.value.SetIterValue(each); flat {
-			to.SetMapIndex(e.key, e.value)
-		} else {
-			w.entries = append(w.entries, e)
-		}
+		e.value.SetIterValue(each)
+		w.entries = append(w.entries, e)
 	}
 	return to.UnsafePointer()
 }

@@ -42,7 +42,7 @@ type stringTable struct {
 	slots []uint32 // a number plus one, or zero
 	known []code   // from 1; no key has the code at 0
 	keys  []string
-	text  arena
+	text  mem.Texts
 	clone bool
 
 	// One of each for each key of a batch.
@@ -71,7 +71,9 @@ func (t *stringTable) number(keys Column[string], insert bool) []uint32 {
 	t.numbers = slices.Grow(t.numbers[:0], keys.n)[:keys.n]
 	t.pending = slices.Grow(t.pending[:0], keys.n)[:keys.n]
 	encode(keys, t.codes)
-	for _, i := range t.findAtHome() {
+	pending := t.findAtHome()
+	t.touch(pending)
+	for _, i := range pending {
 		c, s := t.codes[i], *keys.at(int(i))
 		switch slot := t.slot(c, s); {
 		case *slot != 0:
@@ -108,6 +110,18 @@ func (t *stringTable) findAtHome() []uint32 {
 	return pending[:n]
 }
 
+// touch loads the long keys that are in the home slots, so that those cache misses overlap too.
+//
+//go:noinline
+func (t *stringTable) touch(pending []uint32) (sum byte) {
+	for _, i := range pending {
+		if number := t.numbers[i]; t.codes[i].hi == longCode && number != Missing && t.keys[number] != "" {
+			sum += t.keys[number][0]
+		}
+	}
+	return sum
+}
+
 // slot returns the slot that holds s, or the empty one where it belongs.
 func (t *stringTable) slot(c code, s string) *uint32 {
 	for at := c.hash(); ; at++ {
@@ -120,7 +134,7 @@ func (t *stringTable) slot(c code, s string) *uint32 {
 
 func (t *stringTable) add(slot *uint32, c code, s string) {
 	if t.clone {
-		s = t.text.clone(s)
+		s = t.text.Keep(s)
 	}
 	*slot = uint32(len(t.known))
 	t.known, t.keys = append(mem.Grow(t.known, 1), c), append(mem.Grow(t.keys, 1), s)

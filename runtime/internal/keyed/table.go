@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // Missing is the number of a key that a Table does not have.
@@ -41,7 +42,7 @@ func (h *Hasher[K]) NewTable() Table[K] {
 type generalTable[K comparable] struct {
 	hasher  *Hasher[K]
 	groups  hash.Groups[K]
-	text    arena
+	text    mem.Texts
 	clone   bool
 	hashes  []uint64
 	numbers []uint32
@@ -69,7 +70,7 @@ func (t *generalTable[K]) number(keys Column[K], insert bool) []uint32 {
 		if row == 0 && insert {
 			row = groups.Insert(hash, slot)
 			if groups.Rows[row] = *key; t.clone {
-				t.text.cloneFields(t.hasher.fields, unsafe.Pointer(&groups.Rows[row]))
+				cloneFields(&t.text, t.hasher.fields, unsafe.Pointer(&groups.Rows[row]))
 			}
 		}
 		numbers[i] = row - 1
@@ -77,25 +78,11 @@ func (t *generalTable[K]) number(keys Column[K], insert bool) []uint32 {
 	return numbers
 }
 
-// An arena is where strings are copied to. It only ever appends.
-type arena []byte
-
-func (a *arena) clone(s string) string {
-	if s == "" {
-		return ""
-	}
-	if len(s) > cap(*a)-len(*a) {
-		*a = make([]byte, 0, max(len(s), min(2*cap(*a)+256, 64<<10)))
-	}
-	*a = append(*a, s...)
-	return unsafe.String(&(*a)[len(*a)-len(s)], len(s))
-}
-
-func (a *arena) cloneFields(fields []field, key unsafe.Pointer) {
+func cloneFields(texts *mem.Texts, fields []field, key unsafe.Pointer) {
 	for _, f := range fields {
 		if f.kind == reflect.String {
 			s := (*string)(unsafe.Add(key, f.offset))
-			*s = a.clone(*s)
+			*s = texts.Keep(*s)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/internal/shape"
@@ -11,8 +12,27 @@ import (
 // Size estimates the bytes that rows hold, with what they refer to. It counts every
 // string and slice of a row, since a few may hold most. What lies further out it samples.
 func Size(rows Rows) int {
+	if len(rows.Shape.Mutable) == 0 && !slices.ContainsFunc(rows.Shape.References, func(r shape.Reference) bool { return r.Kind == shape.Text }) {
+		return len(rows.Bytes()) + stringBytes(rows)
+	}
 	visits := 0
 	return size(rows, rows.Len, &visits)
+}
+
+func stringBytes(rows Rows) (bytes int) {
+	for _, r := range rows.Shape.References {
+		for i := 0; i < rows.Len && r.Kind == shape.String; i++ {
+			bytes += len(*(*string)(unsafe.Add(rows.row(i), r.Offset)))
+		}
+	}
+	return bytes
+}
+
+// SizeVaries reports whether Size may differ for the same rows, as a map has no order to sample it by.
+func SizeVaries(s *shape.Shape) bool {
+	return slices.ContainsFunc(s.Mutable, func(r shape.Reference) bool {
+		return r.Kind == shape.Map || r.Kind == shape.Interface || len(r.Elem.Mutable) > 0
+	})
 }
 
 const (
@@ -57,7 +77,7 @@ func referred(at unsafe.Pointer, r *shape.Reference, visits *int) int {
 		return sizeOfValue(reflect.NewAt(r.Type, at).Elem().Elem(), visits)
 	case shape.Map:
 		table, n, bytes := reflect.NewAt(r.Type, at).Elem(), 0, 0
-		for each := table.MapRange(); n < sampled && each.Next(); n++ {
+		for each := table.MapRange(); n < min(sampled, 1+table.Len()/sampled) && each.Next(); n++ {
 			bytes += sizeOfValue(each.Key(), visits) + sizeOfValue(each.Value(), visits)
 		}
 		return 2 * bytes * table.Len() / max(n, 1) // a map is about half full
@@ -66,7 +86,9 @@ func referred(at unsafe.Pointer, r *shape.Reference, visits *int) int {
 }
 
 func sizeOfValue(v reflect.Value, visits *int) int {
-	if shape.Of(v.Type()).Plain() {
+	if v.Kind() == reflect.String {
+		return int(v.Type().Size()) + v.Len()
+	} else if shape.Of(v.Type()).Plain() {
 		return int(v.Type().Size())
 	}
 	box := makeSlice(v.Type(), 1)
