@@ -52,12 +52,18 @@ type work struct {
 	kept      bool
 	compute   func(*Task, int) (any, error)
 	attempts  atomic.Int32
+	first     Task // made with it, as there is seldom another
 }
 
 // run tries the work until it succeeds or may not be retried.
 func (j *Job) run(w *work) (any, error) {
-	for tries := 1; ; tries++ {
-		output, err := j.race(w)
+	// A task cannot straggle behind others that never run beside it.
+	try := (*Job).race
+	if w.rdd == nil || j.inTurn(w.rdd) && j.scheduler.Inject == nil {
+		try = (*Job).try
+	}
+	for t, tries := &w.first, 1; ; t, tries = new(Task), tries+1 {
+		output, err := try(j, w, t)
 		if !mayRetry(err) {
 			return output, err
 		}
@@ -67,24 +73,31 @@ func (j *Job) run(w *work) (any, error) {
 	}
 }
 
-// race makes an attempt, and a second one if the first straggles. Whichever ends
-// first commits and cancels the other. Both have ended when race returns.
-func (j *Job) race(w *work) (output any, err error) {
-	ctx, cancel := context.WithCancel(j.ctx)
-	defer cancel()
-	first := &Task{job: j.branch(ctx)}
-	attempt, fault, err := w.begin(first, false)
+// try makes one attempt.
+func (j *Job) try(w *work, t *Task) (any, error) {
+	t.job, t.timed = j, j.scheduler.timed()
+	attempt, fault, err := w.begin(t, false)
 	if err != nil {
 		return nil, err
 	}
-	if w.rdd == nil {
-		return w.finish(first, attempt, fault)
+	return w.finish(t, attempt, fault)
+}
+
+// race makes an attempt, and a second one if the first straggles. Whichever ends
+// first commits and cancels the other. Both have ended when race returns.
+func (j *Job) race(w *work, first *Task) (output any, err error) {
+	ctx, cancel := context.WithCancel(j.ctx)
+	defer cancel()
+	first.job, first.timed = j.branch(ctx), true
+	attempt, fault, err := w.begin(first, false)
+	if err != nil {
+		return nil, err
 	}
 
 	var once sync.Once
 	commit := func(o any, e error) { once.Do(func() { output, err = o, e; cancel() }) }
 	second := func(j *Job) {
-		t := &Task{job: j}
+		t := &Task{job: j, timed: true}
 		if attempt, fault, err := w.begin(t, true); err == nil {
 			if output, err := w.finish(t, attempt, fault); !mayRetry(err) {
 				commit(output, err)
@@ -115,7 +128,8 @@ func (j *Job) race(w *work) (output any, err error) {
 
 // begin waits for a worker for the task.
 func (w *work) begin(t *Task, second bool) (attempt Attempt, fault Fault, err error) {
-	if err := t.resume(); err != nil {
+	t.cleanups = t.room[:0]
+	if err := t.resume(); err != nil || !t.timed {
 		return attempt, fault, err
 	}
 	attempt = Attempt{

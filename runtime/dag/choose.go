@@ -11,16 +11,28 @@ import (
 //
 // The choice must depend on those results alone, and so not on timing.
 func Choose(name string, from []*RDD, choose func(*Planner) *RDD) *RDD {
-	r := &RDD{Name: name, candidates: from}
-	var chosen *RDD
-	r.Partitions = func(j *Job) (int, error) {
-		p := &Planner{job: j, rdd: r}
-		chosen = choose(p)
-		return p.Plan(chosen), nil
-	}
-	r.Compute = func(t *Task, partition int) (any, error) { return t.Get(chosen, partition) }
-	return r
+	c := &choice{candidates: from, choose: choose}
+	c.rdd = &RDD{Name: name, Partitions: c.partitions, Compute: c.compute, choice: c}
+	return c.rdd
 }
+
+// A choice is the state of an RDD that Choose made. Only its outcome travels.
+type choice struct {
+	chosen *RDD
+
+	rdd        *RDD                `travel:"-"`
+	choose     func(*Planner) *RDD `travel:"-"`
+	candidates []*RDD              `travel:"-"` // what it may make its parents of
+	adopted    []*RDD              `travel:"-"` // those that it has taken; guarded by readers
+}
+
+func (c *choice) partitions(j *Job) (int, error) {
+	p := &Planner{job: j, rdd: c.rdd}
+	c.chosen = c.choose(p)
+	return p.Plan(c.chosen), nil
+}
+
+func (c *choice) compute(t *Task, partition int) (any, error) { return t.Get(c.chosen, partition) }
 
 // A Planner runs parts of a job on behalf of [Choose]. On a failure its methods call [Abort].
 type Planner struct {
@@ -47,7 +59,9 @@ func (p *Planner) adopt(parent *RDD, wide bool) (partitions int) {
 // them, and an RDD with all partitions of r that does not compute those again.
 func (p *Planner) Sample(r *RDD, n int) (sample []any, all *RDD) {
 	partitions := p.Plan(r)
-	n = min(n, partitions)
+	if n = min(n, partitions); partitions == 1 && n == 1 {
+		return p.Run(r), r
+	}
 	partitionOf := func(i int) int { return i * (partitions - 1) / max(n-1, 1) }
 	places := map[int]int{}
 	for i := range n {

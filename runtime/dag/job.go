@@ -2,8 +2,8 @@ package dag
 
 import (
 	"context"
-	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/internal/syncmap"
 )
@@ -17,7 +17,10 @@ type Job struct {
 // shared is common to all branches of a job.
 type shared struct {
 	scheduler *Scheduler
+	trunk     Job
+	light     bool // the RDD that it is for
 	share     share
+	failed    atomic.Bool // there are failures
 	failures  syncmap.Map // step to error, so that a job fails at each step only once
 	paces     syncmap.Map // *RDD to *pace
 }
@@ -51,6 +54,27 @@ func (j *Job) stream(r *RDD, wave int, yield func(partition any) bool) error {
 	if remote := j.remoteFor(r); remote != nil {
 		return j.streamFrom(remote, r, wave, yield)
 	}
+	if !j.inTurn(r) {
+		return j.streamAhead(r, yield)
+	}
+	for i := range j.Partitions(r) {
+		if output, err := j.partition(r, i); err != nil || !yield(output) {
+			return err
+		}
+	}
+	return nil
+}
+
+// A light RDD of more partitions than this has probably multiplied its rows.
+const fewPartitions = 4
+
+// inTurn reports whether the tasks of r are best run one by one, on the goroutine that wants them.
+func (j *Job) inTurn(r *RDD) bool {
+	n := j.Partitions(r)
+	return n <= 1 || n <= fewPartitions && r.IsLight()
+}
+
+func (j *Job) streamAhead(r *RDD, yield func(partition any) bool) error {
 	type result struct {
 		output any
 		err    error
@@ -83,60 +107,6 @@ func (j *Job) stream(r *RDD, wave int, yield func(partition any) bool) error {
 	return nil
 }
 
-// plan readies the parents of r, and then asks for its partitions.
-func (j *Job) plan(r *RDD) error {
-	if _, ok := r.planned(); ok {
-		return nil
-	}
-	return j.alone(step{r, planning}, func() error {
-		if _, ok := r.planned(); ok {
-			return nil
-		}
-		if err := j.readyParents(r); err != nil {
-			return err
-		}
-		var n int
-		if err := guard(r.Name, planning, func() (err error) { n, err = r.Partitions(j); return err }); err != nil {
-			return err
-		}
-		if n < 0 {
-			return fmt.Errorf("%s cannot have %d partitions", r.Name, n)
-		}
-		if err := context.Cause(j.ctx); err != nil {
-			return err // Partitions may have been cut short
-		}
-		r.setPlanned(n)
-		return nil
-	})
-}
-
-// readyParents plans the parents of r and computes the wide ones, side by side. The
-// first to fail stops the others.
-func (j *Job) readyParents(r *RDD) error {
-	ctx, cancel := context.WithCancelCause(j.ctx)
-	defer cancel(nil)
-	parents, branch := r.parents(), j.branch(ctx)
-	ready := func(i int) {
-		err := branch.plan(parents[i])
-		if err == nil && i >= len(r.Narrow) && (parents[i].Place != Everywhere || j.scheduler.Remote == nil) {
-			_, err = branch.outputs(parents[i])
-		}
-		if err != nil {
-			cancel(err)
-		}
-	}
-	var wg sync.WaitGroup
-	for i := range parents {
-		if i < len(parents)-1 {
-			wg.Go(func() { ready(i) })
-		} else {
-			ready(i)
-		}
-	}
-	wg.Wait()
-	return context.Cause(ctx)
-}
-
 // outputs returns all partitions of a kept RDD, and computes those that are missing.
 func (j *Job) outputs(r *RDD) ([]any, error) {
 	outputs, found := r.lookUpAll()
@@ -159,10 +129,19 @@ func (j *Job) gather(r *RDD) ([]any, error) {
 		return j.gatherFrom(remote, r)
 	}
 	outputs := make([]any, j.Partitions(r))
-	return outputs, j.each(len(outputs), func(j *Job, i int) (err error) {
-		outputs[i], err = j.partition(r, i)
-		return err
-	})
+	if !j.inTurn(r) {
+		return outputs, j.each(len(outputs), func(j *Job, i int) (err error) {
+			outputs[i], err = j.partition(r, i)
+			return err
+		})
+	}
+	for i := range outputs {
+		var err error
+		if outputs[i], err = j.partition(r, i); err != nil {
+			return outputs, err
+		}
+	}
+	return outputs, nil
 }
 
 // partition returns a partition of r, from memory or from a task of its own.
@@ -186,7 +165,8 @@ func (j *Job) partition(r *RDD, i int) (any, error) {
 		if output, found, _ = r.lookUp(i); found {
 			return nil
 		}
-		defer r.retain(false)()
+		r.retain(false)
+		defer r.release()
 		if output, err = j.run(&task); err == nil {
 			r.keep(i, output)
 		}

@@ -21,7 +21,8 @@ type RDD struct {
 	Narrow, Wide []*RDD `travel:"-"`
 
 	// Partitions may look at the wide parents to choose its answer, and may leave state
-	// for Compute. It is called again only if it failed or its job was cancelled.
+	// for Compute. It is called again only if it failed or its job was cancelled. If it is
+	// nil, the RDD has as many as its first parent.
 	Partitions func(*Job) (int, error) `travel:"-"`
 
 	// Compute returns one partition. It may be called again for the same partition,
@@ -31,47 +32,93 @@ type RDD struct {
 	// Place matters only on a cluster.
 	Place Place
 
-	candidates []*RDD `travel:"-"` // what Choose may make its parents of
-	state      state
+	// Light says of a source that its rows are few, and at hand. What follows from such sources
+	// alone is light too. A job does light work in turn, as goroutines would cost more than it.
+	Light bool
+
+	choice *choice `travel:"-"` // if Choose made it
+	state  state
 }
 
-func (r *RDD) parents() []*RDD {
-	if len(r.Wide) == 0 {
-		return r.Narrow
+// parents yields the narrow parents and then the wide ones.
+func (r *RDD) parents(yield func(*RDD) bool) {
+	_ = yieldAll(r.Narrow, yield) && yieldAll(r.Wide, yield)
+}
+
+// sources yields the parents, and those that Choose may make further ones of.
+func (r *RDD) sources(yield func(*RDD) bool) {
+	if r.choice == nil {
+		r.parents(yield)
+	} else {
+		yieldAll(r.choice.candidates, yield)
 	}
-	return slices.Concat(r.Narrow, r.Wide)
+}
+
+// upstream yields the parents, and those that Choose has taken so far. The caller holds [readers].
+func (r *RDD) upstream(yield func(*RDD) bool) {
+	if r.choice == nil {
+		r.parents(yield)
+	} else {
+		yieldAll(r.choice.adopted, yield)
+	}
+}
+
+func yieldAll(rdds []*RDD, yield func(*RDD) bool) bool {
+	for _, r := range rdds {
+		if !yield(r) {
+			return false
+		}
+	}
+	return true
 }
 
 // Parents returns the RDDs that r reads, those that [Choose] has taken so far too.
 func (r *RDD) Parents() []*RDD {
-	states.Lock()
-	defer states.Unlock()
-	return slices.Clone(r.upstream())
+	readers.Lock()
+	defer readers.Unlock()
+	return slices.Collect(r.upstream)
 }
 
 // Depth returns the length of the longest path to a source, whose own depth is 0.
-// It is worked out once for each RDD.
-func (r *RDD) Depth() int {
-	states.Lock()
-	defer states.Unlock()
-	return r.depth()
+func (r *RDD) Depth() int { return r.ancestry().depth() }
+
+// An ancestry is what is worked out once from all of an RDD's ancestors.
+type ancestry uint32
+
+const (
+	known ancestry = 1 << iota
+	heavy
+	generation // the rest is the depth
+)
+
+func (a ancestry) depth() int { return int(a / generation) }
+
+func (r *RDD) ancestry() ancestry {
+	a := ancestry(r.state.ancestry.Load())
+	if a != 0 {
+		return a
+	}
+	depth := 0
+	for parent := range r.sources {
+		above := parent.ancestry()
+		depth, a = max(depth, above.depth()+1), a|above&heavy
+	}
+	if depth == 0 && !r.Light {
+		a = heavy
+	}
+	a |= known | generation*ancestry(depth)
+	r.state.ancestry.Store(uint32(a))
+	return a
 }
 
-func (r *RDD) depth() int {
-	if r.state.depth == 0 {
-		for _, parent := range slices.Concat(r.parents(), r.candidates) {
-			r.state.depth = max(r.state.depth, parent.depth()+1)
-		}
-	}
-	return r.state.depth
-}
+// IsLight reports whether all sources of r are Light.
+func (r *RDD) IsLight() bool { return r.ancestry()&heavy == 0 }
 
 // Map returns the RDD whose partitions are f of the parent's.
 func Map(name string, parent *RDD, f func(t *Task, partition any) (any, error)) *RDD {
 	return &RDD{
-		Name:       name,
-		Narrow:     []*RDD{parent},
-		Partitions: func(j *Job) (int, error) { return j.Partitions(parent), nil },
+		Name:   name,
+		Narrow: []*RDD{parent},
 		Compute: func(t *Task, partition int) (any, error) {
 			input, err := t.Get(parent, partition)
 			if err != nil {
@@ -107,7 +154,8 @@ func Union(name string, parents ...*RDD) *RDD {
 // Stored returns an RDD with the partitions of parent, which is computed only once
 // however many others read it.
 func Stored(parent *RDD) *RDD {
-	stored := Map(parent.Name, parent, func(_ *Task, partition any) (any, error) { return partition, nil })
-	stored.Narrow, stored.Wide = nil, stored.Narrow
-	return stored
+	return &RDD{
+		Name: parent.Name, Wide: []*RDD{parent},
+		Compute: func(t *Task, partition int) (any, error) { return t.Get(parent, partition) },
+	}
 }

@@ -75,15 +75,16 @@ type Status struct {
 
 // Status returns how r stands now.
 func (r *RDD) Status() Status {
-	states.Lock()
-	defer states.Unlock()
-	return Status{r.state.partitions, slices.Clone(r.upstream()), r.state.persisted, r.state.wide}
+	readers.Lock()
+	defer readers.Unlock()
+	partitions, _ := r.planned()
+	return Status{partitions, slices.Collect(r.upstream), r.state.persisted, r.state.wide}
 }
 
 // Record returns what a Remote keeps with r, after making it if there is none.
 func (r *RDD) Record(make func() any) any {
-	states.Lock()
-	defer states.Unlock()
+	r.state.mu.Lock()
+	defer r.state.mu.Unlock()
 	if r.state.record == nil {
 		r.state.record = make()
 	}
@@ -92,7 +93,9 @@ func (r *RDD) Record(make func() any) any {
 
 // Planned returns an RDD that stands for one which another process has planned.
 func Planned(name string, partitions int, compute func(*Task, int) (any, error)) *RDD {
-	return &RDD{Name: name, Compute: compute, state: state{planned: true, partitions: partitions}}
+	r := &RDD{Name: name, Compute: compute}
+	r.setPlanned(partitions)
+	return r
 }
 
 // Serve is for a worker. It returns the partitions of a planned RDD from first up to end, or

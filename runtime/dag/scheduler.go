@@ -39,6 +39,9 @@ func NewScheduler(workers int) *Scheduler {
 	return &Scheduler{workers: pool{size: workers}}
 }
 
+// timed reports whether anyone is told when attempts start, or how long they take.
+func (s *Scheduler) timed() bool { return s.Observe != nil || s.Started != nil || s.Inject != nil }
+
 // Workers returns how many tasks run at once.
 func (s *Scheduler) Workers() int { return s.workers.size }
 
@@ -81,13 +84,17 @@ func (s *Scheduler) ForEach(ctx context.Context, name string, n int, task func(c
 	})
 }
 
-func (s *Scheduler) newJob(ctx context.Context) *Job { return &Job{&shared{scheduler: s}, ctx} }
+func (s *Scheduler) newJob(ctx context.Context) *Job {
+	all := &shared{scheduler: s}
+	all.trunk = Job{all, ctx}
+	return &all.trunk
+}
 
 func (s *Scheduler) withPlan(ctx context.Context, r *RDD, action func(*Job) error) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer r.retain(true)()
+	r.retain(true)
+	defer r.release()
 	j := s.newJob(ctx)
+	j.light = r.IsLight()
 	if err := j.plan(r); err != nil {
 		return err
 	}

@@ -1,6 +1,9 @@
 package dag
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // A step is work on an RDD that serves every job which shares it.
 type step struct {
@@ -31,33 +34,51 @@ func (j *Job) alone(s step, take func() error) error {
 		}
 	}
 	defer s.end()
-	if err, failed := j.failures.Load(s); failed {
-		return err.(error)
+	if j.failed.Load() {
+		if err, failed := j.failures.Load(s); failed {
+			return err.(error)
+		}
 	}
 	err := take()
 	if err != nil && j.ctx.Err() == nil {
 		j.failures.Store(s, err)
+		j.failed.Store(true)
 	}
 	return err
 }
 
+// steps are those of one RDD that some job is taking.
+type steps struct {
+	taken []int32
+	room  [2]int32      // for taken, which seldom needs more
+	ended chan struct{} // if anyone waits; closed when one of them ends
+}
+
 func (s step) claim() (ended <-chan struct{}, mine bool) {
-	states.Lock()
-	defer states.Unlock()
-	st := &s.rdd.state
-	if ended, taken := st.busy[s.partition]; taken {
-		return ended, false
+	s.rdd.state.mu.Lock()
+	defer s.rdd.state.mu.Unlock()
+	all := &s.rdd.state.steps
+	if all.taken == nil {
+		all.taken = all.room[:0]
 	}
-	if st.busy == nil {
-		st.busy = map[int]chan struct{}{}
+	if !slices.Contains(all.taken, int32(s.partition)) {
+		all.taken = append(all.taken, int32(s.partition))
+		return nil, true
 	}
-	st.busy[s.partition] = make(chan struct{})
-	return nil, true
+	if all.ended == nil {
+		all.ended = make(chan struct{})
+	}
+	return all.ended, false
 }
 
 func (s step) end() {
-	states.Lock()
-	defer states.Unlock()
-	close(s.rdd.state.busy[s.partition])
-	delete(s.rdd.state.busy, s.partition)
+	s.rdd.state.mu.Lock()
+	defer s.rdd.state.mu.Unlock()
+	all := &s.rdd.state.steps
+	last := len(all.taken) - 1
+	all.taken[slices.Index(all.taken, int32(s.partition))] = all.taken[last]
+	if all.taken = all.taken[:last]; all.ended != nil {
+		close(all.ended)
+		all.ended = nil
+	}
 }

@@ -14,14 +14,20 @@ import (
 type Task struct {
 	job      *Job
 	cleanups []func()
+	room     [2]func() // for the first of those
 	arena    *mem.Arena
 
-	since  atomic.Pointer[time.Time] // when it got its worker; nil while it has none
-	worked time.Duration             // before that
+	working bool // it has a worker
+	timed   bool
+	since   atomic.Pointer[time.Time] // when it got that, if it is timed
+	worked  time.Duration             // before that
 }
 
 // Context ends when the task's result is no longer wanted.
 func (t *Task) Context() context.Context { return t.job.ctx }
+
+// Light reports whether all sources of its job are Light. No result may depend on that.
+func (t *Task) Light() bool { return t.job.light }
 
 // Get returns a partition of a parent. One that is not to be kept is computed here,
 // as part of this task.
@@ -90,7 +96,7 @@ func (t *Task) Fork(most int, f func(part, parts int)) {
 	var worked atomic.Int64
 	err := t.await(func() error {
 		return t.job.each(parts, func(j *Job, part int) error {
-			helper := &Task{job: j}
+			helper := &Task{job: j, timed: t.timed}
 			if err := helper.resume(); err != nil {
 				return err
 			}
@@ -114,17 +120,20 @@ func (t *Task) await(input func() error) error {
 
 func (t *Task) resume() error {
 	err := t.job.scheduler.workers.acquire(t.job.ctx, &t.job.share)
-	if err == nil {
+	if t.working = err == nil; t.working && t.timed {
 		t.since.Store(new(time.Now()))
 	}
 	return err
 }
 
 func (t *Task) pause() {
-	if since := t.since.Swap(nil); since != nil {
-		t.worked += time.Since(*since)
-		t.job.scheduler.workers.release(&t.job.share)
+	if !t.working {
+		return
 	}
+	if t.working = false; t.timed {
+		t.worked += time.Since(*t.since.Swap(nil))
+	}
+	t.job.scheduler.workers.release(&t.job.share)
 }
 
 // running returns for how long the task has had its worker.
