@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rddc/rddc/cmd/rddc/internal/launch"
+	"github.com/rddc/rddc/compiler/toolchain"
 	"github.com/rddc/rddc/runtime/job"
 	"github.com/rddc/rddc/runtime/job/handover"
 )
@@ -27,6 +29,10 @@ differs from one only in its constants, is not compiled again.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if isPackage(args[:min(1, len(args))]) {
 				return runPackage(cmd.Context(), args[0], args[1:])
+			}
+			toolchain.Prepare()
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(800) // so that most scripts are compiled before the first collection
 			}
 			if err := cmd.Flags().Parse(job.JoinAddress(args)); err != nil {
 				return cmd.FlagErrorFunc()(cmd, err)
@@ -60,7 +66,7 @@ func loadCommand() *cobra.Command {
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			handed := handover.Received()
-			return launch.Files(cmd.Context(), handed.Load.Files, handed, &flags, becomeJob(&flags))
+			return launch.Files(handed.Attend(cmd.Context()), handed.Load.Files, handed, &flags, becomeJob(&flags))
 		},
 	}
 	addJobFlags(cmd, &flags)

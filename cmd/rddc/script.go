@@ -45,7 +45,6 @@ func (s *scriptFlags) register(cmd *cobra.Command, jobFlags ...string) *cobra.Co
 }
 
 func (s *scriptFlags) compile(cmd *cobra.Command, paths []string) (*compiler.Unit, error) {
-	go toolchain.SourceDigest() // takes about as long as planning, and the build will want it
 	var files []compiler.File
 	for _, path := range paths {
 		text, err := os.ReadFile(path)

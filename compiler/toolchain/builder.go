@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -37,7 +36,7 @@ func (b Builder) Build(ctx context.Context, files map[string][]byte, output stri
 func (b Builder) Run(ctx context.Context, files map[string][]byte, run func(binary string, built bool) error) error {
 	built := false
 	start := func(binary string) error { return run(binary, built) }
-	return b.Keep(ctx, SourceDigest()+digest(files)+userSettings(), start, func(entry cachedir.Entry, binary string) (bool, error) {
+	return b.Keep(ctx, digest(files)+userSettings()+b.goVersion(ctx)+rddc.RuntimeDigest(), start, func(entry cachedir.Entry, binary string) (bool, error) {
 		if _, err := os.Stat(binary); err == nil {
 			return false, nil
 		}
@@ -45,6 +44,9 @@ func (b Builder) Run(ctx context.Context, files map[string][]byte, run func(bina
 		return true, createWhole(entry, binary, func(path string) error { return b.build(ctx, files, path, true) })
 	})
 }
+
+// Prepare starts on what Run will need whatever its files are, which takes as long as planning.
+func Prepare() { go rddc.RuntimeDigest() }
 
 // userSettings returns those of the environment that change what the go command builds.
 func userSettings() (text string) {
@@ -54,8 +56,13 @@ func userSettings() (text string) {
 	return text
 }
 
-// SourceDigest stands for the source that this rddc builds jobs against.
-var SourceDigest = sync.OnceValue(func() string { return digest(rddc.Source()) })
+// SourceDigest stands for all of this rddc's source.
+func SourceDigest() string { return digest(rddc.Source()) }
+
+// module is where the runtime's source is unpacked.
+func (b Builder) module() cachedir.Entry {
+	return b.Cache.Entry(cachedir.Source, rddc.RuntimeDigest(), "")
+}
 
 // Keep lets update bring the cache's binary for a key up to date, and then calls run.
 // No other process evicts the binary meanwhile.
@@ -83,7 +90,7 @@ func (b Builder) build(ctx context.Context, files map[string][]byte, output stri
 	if _, err := exec.LookPath("go"); err != nil {
 		return errNoGo
 	}
-	module := b.Cache.Entry(cachedir.Source, SourceDigest(), "")
+	module := b.module()
 	release, err := module.Hold(ctx)
 	if err != nil {
 		return err
@@ -138,7 +145,7 @@ func (b Builder) build(ctx context.Context, files map[string][]byte, output stri
 }
 
 func unpack(dir string) error {
-	if err := WriteFiles(dir, rddc.Source()); err != nil {
+	if err := WriteFiles(dir, rddc.Runtime()); err != nil {
 		return err
 	}
 	return cachedir.NoteSize(dir)

@@ -17,7 +17,6 @@ import (
 	"strings"
 
 	"github.com/rddc/rddc/runtime/cachedir"
-	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/watch"
 )
 
@@ -39,15 +38,8 @@ type tools struct {
 
 // toolsFor returns the tools that can link the given imports.
 func (b Builder) toolsFor(ctx context.Context, module cachedir.Entry, env, imports []string, announced bool) (*tools, error) {
-	command, err := exec.LookPath("go")
-	if err != nil {
-		return nil, errNoGo
-	}
-	info, err := os.Stat(command)
-	if err != nil {
-		return nil, err
-	}
-	which := digest(map[string][]byte{command: []byte(storage.Identity(info) + userSettings() + os.Getenv("GOCACHE"))})
+	command, _ := commandIdentity()
+	which := digest(map[string][]byte{command: []byte(b.goVersion(ctx) + os.Getenv("GOCACHE"))})
 	t := &tools{Packages: map[string]string{}, path: module.Path + "." + which + ".json"}
 	if text, err := os.ReadFile(t.path); err == nil && json.Unmarshal(text, t) == nil &&
 		!slices.ContainsFunc(imports, func(path string) bool { return t.Packages[path] == "" }) {

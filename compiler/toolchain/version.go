@@ -1,13 +1,19 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"go/version"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
+
+	"github.com/rddc/rddc/runtime/storage"
 )
 
 // LeastGo is the oldest Go that builds jobs.
@@ -29,6 +35,38 @@ func Version(ctx context.Context) (path, found string, err error) {
 		err = fmt.Errorf("rddc needs Go %s or later, and %s is %s; %s", LeastGo, path, found, getGo)
 	}
 	return path, found, err
+}
+
+// goVersion returns the version that jobs are built with, so that none outlives a fix in Go. To ask
+// takes longer than a small job, so the answer is kept until the command changes, and for a day at
+// most, as it may only forward to another. If there is no go command, the last answer holds.
+func (b Builder) goVersion(ctx context.Context) string {
+	path := b.module().Path + ".version"
+	text, _ := os.ReadFile(path) // if there is none it is asked for
+	last, lastAsked, _ := strings.Cut(string(text), "\n")
+	command, found := commandIdentity()
+	asked := command + time.Now().Format(time.DateOnly)
+	if !found || asked == lastAsked {
+		return last
+	}
+	// At the root, no module or workspace of the user's asks for another version.
+	now := versionIn(ctx, filepath.VolumeName(path)+string(filepath.Separator))
+	if now != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = os.WriteFile(path, []byte(now+"\n"+asked), 0o600) // failing only costs time
+	}
+	return now
+}
+
+// commandIdentity changes with the go command and with its settings.
+func commandIdentity() (identity string, found bool) {
+	command, err := exec.LookPath("go")
+	settings, _ := os.UserConfigDir() // then "go env -w" has none either
+	for _, path := range []string{command, cmp.Or(os.Getenv("GOENV"), filepath.Join(settings, "go", "env"))} {
+		if info, err := os.Stat(path); err == nil {
+			identity += path + storage.Identity(info)
+		}
+	}
+	return identity + userSettings(), err == nil
 }
 
 // versionIn returns the version that the go command has, or switches to, in a folder.

@@ -15,7 +15,7 @@ import (
 
 // Each new query makes a job, and each new rddc a copy of the source. Few are used again,
 // so these sections are bounded by count as well.
-var mostEntries = map[Section]int{Jobs: 64, Source: 4, Profiles: 4096}
+var mostEntries = map[Section]int{Jobs: 256, Source: 4, Profiles: 4096}
 
 // The bound on a disk of unknown size.
 const fallbackLimit = 32 << 30

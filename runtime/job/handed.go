@@ -34,10 +34,14 @@ func (s Script) MainHandedOver() {
 	}
 	flags.process(func(ctx context.Context) error {
 		if ctx = handed.Attend(ctx); handed.Load != nil {
-			return s.load(ctx, flags, handed.Load)
+			err := s.load(ctx, flags, handed.Load)
+			if handed.Orphaned() {
+				return os.Remove(handed.Load.Outcome)
+			}
+			return err
 		}
 		err := s.Run(ctx, flags, os.Stdout)
-		if err != nil && handed.Attended && ctx.Err() != nil {
+		if err != nil && handed.Parent != 0 && ctx.Err() != nil {
 			os.Exit(1) // its parent was interrupted too, and says so
 		}
 		return err

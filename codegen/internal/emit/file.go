@@ -13,7 +13,7 @@ import (
 // A File is a Go source file.
 type File struct {
 	*Names
-	Bare bool // it leaves out doc comments
+	Bare bool // nobody will read it, so it has no doc comments and is not formatted
 
 	file     *jen.File
 	imported map[string]bool
@@ -38,9 +38,10 @@ func (f *File) Link(importPath string) {
 	}
 }
 
-// Render returns the formatted source of the file, which will have the given name.
+// Render returns the source of the file, which will have the given name.
 func (f *File) Render(name string) ([]byte, error) {
 	var source bytes.Buffer
+	f.file.NoFormat = f.Bare
 	if err := f.file.Render(&source); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -26,7 +27,7 @@ type Job struct {
 	Rddc    string
 
 	Unaligned bool // tables are printed with tabs between their columns, for the caller to lay out
-	Attended  bool // it ends if its parent does
+	Parent    int  // unless 0, the process that started it, and with which it ends
 
 	// Load is set if the job is itself a loader.
 	Load *Load
@@ -87,7 +88,7 @@ var Received = sync.OnceValue(func() *Job {
 // Run hands j to a new process and waits for it. Set up may direct its input and output.
 // If ctx ends, the process is interrupted, and killed if it takes long to clean up.
 func (j *Job) Run(ctx context.Context, binary string, args []string, setUp func(*exec.Cmd)) error {
-	j.Attended = true
+	j.Parent = os.Getpid()
 	env, remove, err := j.Write()
 	if err != nil {
 		return err
@@ -113,15 +114,19 @@ func (j *Job) Run(ctx context.Context, binary string, args []string, setUp func(
 	return err
 }
 
-// Attend returns a context that also ends when the parent of an attended job does.
+// Orphaned reports whether the job's Parent has ended. Windows does not tell.
+func (j *Job) Orphaned() bool {
+	return j.Parent != 0 && runtime.GOOS != "windows" && os.Getppid() != j.Parent
+}
+
+// Attend returns a context that also ends when the job's Parent does.
 func (j *Job) Attend(ctx context.Context) context.Context {
-	if !j.Attended {
+	if j.Parent == 0 {
 		return ctx
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
-	parent := os.Getppid()
 	go func() {
-		for os.Getppid() == parent {
+		for !j.Orphaned() {
 			time.Sleep(200 * time.Millisecond)
 		}
 		cancel(errors.New("the process that started this job has ended"))

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/rddc/rddc/compiler"
@@ -19,10 +20,15 @@ var keywords = strings.Fields(`ALL ANALYZE AND AS ASC ASOF BETWEEN BY CACHE CASE
 	UNCACHE UNION USING VALUES VIEW WHEN WHERE WINDOW WITH`)
 
 var (
-	lastWord    = regexp.MustCompile(`(?:([\pL\pN_]+)\.)?("[^"]*|[\pL\pN_]*)$`)
-	beforeTable = regexp.MustCompile(`(?i)\b(from|join|table|describe|into)\s+$`)
-	plainName   = regexp.MustCompile(`^[\pL_][\pL\pN_.]*$`)
+	lastWord    = lazily(`(?:([\pL\pN_]+)\.)?("[^"]*|[\pL\pN_]*)$`)
+	beforeTable = lazily(`(?i)\b(from|join|table|describe|into)\s+$`)
+	plainName   = lazily(`^[\pL_][\pL\pN_.]*$`)
 )
+
+// lazily spares rddc's other commands the time to compile a pattern.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // complete returns what may stand at a place in a line, counted in characters, and the text
 // before and after that. Earlier is the statement's other lines, and tables gives the columns of each.
@@ -37,13 +43,13 @@ func complete(earlier, line string, at int, tables func() map[string][]string) (
 		quote := strings.LastIndexByte(head, '\'') + 1
 		return head[:quote], paths(head[quote:]), tail
 	}
-	match := lastWord.FindStringSubmatch(head)
+	match := lastWord().FindStringSubmatch(head)
 	qualifier, word := match[1], match[2]
 	if strings.Count(head, `"`)%2 == 0 && strings.HasPrefix(word, `"`) { // that quote closes a name
-		qualifier, word = "", lastWord.FindStringSubmatch(word[1:])[2]
+		qualifier, word = "", lastWord().FindStringSubmatch(word[1:])[2]
 	}
 	head = strings.TrimSuffix(head, word)
-	if beforeTable.MatchString(earlier + head) {
+	if beforeTable().MatchString(earlier + head) {
 		return head, starting(word, quoted(slices.Collect(maps.Keys(tables())))), tail
 	}
 	if word+qualifier == "" { // most likely the indentation of pasted text
@@ -95,7 +101,7 @@ func columnsFor(tables map[string][]string, qualifier, statement string) []strin
 // quoted returns names as SQL must spell them. It leaves out those that would steer a terminal.
 func quoted(names []string) (spelled []string) {
 	for _, name := range names {
-		if !plainName.MatchString(name) || slices.Contains(keywords, strings.ToUpper(name)) {
+		if !plainName().MatchString(name) || slices.Contains(keywords, strings.ToUpper(name)) {
 			name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 		}
 		if !strings.ContainsFunc(name, unicode.IsControl) {
