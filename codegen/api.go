@@ -167,8 +167,8 @@ func (q *query) function() {
 	}
 	q.Func(functionDoc(name, source), name, emit.Takes(takes...).Gives(gives...), func(b *emit.Block, args []*emit.Expr) {
 		plan := q.planner(b, args[len(args)-1])
-		convert := b.Closure(emit.Takes(q.result().pointer("row")).Gives(rowType), func(b *emit.Block, stored []*emit.Expr) {
-			b.Return(q.userRow(source, q.result().load(stored[0]), nil))
+		convert := b.Closure(emit.Takes(param("texts", pointerTo(typedPkg.name("Texts"))), q.result().pointer("row")).Gives(rowType), func(b *emit.Block, args []*emit.Expr) {
+			b.Return(q.userRow(source, q.result().load(args[1]), args[0]))
 		})
 		compiled := b.Let("compiled", emit.TallLiteral(typedPkg.name("Query").Index(q.result().goType(), rowType),
 			emit.Field("Origin", emit.String(source.Origin.String())), emit.Field("Plan", plan), emit.Field("Row", convert)))
@@ -176,13 +176,12 @@ func (q *query) function() {
 	})
 }
 
-// userRow returns a row of a query as users see it. A task, if there is one, copies
-// the strings more cheaply.
-func (f *file) userRow(q *ir.Query, r row, task *emit.Expr) *emit.Expr {
+// userRow returns a row of a query as users see it. The keeper copies its strings.
+func (f *file) userRow(q *ir.Query, r row, keeper *emit.Expr) *emit.Expr {
 	var elements []*emit.Expr
 	for i, output := range q.Outputs {
 		v := r[output.Column]
-		code := f.toUser(v, task)
+		code := f.toUser(v, keeper)
 		if output.Nullable {
 			code = typedPkg.call("Nullable", code, v.isNull())
 		}

@@ -30,9 +30,9 @@ func TestExamplesWorkGeneratedAndBuilt(t *testing.T) {
 	require.NoError(t, os.WriteFile(links, []byte("1 2\n1 3\n"), 0o600))
 	output(t, "go", "build", "-o", rddc, "./cmd/rddc")
 	if os.Getenv("UPDATE") == "1" {
-		output(t, rddc, "generate", "./examples/wordcount", "./examples/pagerank", "./examples/fraud", "./examples/workloads", "./examples/graph", "./examples/rings")
+		output(t, rddc, "generate", "./examples/wordcount", "./examples/pagerank", "./examples/fraud", "./examples/workloads", "./examples/graph", "./examples/rings", "./examples/handler")
 	}
-	output(t, rddc, "generate", "--check", "./examples/wordcount", "./examples/pagerank", "./examples/fraud", "./examples/workloads", "./examples/graph", "./examples/rings")
+	output(t, rddc, "generate", "--check", "./examples/wordcount", "./examples/pagerank", "./examples/fraud", "./examples/workloads", "./examples/graph", "./examples/rings", "./examples/handler")
 
 	for _, c := range []struct {
 		name       string

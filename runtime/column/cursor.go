@@ -61,7 +61,8 @@ func NewCursor(columns int, next func() *Batch) *Cursor {
 
 // Close gives up the cursor and all that it has returned.
 func (c *Cursor) Close() {
-	c.next, c.Fail, c.batch, c.memo.batch, c.sifter = nil, nil, nil, nil, sifter{}
+	c.next, c.Fail, c.batch, c.memo.batch = nil, nil, nil, nil
+	c.sifter.reset()
 	cursors.Put(c)
 }
 

@@ -37,8 +37,14 @@ func (s ranges[T]) Above(v T) ranges[T] { return s.Except(upTo(v)) }
 func (s ranges[T]) Below(v T) ranges[T] { return s.and(ranges[T]{true, []T{v}}) }
 
 func (s ranges[T]) Equal(values ...T) ranges[T] {
-	var listed ranges[T]
-	for _, v := range slices.Compact(slices.Sorted(slices.Values(values))) {
+	if !slices.IsSorted(values) {
+		values = slices.Sorted(slices.Values(values))
+	}
+	listed := ranges[T]{edges: make([]T, 0, 2*len(values))}
+	for i, v := range values {
+		if i > 0 && v == values[i-1] {
+			continue
+		}
 		if last := len(listed.edges) - 1; last >= 0 && listed.edges[last] == v {
 			listed.edges = listed.edges[:last]
 		} else {
@@ -67,6 +73,9 @@ func (s ranges[T]) not() ranges[T] { return ranges[T]{!s.startsIn, s.edges} }
 
 // and merges the edges of two sets. While it does, each set is what is left of it.
 func (s ranges[T]) and(other ranges[T]) ranges[T] {
+	if s.startsIn && len(s.edges) == 0 {
+		return other
+	}
 	both := ranges[T]{startsIn: s.startsIn && other.startsIn}
 	for len(s.edges)+len(other.edges) > 0 {
 		if len(s.edges) == 0 || len(other.edges) > 0 && other.edges[0] < s.edges[0] {

@@ -21,12 +21,17 @@ type Set[T int64 | string] interface {
 // Any returns the set of all integers.
 //
 //go:noinline
-func Any() Set[int64] { return opaque[int64]{anyInt} }
+func Any() Set[int64] { return allInts }
 
 // AnyText returns the set of all strings.
 //
 //go:noinline
-func AnyText() Set[string] { return opaque[string]{ranges[string]{startsIn: true}} }
+func AnyText() Set[string] { return allTexts }
+
+var (
+	allInts  Set[int64]  = opaque[int64]{anyInt}
+	allTexts Set[string] = opaque[string]{ranges[string]{startsIn: true}}
+)
 
 // Prefixed returns the set of the strings that start with the prefix.
 func Prefixed(prefix string) Set[string] {

@@ -2,7 +2,6 @@ package column
 
 import (
 	"cmp"
-	"slices"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/hash"
@@ -126,7 +125,7 @@ type gaps[T kernel.Lane] []gap[T]
 // gapsOf returns the gaps of a set, for values from lo up that are stored less base.
 func gapsOf[T kernel.Lane](set ranges[int64], lo, base int64) (found gaps[T]) {
 	if len(set.edges)%2 == 1 { // the two ends meet on wrapping, and must agree
-		set = ranges[int64]{!set.startsIn, slices.Concat([]int64{lo}, set.edges)}
+		set = ranges[int64]{!set.startsIn, append(append(make([]int64, 0, maxEdges+2), lo), set.edges...)}
 	}
 	for i, from := range set.edges {
 		if to := set.edges[(i+1)%len(set.edges)]; set.startsIn == (i%2 == 0) {

@@ -76,8 +76,20 @@ func (c *Cursor) add(s sieve) {
 	if c.Counts.Blocks > 0 {
 		panic("column: a sieve must be given before the first call to Next")
 	}
+	n := len(c.sieves)
+	if c.sieves = slices.Grow(c.sieves, 1)[:n+1]; c.sieves[n] == nil {
+		c.sieves[n] = new(sieve)
+	}
 	s.current.cost = 1
-	c.sieves = append(c.sieves, &s)
+	*c.sieves[n] = s
+}
+
+// reset forgets all sieves, and keeps their memory for the next scan.
+func (f *sifter) reset() {
+	for _, s := range f.sieves {
+		*s = sieve{}
+	}
+	*f = sifter{sieves: f.sieves[:0], active: f.active[:0], notNull: f.notNull[:0], held: f.held}
 }
 
 // judgeBatch skips a new batch, or finds the sieves that must look at its rows.

@@ -39,15 +39,21 @@ type flat struct {
 
 func (a *flat) like(rows wire.Rows) array { return &flat{rows, rows.Len, a.mover} }
 
-func (a *flat) len() int                 { return a.rows.Len }
-func (a *flat) room() int                { return a.capacity }
-func (a *flat) rowSize() int             { return int(a.rows.Shape.Size) }
-func (a *flat) bytes() int               { return wire.Size(a.rows) }
-func (a *flat) memory() wire.Rows        { return a.rows }
-func (a *flat) load() array              { return a }
-func (a *flat) clear()                   { a.rows.Clear() }
-func (a *flat) make(n int) array         { return a.makeIn(nil, n) }
-func (a *flat) cut(start, end int) array { return a.like(a.rows.Cut(start, end)) }
+func (a *flat) len() int          { return a.rows.Len }
+func (a *flat) room() int         { return a.capacity }
+func (a *flat) rowSize() int      { return int(a.rows.Shape.Size) }
+func (a *flat) bytes() int        { return wire.Size(a.rows) }
+func (a *flat) memory() wire.Rows { return a.rows }
+func (a *flat) load() array       { return a }
+func (a *flat) clear()            { a.rows.Clear() }
+func (a *flat) make(n int) array  { return a.makeIn(nil, n) }
+
+func (a *flat) cut(start, end int) array {
+	if start == 0 && end == a.rows.Len {
+		return a
+	}
+	return a.like(a.rows.Cut(start, end))
+}
 
 func (a *flat) makeIn(memory *mem.Arena, n int) array { return a.like(a.rows.Make(memory, n)) }
 

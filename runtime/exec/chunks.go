@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
 )
@@ -13,19 +15,30 @@ type chunkList []array
 const chunkRows = 8 * column.Window
 
 // Keep implements dag.Keeper.
-func (c chunkList) Keep(t *dag.Task) any { return chunkList(keepAll(spaceOf(t), c)) }
+func (c chunkList) Keep(t *dag.Task) any {
+	if t.Light() && len(c) == 1 && c[0].room()*c[0].rowSize() <= lightBytes && c[0].bytes() <= lightBytes {
+		return c
+	}
+	return chunkList(keepAll(spaceOf(t), c))
+}
 
-// chunksOf returns the chunks of some partitions.
+// A light job has few partitions, so it leaves uncounted those of up to so many bytes.
+const lightBytes = 16 << 10
+
+// chunksOf returns the chunks of some partitions. The caller must not change them.
 func chunksOf(partitions ...any) (chunks []array) {
+	if len(partitions) == 1 {
+		return slices.Clip(partitions[0].(chunkList))
+	}
 	for _, partition := range partitions {
 		chunks = append(chunks, partition.(chunkList)...)
 	}
 	return chunks
 }
 
-// loaded returns all rows of a partition, in windows.
-func loaded(partition any) (chunks [][]AnyRow) {
-	for _, chunk := range chunksOf(partition) {
+// loaded returns all rows, in windows.
+func (c chunkList) loaded() (chunks [][]AnyRow) {
+	for _, chunk := range c {
 		eachWindow(chunk, func(_ int, window array) { chunks = append(chunks, rowsOf[AnyRow](window)) })
 	}
 	return chunks

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/hash"
@@ -19,8 +20,12 @@ type AnyRow struct{}
 
 type mover func(to, from wire.Rows, moves []hash.Move)
 
-func arrayOf[R any](rows []R) array {
-	return newFlat((*R)(nil), *(*[]AnyRow)(unsafe.Pointer(&rows)), func(into, rows wire.Rows, moves []hash.Move) {
+// emptyOf returns the one empty array of a type.
+func emptyOf[R any]() array {
+	if empty := knownEmpty((*R)(nil)); empty != nil {
+		return empty
+	}
+	return newEmpty((*R)(nil), func(into, rows wire.Rows, moves []hash.Move) {
 		to, from := unsafe.Slice((*R)(into.At), into.Len), unsafe.Slice((*R)(rows.At), rows.Len)
 		for _, m := range moves {
 			to[m.To] = from[m.From]
@@ -28,14 +33,33 @@ func arrayOf[R any](rows []R) array {
 	})
 }
 
-func newFlat(pointer any, rows []AnyRow, move mover) array {
-	return holding(&flat{rows: wire.Rows{Shape: shape.Of(reflect.TypeOf(pointer).Elem())}, mover: move}, rows)
+var empties sync.Map // of the type of a pointer to a row, to the empty array of those
+
+//go:noinline
+func knownEmpty(pointer any) array {
+	known, _ := empties.Load(reflect.TypeOf(pointer))
+	empty, _ := known.(array)
+	return empty
+}
+
+//go:noinline
+func newEmpty(pointer any, move mover) array {
+	empty := &flat{rows: wire.Rows{Shape: shape.Of(reflect.TypeOf(pointer).Elem())}, mover: move}
+	empties.Store(reflect.TypeOf(pointer), empty)
+	return empty
+}
+
+func arrayOf[R any](rows []R) array {
+	return holding(emptyOf[R](), *(*[]AnyRow)(unsafe.Pointer(&rows)))
 }
 
 // holding returns the array of some rows, which have the type of those in another.
 func holding(like array, rows []AnyRow) array {
-	a := like.(*flat)
-	return &flat{wire.Rows{Shape: a.rows.Shape, At: unsafe.Pointer(unsafe.SliceData(rows)), Len: len(rows)}, cap(rows), a.mover}
+	return &flat{memoryOf(like, rows), cap(rows), like.(*flat).mover}
+}
+
+func memoryOf(like array, rows []AnyRow) wire.Rows {
+	return wire.Rows{Shape: like.(*flat).rows.Shape, At: unsafe.Pointer(unsafe.SliceData(rows)), Len: len(rows)}
 }
 
 // rowsOf undoes arrayOf.

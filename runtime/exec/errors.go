@@ -12,8 +12,7 @@ import (
 
 // Classify marks the failures of a file system that may pass.
 func Classify(err error) error {
-	var errno syscall.Errno
-	if err != nil && errors.As(err, &errno) && (errno == syscall.EIO || errno == syscall.ESTALE || errno.Temporary()) {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok && (errno == syscall.EIO || errno == syscall.ESTALE || errno.Temporary()) {
 		return dag.Transient(err)
 	}
 	return err
@@ -35,6 +34,9 @@ func catch(err *error) {
 
 // Blame says which query an error came from, unless it names a place in the data.
 func Blame(origin string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if errors.As(err, new(fn.Error)) || errors.As(err, new(hash.FullError)) || errors.As(err, new(*dag.PanicError)) {
 		return fmt.Errorf("%s: %w", origin, err)
 	}

@@ -23,7 +23,7 @@ type Join struct {
 
 // NewJoin returns the join table of what the stages write, each with a Writer.
 func NewJoin[R any](keys JoinKeys[R], stages ...Stage) *Join {
-	return newJoin(newSide(*(*JoinKeys[AnyRow])(unsafe.Pointer(&keys)), arrayOf[R](nil), stages))
+	return newJoin(newSide(*(*JoinKeys[AnyRow])(unsafe.Pointer(&keys)), emptyOf[R](), stages))
 }
 
 func newJoin(s *side) *Join {
@@ -61,7 +61,12 @@ func (j *Join) Within(b Alignment) {
 	})
 }
 
-func (j *Join) precede(stage *dag.RDD) { stage.Narrow = append(stage.Narrow, j.tables) }
+func (j *Join) precede(stage *dag.RDD) {
+	if !j.heavyProbes && (len(stage.Narrow) == 0 || !stage.Narrow[0].IsLight()) { // a recursion has no source
+		j.heavyProbes = true
+	}
+	stage.Narrow = append(stage.Narrow, j.tables)
+}
 
 // Table returns the join table, to a task whose stage depends on it.
 func (j *Join) Table(t *Task) *JoinTable { return j.table(t.attempt, t.partition) }

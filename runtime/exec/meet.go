@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -31,7 +32,7 @@ type Side struct {
 
 // NewSide returns what the stages write, each with a Writer.
 func NewSide[R any](keys JoinKeys[R], stages ...Stage) *Side {
-	s := &Side{side: newSide(*(*JoinKeys[AnyRow])(unsafe.Pointer(&keys)), arrayOf[R](nil), stages)}
+	s := &Side{side: newSide(*(*JoinKeys[AnyRow])(unsafe.Pointer(&keys)), emptyOf[R](), stages)}
 	s.sieves.Store(&Sieves{Parts: make([]*hash.KeySet, len(keys.Parts))})
 	return s
 }
@@ -81,6 +82,7 @@ type meeting struct {
 // Meet is the source of the pairs of a join. See [ReadPairs].
 func Meet[L, R any](run *Run, how Meeting[L, R], l, r *Side) Source {
 	m := &meeting{kind: how.Kind, sides: [...]*Side{l, r}, first: right, atLeast: how.AtLeast, static: run.Static}
+	l.heavyProbes, r.heavyProbes = !r.input.IsLight(), !l.input.IsLight()
 	if how.LeftFirst {
 		m.first = left
 	}
@@ -168,6 +170,6 @@ func (m *meeting) broadcast(p *dag.Planner, inputs [2]*dag.RDD, indexed int) *da
 	}))[0].(*Sieves))
 	p.Note("broadcast the %d rows of the %s side", countRows(chunksOf(p.Run(inputs[indexed])...)), sideNames[indexed])
 	return mapPartitions(streamed.input.Name, inputs[1-indexed], func(t *dag.Task, _ int, rows any) any {
-		return &matcher{meeting: m, indexed: indexed, table: get(t, table, 0).(*JoinTable), chunks: chunksOf(rows)}
+		return &matcher{meeting: m, indexed: indexed, table: get(t, table, 0).(*JoinTable), chunks: slices.Clone(chunksOf(rows))}
 	})
 }

@@ -44,8 +44,7 @@ type matcher struct {
 	matched  bool // the row has had a match
 	pairs    []Pair
 
-	keyBuffer  [column.Window]int64
-	headBuffer [column.Window]uint32
+	keys []int64 // of the window
 }
 
 func (m *matcher) next() bool {
@@ -76,12 +75,13 @@ func (m *matcher) lookUp() {
 		m.chunks = m.chunks[1:]
 	}
 	window = m.unpacked.load(window)
-	keys := m.keyBuffer[:window.len()]
+	keys, heads := resize(m.keys, window.len()), resize(m.heads, window.len())
+	m.keys, m.pairs = keys, resize(m.pairs, window.len())
 	nulls := m.sides[1-m.indexed].keys(window, keys)
 	if m.row = 0; m.kind >= Semi {
-		m.heads = m.table.HeadOfEach(keys, m.headBuffer[:])
+		m.heads = m.table.HeadOfEach(keys, heads)
 	} else {
-		m.heads = m.table.FirstOfEach(keys, m.headBuffer[:])
+		m.heads = m.table.FirstOfEach(keys, heads)
 	}
 	for _, row := range nulls {
 		m.heads[row] = 0

@@ -34,7 +34,7 @@ func stored(rows *dag.RDD) Source { return Source{rdd: dag.Stored(rows)} }
 func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) (err error) {
 	defer catch(&err) // of a plan that evaluates parameters
 	_, err = run.eachConverted(plan(run).rdd, func(rows any) any {
-		windows := loaded(rows)
+		windows := rows.(chunkList).loaded()
 		return convert(*(*[][]R)(unsafe.Pointer(&windows)))
 	}, func(converted any) bool { return yield(converted.(T)) })
 	return err
@@ -46,29 +46,45 @@ const convertedFactor = 4
 // An excess is a partition that is too large to convert at once, cut into some that are not.
 type excess []any
 
+// A delivery converts the partitions of a result, and yields them.
+type delivery struct {
+	run     *Run
+	rows    *dag.RDD
+	convert func(partition any) any
+
+	room  [1]*dag.RDD    `travel:"-"`
+	yield func(any) bool `travel:"-"`
+	more  bool           `travel:"-"` // yield wants more
+	err   error          `travel:"-"` // in an excess
+}
+
 // eachConverted reports whether yield wants more.
 func (r *Run) eachConverted(rows *dag.RDD, convert func(any) any, yield func(any) bool) (more bool, err error) {
-	converted := mapPartitions(rows.Name, rows, func(_ *dag.Task, _ int, partition any) any {
-		chunks, bytes := chunksOf(partition), 0
-		for _, chunk := range chunks {
-			bytes += chunk.bytes()
-		}
-		if n, parts := countRows(chunks), r.space.Parts(convertedFactor*bytes); n > 1 && parts > 1 {
-			return excess(divide(keepAll(r.space, chunks), (n+parts-1)/parts))
-		}
-		return convert(partition)
-	})
-	more = true
-	var inner error
-	err = r.Scheduler.Stream(r.ctx, converted, func(partition any) bool {
-		if parts, ok := partition.(excess); ok {
-			more, inner = r.eachConverted(given(rows.Name, parts), convert, yield)
-		} else {
-			more = yield(partition)
-		}
-		return more && inner == nil
-	})
-	return more, cmp.Or(inner, err)
+	d := &delivery{run: r, rows: rows, convert: convert, yield: yield, more: true}
+	err = r.Scheduler.Stream(r.ctx, &dag.RDD{Name: rows.Name, Narrow: append(d.room[:0], rows), Compute: d.compute}, d.take)
+	return d.more, cmp.Or(d.err, err)
+}
+
+func (d *delivery) compute(t *dag.Task, partition int) (_ any, err error) {
+	defer catch(&err)
+	rows := get(t, d.rows, partition)
+	chunks, bytes := chunksOf(rows), 0
+	for _, chunk := range chunks {
+		bytes += chunk.bytes()
+	}
+	if n, parts := countRows(chunks), d.run.space.Parts(convertedFactor*bytes); n > 1 && parts > 1 {
+		return excess(divide(keepAll(d.run.space, chunks), (n+parts-1)/parts)), nil
+	}
+	return d.convert(rows), nil
+}
+
+func (d *delivery) take(partition any) bool {
+	if parts, ok := partition.(excess); ok {
+		d.more, d.err = d.run.eachConverted(given(d.rows.Name, parts), d.convert, d.yield)
+	} else {
+		d.more = d.yield(partition)
+	}
+	return d.more && d.err == nil
 }
 
 // Pour is [Lineage] for a reader that takes each partition once, within the task that
@@ -78,7 +94,6 @@ func Pour[R any](run *Run, plan func(*Run) Rows[R]) (_ *dag.RDD, err error) {
 	rows := plan(run)
 	return &dag.RDD{
 		Name: rows.rdd.Name, Narrow: []*dag.RDD{rows.rdd},
-		Partitions: func(j *dag.Job) (int, error) { return j.Partitions(rows.rdd), nil },
 		Compute: func(t *dag.Task, partition int) (any, error) {
 			return iter.Seq[[]R](func(yield func([]R) bool) {
 				pour(t, rows.rdd, partition, rows.stages, func(batch array) bool { return yield(rowsOf[R](batch)) })
@@ -91,8 +106,8 @@ func pour(t *dag.Task, rows *dag.RDD, partition int, stages []Stage, yield func(
 	more := true
 	drain := func(batch array) { more = more && yield(batch) }
 	for _, stage := range stages {
-		stage.outlet.drains.Store(t, drain)
-		defer stage.outlet.drains.Delete(t)
+		stage.loop.drains.Store(t, drain)
+		defer stage.loop.drains.Delete(t)
 	}
 	in := reader{chunks: chunksOf(get(t, rows, partition))}
 	for batch := in.next(); batch != nil && more; batch = in.next() {

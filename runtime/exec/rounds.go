@@ -36,7 +36,7 @@ func (r Rows[R]) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, r.rdd
 // One task drives all rounds, and what it knows dies with it. So a retry is safe, and the
 // lineage is as short after a million rounds as after one.
 func NewRounds[R any](run *Run, r Recursion[R], stages ...Stage) Rows[R] {
-	x := &rounds{run: run, plan: r.Round, direct: r.Direct, keys: readersOf(r.Distinct), enough: r.Enough, empty: arrayOf[R](nil)}
+	x := &rounds{run: run, plan: r.Round, direct: r.Direct, keys: readersOf(r.Distinct), enough: r.Enough, empty: emptyOf[R]()}
 	x.count = *(*func([]AnyRow) int)(unsafe.Pointer(&r.Count))
 	return Rows[R]{rdd: x.rdd(written(stages), r.Invariants)}
 }

@@ -78,19 +78,25 @@ type Run struct {
 
 	resuming int  // see Resuming
 	hosting  bool // it is a worker's, and stands for a driver's
+
+	own struct { // what space and skipped point to, made in one piece with the rest
+		space   spill.Space
+		skipped table.SkipLog
+	}
 }
 
 // NewRun starts a run, which ends with ctx.
 func (e *Engine) NewRun(ctx context.Context) *Run {
-	space := &spill.Space{Budget: cmp.Or(e.Memory, &defaultMemory), Dir: func() (string, error) {
-		dir, err := e.Cache.Resolved()
-		return dir.Path, err
-	}}
-	skipped := new(table.SkipLog)
-	return &Run{
-		Engine: e, ctx: table.WithSkipLog(space.Into(ctx), skipped), space: space, skipped: skipped,
-		tables: map[*table.Table]func() (table.Source, error){}, closers: []io.Closer{space},
-	}
+	r := &Run{Engine: e, tables: map[*table.Table]func() (table.Source, error){}}
+	r.space, r.skipped = &r.own.space, &r.own.skipped
+	r.space.Budget, r.space.Dir = cmp.Or(e.Memory, &defaultMemory), e.spillDir
+	r.ctx = table.WithSkipLog(r.space.Into(ctx), r.skipped)
+	return r
+}
+
+func (e *Engine) spillDir() (string, error) {
+	dir, err := e.Cache.Resolved()
+	return dir.Path, err
 }
 
 var defaultMemory spill.Budget
@@ -100,9 +106,9 @@ func (r *Run) Context() context.Context { return r.ctx }
 
 // Close releases the run's tables. No string that a stage saw may be used after it.
 func (r *Run) Close() error {
-	errs := []error{r.reportSkipped()}
+	err := errors.Join(r.reportSkipped(), r.space.Close())
 	for _, closer := range r.closers {
-		errs = append(errs, closer.Close())
+		err = errors.Join(err, closer.Close())
 	}
-	return errors.Join(errs...)
+	return err
 }

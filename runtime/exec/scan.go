@@ -10,13 +10,15 @@ import (
 
 // Scan is the source that reads some fields of a table.
 func (r *Run) Scan(t *table.Table, fields ...int) Source {
-	long := false
-	return Source{lengthen: func() { long = true }, rdd: r.scan(t, fields, func(partitions int) []portion {
-		if long {
-			return evenly(partitions, max(partitions/longPortion, min(partitions, fewestLongPortions)))
-		}
-		return evenly(partitions, partitions)
-	})}
+	s := r.newScanner(t, fields)
+	return Source{lengthen: func() { s.long = true }, rdd: s.rdd()}
+}
+
+// scan is Scan for a table whose partitions are divided among tasks in a way of its own.
+func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []portion) *dag.RDD {
+	s := r.newScanner(t, fields)
+	s.divide = divide
+	return s.rdd()
 }
 
 // A long portion has up to so many partitions, as long as that leaves enough for tasks.
@@ -42,55 +44,89 @@ func evenly(partitions, tasks int) []portion {
 	return portions
 }
 
-func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []portion) *dag.RDD {
-	var source table.Source
-	var portions []portion
-	name := t.Name
-	scan := &dag.RDD{
-		Name: "scan " + name,
-		Partitions: func(*dag.Job) (_ int, err error) {
-			if source, err = r.Open(t); err == nil {
-				portions = divide(source.Partitions())
-			}
-			return len(portions), err
-		},
-		Compute: func(attempt *dag.Task, task int) (any, error) {
-			in := &batches{source: source, fields: fields, portion: portions[task]}
-			if s, ok := source.(*spreadTable); ok {
-				in.source = seenBy{s, attempt}
-			}
-			var cursor *column.Cursor
-			cursor = column.NewCursor(len(fields), func() *column.Batch {
-				dag.Abort(context.Cause(attempt.Context()))
-				in.prune(cursor)
-				batch, err := in.next()
-				dag.Abort(Classify(err))
-				return batch
-			})
-			cursor.Fail = func(err error) { dag.Abort(Classify(err)) }
-			if keys := in.keys; keys != nil {
-				cursor.Range(keys.column, column.Any().AtLeast(keys.lo).AtMost(keys.hi))
-			}
-			attempt.Defer(func() {
-				if r.ObserveScan != nil {
-					r.ObserveScan(name, cursor.Counts)
-				}
-				cursor.Close()
-				in.close()
-			})
-			return cursor, nil
-		},
-	}
-	if !t.Cached || r.Scheduler.Remote == nil {
+// A scanner computes the partitions of a scan, which are cursors.
+type scanner struct {
+	run    *Run
+	name   string
+	fields []int
+
+	table  *table.Table                   `travel:"-"`
+	divide func(partitions int) []portion `travel:"-"` // nil if they are divided evenly
+	long   bool
+
+	source   table.Source // a slice is known at once, and any other when the scan is planned
+	portions []portion
+}
+
+func (r *Run) newScanner(t *table.Table, fields []int) *scanner {
+	return &scanner{run: r, name: t.Name, fields: fields, table: t}
+}
+
+// A slice of up to so many rows takes less time than to hand it to another goroutine.
+const lightRows = 2 * column.Window
+
+func (s *scanner) rdd() *dag.RDD {
+	scan := &dag.RDD{Name: "scan " + s.name, Partitions: s.open, Compute: s.compute}
+	if !s.table.Cached || s.run.Scheduler.Remote == nil {
+		if slice, bound := s.run.Bound[s.table]; bound && !s.table.Cached {
+			s.source, scan.Light = slice, slice.EstimateRows() <= lightRows
+		}
 		return scan
 	}
 	return dag.Choose(scan.Name, nil, func(p *dag.Planner) *dag.RDD {
-		opened, err := r.Open(t)
+		opened, err := s.run.Open(s.table)
 		dag.Abort(err)
 		parts := opened.(*spreadTable).parts
-		source, portions = opened, divide(p.Plan(parts))
-		return &dag.RDD{Name: scan.Name, Narrow: []*dag.RDD{parts}, Partitions: func(*dag.Job) (int, error) { return len(portions), nil }, Compute: scan.Compute}
+		tasks := s.plan(opened, p.Plan(parts))
+		return &dag.RDD{Name: scan.Name, Narrow: []*dag.RDD{parts}, Partitions: func(*dag.Job) (int, error) { return tasks, nil }, Compute: s.compute}
 	})
+}
+
+func (s *scanner) open(*dag.Job) (tasks int, err error) {
+	if s.source == nil {
+		if s.source, err = s.run.Open(s.table); err != nil {
+			return 0, err
+		}
+	}
+	return s.plan(s.source, s.source.Partitions()), nil
+}
+
+func (s *scanner) plan(source table.Source, partitions int) (tasks int) {
+	switch s.source = source; {
+	case s.divide != nil:
+		s.portions = s.divide(partitions)
+	case s.long:
+		s.portions = evenly(partitions, max(partitions/longPortion, min(partitions, fewestLongPortions)))
+	default:
+		s.portions = evenly(partitions, partitions)
+	}
+	return len(s.portions)
+}
+
+func (s *scanner) compute(attempt *dag.Task, task int) (any, error) {
+	in := &batches{source: s.source, fields: s.fields, portion: s.portions[task]}
+	if spread, ok := s.source.(*spreadTable); ok {
+		in.source = seenBy{spread, attempt}
+	}
+	in.cursor = column.NewCursor(len(s.fields), func() *column.Batch {
+		dag.Abort(context.Cause(attempt.Context()))
+		in.prune()
+		batch, err := in.next()
+		dag.Abort(Classify(err))
+		return batch
+	})
+	in.cursor.Fail = func(err error) { dag.Abort(Classify(err)) }
+	if keys := in.keys; keys != nil {
+		in.cursor.Range(keys.column, column.Any().AtLeast(keys.lo).AtMost(keys.hi))
+	}
+	attempt.Defer(func() {
+		if observe := s.run.ObserveScan; observe != nil {
+			observe(s.name, in.cursor.Counts)
+		}
+		in.cursor.Close()
+		in.close()
+	})
+	return in.cursor, nil
 }
 
 // batches reads a portion.
@@ -99,6 +135,7 @@ type batches struct {
 	fields []int
 	portion
 	reader table.Reader
+	cursor *column.Cursor
 }
 
 func (b *batches) next() (batch *column.Batch, err error) {
@@ -122,9 +159,9 @@ func (b *batches) next() (batch *column.Batch, err error) {
 }
 
 // prune passes over the next partitions while their constants fail the cursor's sieves.
-func (b *batches) prune(cursor *column.Cursor) {
+func (b *batches) prune() {
 	for source, ok := b.source.(table.Prunable); ok && b.reader == nil && b.partition < b.end; b.partition++ {
-		if known := source.Constants(b.partition, b.fields); known == nil || !cursor.Excludes(known) {
+		if known := source.Constants(b.partition, b.fields); known == nil || !b.cursor.Excludes(known) {
 			return
 		}
 	}

@@ -30,6 +30,8 @@ type side struct {
 	parts  []keyFunc
 	text   func(*AnyRow) string
 
+	heavyProbes bool // not all that is looked up in it is light
+
 	// keys sets the key of each row, and returns the places of those that are NULL.
 	keys func(rows array, keys []int64) (nulls []int)
 }
@@ -105,7 +107,11 @@ func (s *side) indexIn(in hall, chunks []array, fork hash.Fork) *JoinTable {
 	if x.HasNull = hasNull.Load(); x.HasNull {
 		keys = s.moveNullsLast(x.rows.cut(1, n+1), keys, in.memory)
 	}
-	x.Index = hash.NewIndex(keys, in.memory, fork)
+	if s.heavyProbes {
+		x.Index = hash.NewIndex(keys, in.memory, fork)
+	} else {
+		x.Index = hash.NewTightIndex(keys, in.memory, fork)
+	}
 	// These decide which rows other join tables get, and so their numbers. Any attempt must agree.
 	if x.Parts = make([]*hash.KeySet, len(s.parts)); !in.huge {
 		x.Parts = s.partSets(fork, chunks, keys[:n])

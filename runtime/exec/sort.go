@@ -96,7 +96,7 @@ type Sorted[R any] struct {
 // NewSorted returns in order what the stages write: each with a Piler if there are
 // groups, or else with a Top if there is a limit, or else with a Writer.
 func NewSorted[R any](order Order[R], stages ...Stage) Sorted[R] {
-	o := newOrdering(*(*Order[AnyRow])(unsafe.Pointer(&order)), arrayOf[R](nil))
+	o := newOrdering(*(*Order[AnyRow])(unsafe.Pointer(&order)), emptyOf[R]())
 	return Sorted[R]{Rows[R]{rdd: o.sorted(written(stages))}, o}
 }
 

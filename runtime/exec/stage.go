@@ -31,18 +31,23 @@ func never() bool { return false }
 type Stage struct {
 	Source
 
-	outlet *outlet
+	loop *loop
 }
 
-// An outlet is what the readers of a stage tell it of themselves.
-type outlet struct {
+// A loop computes a stage's partitions.
+type loop struct {
+	run         func(*Task)
+	rdd, source *dag.RDD
+	room        [2]*dag.RDD `travel:"-"` // for the RDD's first narrow parents
+
+	// The readers of the stage tell it these.
 	transient atomic.Bool // each output is used up within the task that wrote it
 	drains    syncmap.Map `travel:"-"` // of a *dag.Task to the func(array) that takes its rows as they come
 }
 
 func makeTransient(stages []Stage) {
 	for _, stage := range stages {
-		stage.outlet.transient.Store(true)
+		stage.loop.transient.Store(true)
 	}
 }
 
@@ -50,33 +55,34 @@ func (s Stage) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, s.rdd) 
 
 // NewStage returns the stage that calls run for each partition of the source.
 func NewStage(name string, from Source, run func(*Task), after ...Dependency) Stage {
-	var rdd *dag.RDD
-	out := new(outlet)
-	rdd = mapPartitions(name, from.rdd, func(attempt *dag.Task, partition int, input any) any {
-		t := &Task{attempt: attempt, stage: rdd, partition: partition, done: attempt.Context().Done(), input: input}
-		if drain, ok := out.drains.Load(attempt); ok {
-			t.drain = drain.(func(array))
-		}
-		if out.transient.Load() {
-			t.memory = attempt.Memory()
-		}
-		if run(t); t.output == nil {
-			return nil
-		}
-		return t.output()
-	})
+	l := &loop{run: run, source: from.rdd}
+	l.rdd = &dag.RDD{Name: name, Narrow: append(l.room[:0], from.rdd), Compute: l.compute}
 	for _, dependency := range after {
-		dependency.precede(rdd)
+		dependency.precede(l.rdd)
 	}
-	from.rdd = rdd
-	return Stage{from, out}
+	from.rdd = l.rdd
+	return Stage{from, l}
+}
+
+func (l *loop) compute(attempt *dag.Task, partition int) (_ any, err error) {
+	defer catch(&err)
+	t := &Task{attempt: attempt, stage: l.rdd, partition: partition, done: attempt.Context().Done(), input: get(attempt, l.source, partition)}
+	if drain, ok := l.drains.Load(attempt); ok {
+		t.drain = drain.(func(array))
+	}
+	if l.transient.Load() {
+		t.memory = attempt.Memory()
+	}
+	if l.run(t); t.output == nil {
+		return nil, nil
+	}
+	return t.output(), nil
 }
 
 // mapPartitions is [dag.Map] for code that fails by panicking.
 func mapPartitions(name string, parent *dag.RDD, f func(t *dag.Task, partition int, input any) any) *dag.RDD {
 	return &dag.RDD{
 		Name: name, Narrow: []*dag.RDD{parent},
-		Partitions: func(j *dag.Job) (int, error) { return j.Partitions(parent), nil },
 		Compute: func(t *dag.Task, partition int) (_ any, err error) {
 			defer catch(&err)
 			return f(t, partition, get(t, parent, partition)), nil
@@ -92,6 +98,9 @@ func get(t *dag.Task, parent *dag.RDD, partition int) any {
 
 // written returns the RDD of all that the stages write.
 func written(stages []Stage) *dag.RDD {
+	if len(stages) == 1 {
+		return stages[0].rdd
+	}
 	rdds := make([]*dag.RDD, len(stages))
 	name := stages[0].rdd.Name
 	for i, stage := range stages {

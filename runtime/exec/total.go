@@ -9,7 +9,7 @@ import (
 // NewTotal returns the one row of an aggregate without keys. Each task of the stages
 // writes a partial row with a Writer, and merge adds those to a zero row in order.
 func NewTotal[R any](merge func(into, partial *R), stages ...Stage) Rows[R] {
-	return Rows[R]{rdd: newTotal(*(*func(into, partial *AnyRow))(unsafe.Pointer(&merge)), arrayOf[R](nil), written(stages))}
+	return Rows[R]{rdd: newTotal(*(*func(into, partial *AnyRow))(unsafe.Pointer(&merge)), emptyOf[R](), written(stages))}
 }
 
 func newTotal(merge func(into, partial *AnyRow), empty array, input *dag.RDD) *dag.RDD {

@@ -1,18 +1,27 @@
 package exec
 
-import "github.com/rddc/rddc/runtime/internal/spill"
+import (
+	"github.com/rddc/rddc/runtime/internal/spill"
+	"github.com/rddc/rddc/runtime/internal/wire"
+)
 
 // This file keeps to the memory limit the work that is cut by counts of rows, where those are wide.
 
 // referred estimates the bytes that rows refer to, from the last few. They may be another
 // exchange's strings, which the task has not copied and yet keeps in memory.
 func referred(rows array) int {
-	n := rows.len()
-	if n == 0 || rows.memory().Shape.Plain() {
+	if rows.len() == 0 {
 		return 0
 	}
-	last := rows.cut(max(0, n-8), n)
-	return (last.bytes()/last.len() - rows.rowSize()) * n
+	return referredBy(rows.memory())
+}
+
+func referredBy(rows wire.Rows) int {
+	if rows.Len == 0 || rows.Shape.Plain() {
+		return 0
+	}
+	last := rows.Cut(max(0, rows.Len-8), rows.Len)
+	return (wire.Size(last)/last.Len - int(rows.Shape.Size)) * rows.Len
 }
 
 // weighsMuch reports whether the rows that a task holds should go to the memory limit now.

@@ -20,7 +20,7 @@ type windowing struct {
 // NewWindows returns what the stages write, each with a Piler. The order's groups are
 // the partitions. If it has a limit, the rows past it may or may not be dropped.
 func NewWindows[R any](order Order[R], stages ...Stage) Windows[R] {
-	return Windows[R]{&windowing{newOrdering(*(*Order[AnyRow])(unsafe.Pointer(&order)), arrayOf[R](nil)), written(stages)}}
+	return Windows[R]{&windowing{newOrdering(*(*Order[AnyRow])(unsafe.Pointer(&order)), emptyOf[R]()), written(stages)}}
 }
 
 // Piler returns the task's writer.

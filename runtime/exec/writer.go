@@ -5,6 +5,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/wire"
 )
 
 // Burst is the number of rows at each multiple of which a stage calls Flush within a
@@ -31,24 +32,33 @@ type writer struct {
 
 // NewWriter returns the task's writer.
 func NewWriter[R any](t *Task) *Writer[R] {
-	return (*Writer[R])(unsafe.Pointer(newWriter(t, arrayOf[R](nil))))
+	return (*Writer[R])(unsafe.Pointer(newWriter(t, emptyOf[R]())))
 }
 
 func newWriter(t *Task, empty array) *Writer[AnyRow] {
 	w := &Writer[AnyRow]{out: writer{task: t, empty: empty, memory: t.memory}}
 	if t.memory != nil {
-		w.Rows = rowsOf[AnyRow](empty.makeIn(t.memory, 2*column.Window))[:0]
+		w.Rows = roomFor(empty, t.memory, 2*column.Window)
+	} else if t.attempt.Light() {
+		w.Rows = roomFor(empty, nil, firstBytes/max(1, empty.rowSize()))
 	}
 	t.output = func() any { return append(w.out.chunks, holding(empty, w.Rows)) }
 	return w
+}
+
+// A light job's writer starts with room for so many bytes, which spares it the first doublings.
+const firstBytes = 512
+
+func roomFor(like array, memory *mem.Arena, n int) []AnyRow {
+	return unsafe.Slice((*AnyRow)(like.memory().Make(memory, n).At), n)[:0]
 }
 
 // Flush starts a new chunk if another batch might not fit this one.
 func (w *Writer[R]) Flush() { w.out.flush((*[]AnyRow)(unsafe.Pointer(&w.Rows))) }
 
 func (w *writer) flush(rows *[]AnyRow) {
-	if chunk := holding(w.empty, *rows); w.full(chunk, cap(*rows)) {
-		*rows = rowsOf[AnyRow](w.add(chunk))[:0]
+	if w.full(memoryOf(w.empty, *rows), cap(*rows)) {
+		*rows = rowsOf[AnyRow](w.add(holding(w.empty, *rows)))[:0]
 	}
 }
 
@@ -62,13 +72,13 @@ func (w *writer) keep(s string) string {
 	return w.task.Keep(s)
 }
 
-func (w *writer) full(chunk array, room int) bool {
-	rows := chunk.len()
+func (w *writer) full(chunk wire.Rows, room int) bool {
+	rows := chunk.Len
 	w.task.Poll()
 	if w.task.drain != nil {
 		return rows > 0
 	}
-	w.heavy = w.task.weighsMuch(chunk)
+	w.heavy = w.task.heavy() || referredBy(chunk) > uncountedBytes
 	return w.heavy || rows >= chunkRows || rows >= column.Window/2 && room-rows < column.Window
 }
 

@@ -20,10 +20,27 @@ const (
 
 // NewIndex indexes rows 1 to len(keys) by their keys.
 func NewIndex(keys []int64, memory *mem.Arena, fork Fork) *Index {
+	return newIndex(keys, memory, fork, roomy)
+}
+
+// NewTightIndex is NewIndex for so few lookups that spare room would cost more than it saves.
+func NewTightIndex(keys []int64, memory *mem.Arena, fork Fork) *Index {
+	return newIndex(keys, memory, fork, tight)
+}
+
+// A fit says whether a structure may take more memory than it needs, for quicker lookups.
+type fit uint8
+
+const (
+	tight fit = iota
+	roomy
+)
+
+func newIndex(keys []int64, memory *mem.Arena, fork Fork, f fit) *Index {
 	if len(keys) > MaxRows {
 		panic(FullError{})
 	}
-	x := &Index{Keys: newKeySet(keys, memory)}
+	x := &Index{Keys: newKeySet(keys, memory, f)}
 	var places int // in heads or buckets
 	if x.Keys.exact {
 		x.ranks = mem.MakeIn[uint32](memory, len(x.Keys.words))
@@ -37,7 +54,11 @@ func NewIndex(keys []int64, memory *mem.Arena, fork Fork) *Index {
 		places++
 		x.heads = mem.MakeIn[uint32](memory, places)
 	} else {
-		size := bits.Len(uint(max(len(keys)+len(keys)/2, min(8*len(keys), sparseBuckets/8))))
+		least := len(keys) + len(keys)/2
+		if f == roomy {
+			least = max(least, min(8*len(keys), sparseBuckets/8))
+		}
+		size := bits.Len(uint(least))
 		places, x.shift = 1<<size, uint(64-size)
 		x.buckets = mem.MakeIn[bucket](memory, places)
 	}

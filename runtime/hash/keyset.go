@@ -22,27 +22,27 @@ type KeySet struct {
 
 // dense reports whether a bitmap is the better form for n keys across the span.
 // While it fits the last cache it wins even when nearly empty.
-func dense(n int, span uint64) bool {
-	return span <= 128*uint64(n) || span <= min(1024*uint64(n)+1<<20, 1<<27)
+func dense(n int, span uint64, f fit) bool {
+	return span <= 128*uint64(n) || f == roomy && span <= min(1024*uint64(n)+1<<20, 1<<27)
 }
 
 // NewKeySet returns the set of the keys, which may repeat.
-func NewKeySet(keys []int64) *KeySet { return newKeySet(keys, nil) }
+func NewKeySet(keys []int64) *KeySet { return newKeySet(keys, nil, roomy) }
 
-func newKeySet(keys []int64, memory *mem.Arena) *KeySet {
+func newKeySet(keys []int64, memory *mem.Arena, f fit) *KeySet {
 	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, k := range keys {
 		lo, hi = min(lo, k), max(hi, k)
 	}
 	s := &KeySet{Min: lo, Max: hi}
-	if s.exact = dense(len(keys), s.span()); !s.exact {
+	if s.exact = dense(len(keys), s.span(), f); !s.exact {
 		size := bits.Len(uint(len(keys) / 4)) // at least 16 bits for each key
 		s.words, s.shift = mem.MakeIn[uint64](memory, 2<<size), uint(63-size)
 		for _, k := range keys {
 			word, pattern := s.bloom(k)
 			s.words[word] |= pattern
 		}
-		if worthZones(len(keys), s.span()) {
+		if f == roomy && worthZones(len(keys), s.span()) {
 			s.zones = newZones(keys, lo, s.span(), memory)
 		}
 		return s

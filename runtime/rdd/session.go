@@ -30,11 +30,7 @@ type Option func(*exec.Engine)
 
 // NewSession returns a session with the given options.
 func NewSession(options ...Option) *Session {
-	s := &Session{exec.Engine{
-		Scheduler: dag.NewScheduler(0),
-		Locations: map[string]string{},
-		Bound:     map[*table.Table]table.Source{},
-	}}
+	s := &Session{exec.Engine{Scheduler: dag.NewScheduler(0), Bound: map[*table.Table]table.Source{}}}
 	for _, option := range options {
 		option(&s.engine)
 	}
@@ -84,5 +80,10 @@ func WithSkipped(f func(Skipped)) Option { return func(e *exec.Engine) { e.Obser
 // WithLocation reads the named table from a file, folder or glob of the caller's
 // choice, in the format that the table declares.
 func WithLocation(table, location string) Option {
-	return func(e *exec.Engine) { e.Locations[strings.ToLower(table)] = location }
+	return func(e *exec.Engine) {
+		if e.Locations == nil {
+			e.Locations = map[string]string{}
+		}
+		e.Locations[strings.ToLower(table)] = location
+	}
 }

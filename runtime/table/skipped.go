@@ -92,6 +92,9 @@ func (l *SkipLog) Add(table, rejects string, p *SkippedPiece) int {
 func (l *SkipLog) Tables() (all []Skipped) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if len(l.pieces) == 0 {
+		return nil
+	}
 	var line, reached int64
 	var previous pieceKey
 	for _, key := range slices.SortedFunc(maps.Keys(l.pieces), func(a, b pieceKey) int {

@@ -5,9 +5,11 @@ package typed
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/watch"
 )
@@ -16,9 +18,13 @@ import (
 type Query[R, T any] struct {
 	Origin string // file:line
 	Plan   func(*exec.Run) exec.Rows[R]
-	Row    func(*R) T
+	Row    func(*Texts, *R) T
 }
 
+// Texts copies a result's strings, which may lie in files that are open only while the query runs.
+type Texts = mem.Texts
+
+// each yields the rows of each partition in turn.
 func (q Query[R, T]) each(ctx context.Context, s *rdd.Session, yield func([]T) bool) (err error) {
 	if err := CheckLocations(s.Engine()); err != nil {
 		return err
@@ -30,35 +36,58 @@ func (q Query[R, T]) each(ctx context.Context, s *rdd.Session, yield func([]T) b
 		}
 		logged(given, err)
 	}()
-	convert := func(chunks [][]R) []T {
+	return exec.Blame(q.Origin, exec.Each(run, q.Plan, converter(q.Row), func(rows []T) bool { given += len(rows); return yield(rows) }))
+}
+
+func converter[R, T any](row func(*Texts, *R) T) func([][]R) []T {
+	return func(chunks [][]R) []T {
 		n := 0
 		for _, chunk := range chunks {
 			n += len(chunk)
 		}
-		rows := make([]T, 0, n)
+		rows, texts := make([]T, 0, n), new(Texts)
 		for _, chunk := range chunks {
 			for i := range chunk {
-				rows = append(rows, q.Row(&chunk[i]))
+				rows = append(rows, row(texts, &chunk[i]))
 			}
 		}
 		return rows
 	}
-	return exec.Blame(q.Origin, exec.Each(run, q.Plan, convert, func(rows []T) bool { given += len(rows); return yield(rows) }))
 }
 
 // Many returns all rows.
 func (q Query[R, T]) Many(ctx context.Context, s *rdd.Session) ([]T, error) {
-	var parts [][]T
-	if err := q.each(ctx, s, func(rows []T) bool { parts = append(parts, rows); return true }); err != nil {
+	return q.atLeast(ctx, s, math.MaxInt)
+}
+
+// atLeast returns the first n rows and perhaps more, or all if there are fewer.
+func (q Query[R, T]) atLeast(ctx context.Context, s *rdd.Session, n int) ([]T, error) {
+	var got struct {
+		first []T
+		rest  [][]T
+		rows  int
+	}
+	err := q.each(ctx, s, func(rows []T) bool {
+		if got.rows += len(rows); len(got.first) == 0 {
+			got.first = rows
+		} else if len(rows) > 0 {
+			got.rest = append(got.rest, rows)
+		}
+		return got.rows < n
+	})
+	if err != nil || got.rows == 0 {
 		return nil, err
 	}
-	return slices.Concat(parts...), nil
+	all := slices.Grow(got.first, got.rows-len(got.first))
+	for _, rows := range got.rest {
+		all = append(all, rows...)
+	}
+	return all, nil
 }
 
 // One returns the only row.
 func (q Query[R, T]) One(ctx context.Context, s *rdd.Session) (row T, err error) {
-	var found []T
-	err = q.each(ctx, s, func(rows []T) bool { found = append(found, rows...); return len(found) < 2 })
+	found, err := q.atLeast(ctx, s, 2)
 	switch {
 	case err != nil:
 		return row, err

@@ -15,10 +15,10 @@ import (
 	"github.com/rddc/rddc/runtime/value"
 )
 
-var numbers = new(table.Table)
+var numbers = &table.Table{Fields: []table.Field{{NotNull: true}}}
 
 var allNumbers = Query[int64, int64]{
-	Row: func(n *int64) int64 { return *n },
+	Row: func(_ *Texts, n *int64) int64 { return *n },
 	Plan: func(run *exec.Run) exec.Rows[int64] {
 		return exec.NewRows[int64](exec.NewStage("stage", run.Scan(numbers, 0), func(t *exec.Task) {
 			for w := exec.NewWriter[int64](t); t.Scan().Next(); w.Flush() {

@@ -305,7 +305,8 @@ func (b *Block) Switch(value *Expr, cases ...Case) {
 	b.add(func() jen.Code {
 		return jen.Switch(value.operand(composite + 1)).BlockFunc(func(g *jen.Group) {
 			for i, c := range cases {
-				g.Case(inferredAll(c.Values)...).Add(bodies[i].code())
+				codes, _ := bodies[i].render()
+				g.Case(inferredAll(c.Values)...).Block(codes...)
 			}
 		})
 	})

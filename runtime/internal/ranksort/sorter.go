@@ -3,6 +3,7 @@ package ranksort
 import (
 	"math"
 	"math/bits"
+	"sync"
 
 	"github.com/rddc/rddc/runtime/internal/mem"
 )
@@ -19,8 +20,13 @@ type Sorter struct {
 
 	columns        []Column
 	entries, spare []uint64 // packed keys above, and the row below
-	counts         [passes][1 << maxDigit]uint32
+	counts         *counts  // while it sorts
 }
+
+type counts [passes][1 << maxDigit]uint32
+
+// To make these would take longer than to sort a few rows.
+var idleCounts = sync.Pool{New: func() any { return new(counts) }}
 
 const (
 	passes   = 3
@@ -42,7 +48,8 @@ func (s *Sorter) Sort(columns []Column, n int) {
 		s.entries[i] = uint64(i)
 	}
 	if n > 0 {
-		s.Ties[0] = 0
+		s.Ties[0], s.counts = 0, idleCounts.Get().(*counts)
+		defer idleCounts.Put(s.counts)
 		s.refine(s.entries, s.Ties, depth{})
 	}
 }
@@ -169,25 +176,26 @@ func (s *Sorter) count(entries []uint64, width, digit int) {
 	needed := (width + digit - 1) / digit
 	digit = (width + needed - 1) / needed
 	const bound = 1<<maxDigit - 1 // spares the loops their checks
+	counts := s.counts
 	mask, step := uint64(1)<<digit-1, uint(digit)&63
 	for pass := range passes {
-		clear(s.counts[pass][:mask+1])
+		clear(counts[pass][:mask+1])
 	}
 	if needed == 1 {
 		for _, e := range entries {
-			s.counts[0][e>>halfWord&bound]++
+			counts[0][e>>halfWord&bound]++
 		}
 	} else {
 		for _, e := range entries {
 			key := e >> halfWord
-			s.counts[0][key&mask&bound]++
-			s.counts[1][key>>step&mask&bound]++
-			s.counts[2][key>>step>>step&bound]++
+			counts[0][key&mask&bound]++
+			counts[1][key>>step&mask&bound]++
+			counts[2][key>>step>>step&bound]++
 		}
 	}
 	from, to := entries, s.spare[:len(entries)]
 	for pass := range needed {
-		next, shift, start := &s.counts[pass], uint(halfWord+pass*digit)&63, uint32(0)
+		next, shift, start := &counts[pass], uint(halfWord+pass*digit)&63, uint32(0)
 		for d, n := range next[:mask+1] {
 			next[d], start = start, start+n
 		}

@@ -18,6 +18,8 @@ type Shape struct {
 
 	References []Reference
 	Mutable    []Reference // those that lead to memory which can change
+
+	slice reflect.Type // of such values
 }
 
 // Plain reports whether the type has no reference at all.
@@ -25,7 +27,10 @@ func (s *Shape) Plain() bool { return len(s.References) == 0 }
 
 // Make returns a new array of n values.
 func (s *Shape) Make(n int) unsafe.Pointer {
-	return reflect.MakeSlice(reflect.SliceOf(s.Type), n, n).UnsafePointer()
+	if s.Plain() {
+		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (n*int(s.Size)+7)/8)))
+	}
+	return reflect.MakeSlice(s.slice, n, n).UnsafePointer()
 }
 
 // Clear sets n values to zero.
@@ -88,7 +93,7 @@ type survey map[reflect.Type]*Shape
 
 func (started survey) shape(t reflect.Type) *Shape {
 	if started[t] == nil {
-		s := &Shape{Type: t, Size: t.Size()}
+		s := &Shape{Type: t, Size: t.Size(), slice: reflect.SliceOf(t)}
 		started[t] = s
 		s.References = started.references(t, false)
 		for _, r := range s.References {
