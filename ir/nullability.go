@@ -101,7 +101,7 @@ func (n Nullability) derive(p Plan) ColumnSet {
 	switch p := p.(type) {
 	case *Scan:
 		for i, c := range p.Cols {
-			add(c, p.Table.Fields[p.Fields[i]].NotNull)
+			add(c, p.Part(i).NotNull)
 		}
 	case *Values:
 		for i, c := range p.Cols {

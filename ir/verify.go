@@ -58,7 +58,7 @@ func (v *verifier) operator(p Plan, outer ColumnSet) {
 	switch p := p.(type) {
 	case *Scan:
 		for i, c := range p.Cols {
-			v.hasType(c, p.Table.Fields[p.Fields[i]].Type)
+			v.hasType(c, p.Part(i).Type)
 		}
 	case *Values:
 		for _, row := range p.Rows {

@@ -117,7 +117,7 @@ func distinctAmong(rows, domain float64) float64 {
 func (e *estimator) defined(p ir.Plan, i int) columnStats {
 	switch p := p.(type) {
 	case *ir.Scan:
-		if stats := p.Table.Stats(); stats != nil && stats.Fields[p.Fields[i]].Distinct > 0 {
+		if stats := p.Table.Stats(); stats != nil && p.Fields[i] < len(stats.Fields) && stats.Fields[p.Fields[i]].Distinct > 0 {
 			return columnStats{FieldStats: stats.Fields[p.Fields[i]], known: true}
 		}
 	case *ir.Ref:

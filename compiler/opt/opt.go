@@ -28,6 +28,7 @@ var rules = []rule{
 	{"recompute shared plans", recomputeShared},
 	{"share aggregate work", eachPlan(shareAggregateWork)},
 	{"prune columns", pruneColumns},
+	{"scan parts", scanParts},
 	{"limit windows", eachPlan(limitWindows)},
 	{"join totals", joinTotals},
 	{"limit recursions", eachPlan(limitRecursions)},

@@ -22,6 +22,9 @@ type pruner map[*ir.Shared]ir.ColumnSet
 func (wanted pruner) prune(p ir.Plan, needed ir.ColumnSet) ir.Plan {
 	switch op := p.(type) {
 	case *ir.Scan:
+		if repeating := op.Repeating(); repeating != nil && !needed.Overlaps(ir.SetOf(repeating...)) {
+			needed = needed.Union(ir.SetOf(repeating[0])) // the number of rows depends on it
+		}
 		return &ir.Scan{Table: op.Table, Cols: needed.Select(op.Cols), Fields: beside(op.Cols, needed, op.Fields)}
 	case *ir.Ref:
 		ref := &ir.Ref{Shared: op.Shared, Cols: needed.Select(op.Cols), Sources: beside(op.Cols, needed, op.Sources)}

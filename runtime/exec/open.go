@@ -30,8 +30,12 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 	if t.Cached && r.Scheduler.Remote != nil {
 		return r.openSpread(t)
 	}
+	source, bound := r.bound(t)
+	if bound && !t.Cached {
+		return table.WithParts(source, t.Fields), nil
+	}
 	// A slice keeps its strings as the table's first version needs them.
-	if source, bound := r.bound(t); bound && !t.Arranged() && (!t.Cached || t.FirstVersion().Cached) {
+	if bound && !t.Arranged() && t.FirstVersion().Cached {
 		return source, nil
 	}
 	if !t.Cached {

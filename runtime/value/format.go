@@ -1,7 +1,6 @@
 package value
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -70,6 +69,13 @@ func AppendFloat(dst []byte, f float64, bits int) []byte {
 	case magnitude >= 1e16 || magnitude < leastPlain && f != 0:
 		return strconv.AppendFloat(dst, f, 'e', -1, bits)
 	}
+	// No two numbers of up to 15 digits are the same DOUBLE, so one that reads back is the shortest.
+	if millionths := int64(min(magnitude, 1e9)*1e6 + 0.5); bits == 64 && float64(millionths)/1e6 == magnitude && millionths%1e6 != 0 {
+		if f < 0 {
+			dst = append(dst, '-')
+		}
+		return appendFraction(appendPadded(dst, uint64(millionths)/1e6, 1), uint64(millionths)%1e6)
+	}
 	dst = strconv.AppendFloat(dst, f, 'f', -1, bits)
 	if f == math.Trunc(f) {
 		dst = append(dst, ".0"...)
@@ -80,7 +86,13 @@ func AppendFloat(dst []byte, f float64, bits int) []byte {
 // AppendDecimal appends v / 10^scale, with exactly scale digits after the point
 // and at least one before it.
 func AppendDecimal(dst []byte, v int64, scale int) []byte {
-	return AppendWideDecimal(dst, Widen(v), scale)
+	if uint64(v) >= 1e8 || uint(scale-1) >= 7 {
+		return AppendWideDecimal(dst, Widen(v), scale)
+	}
+	w := digitsOf(uint64(v))
+	zeros := min(bits.TrailingZeros64(w)/8, 7-scale)
+	dst = appendWord(dst, (w|zeroDigits)>>(8*zeros&63), 8-zeros-scale)
+	return appendWord(dst, (w|zeroDigits)>>(8*(8-scale)&63)<<8|'.', 1+scale)
 }
 
 // AppendWideDecimal is like [AppendDecimal] for two words.
@@ -110,14 +122,38 @@ func appendPadded(dst []byte, n uint64, width int) []byte {
 	if n >= 1e8 || width > most {
 		return appendPadded(appendPadded(dst, n/1e8, width-most), n%1e8, most)
 	}
+	w := digitsOf(n)
+	zeros := min(bits.TrailingZeros64(w)/8, most-max(width, 1))
+	return appendWord(dst, (w|zeroDigits)>>(8*zeros&63), most-zeros)
+}
+
+const zeroDigits = 0x3030303030303030
+
+// digitsOf returns the eight digits of n, one in each byte, and the first in the lowest.
+func digitsOf(n uint64) uint64 {
 	// Each step halves the numbers that w holds, until a byte has a digit.
 	w := n/1e4 | n%1e4<<32
 	high := w * 10486 >> 20 & 0x7f0000007f
 	w = high | (w-100*high)<<16
 	high = w * 103 >> 10 & 0xf000f000f000f
-	w = high | (w-10*high)<<8
-	zeros := min(bits.TrailingZeros64(w)/8, most-max(width, 1))
-	return binary.LittleEndian.AppendUint64(dst, (w|0x3030303030303030)>>(8*zeros))[:len(dst)+most-zeros]
+	return high | (w-10*high)<<8
+}
+
+// appendWord appends the n lowest bytes of w.
+func appendWord(dst []byte, w uint64, n int) []byte {
+	return binary.LittleEndian.AppendUint64(dst, w)[:len(dst)+n]
+}
+
+// twoDigits returns the text of a number below 100, as appendWord takes it.
+func twoDigits(n uint32) uint64 {
+	tens := n * 103 >> 10
+	return uint64(tens | (n-10*tens)<<8 | 0x3030)
+}
+
+// appendFraction appends a point and some millionths, without the zeros at their end.
+func appendFraction(dst []byte, millionths uint64) []byte {
+	w := digitsOf(millionths) >> 8
+	return appendWord(dst, w|zeroDigits&^0xff|'.', 8-bits.LeadingZeros64(w)/8)
 }
 
 // appendField appends a separator and two digits.
@@ -128,6 +164,10 @@ func appendField(dst []byte, separator byte, n uint64) []byte {
 // AppendDate appends d as 2006-01-02, with " (BC)" after it before the year 1.
 func AppendDate(dst []byte, d Days) []byte {
 	year, month, day := d.Civil()
+	if y := uint32(year); 0 < year && year < 1e4 {
+		dst = appendWord(dst, twoDigits(y/100)|twoDigits(y%100)<<16|'-'<<32|twoDigits(uint32(month))<<40|'-'<<56, 8)
+		return appendWord(dst, twoDigits(uint32(day)), 2)
+	}
 	dst = appendPadded(dst, uint64(max(year, 1-year)), 4)
 	dst = appendField(appendField(dst, '-', uint64(month)), '-', uint64(day))
 	if year < 1 {
@@ -147,10 +187,13 @@ func appendClock(dst []byte, clock int64) []byte {
 	if clock < 0 {
 		dst, micros = append(dst, '-'), -micros
 	}
-	dst = appendPadded(dst, micros/MicrosPerHour, 2)
-	dst = appendField(appendField(dst, ':', micros/MicrosPerMinute%60), ':', micros/MicrosPerSecond%60)
+	hours, seconds := micros/MicrosPerHour, uint32(micros/MicrosPerSecond%3600)
+	if hours >= 100 {
+		dst = appendPadded(dst, hours/100, 1)
+	}
+	dst = appendWord(dst, twoDigits(uint32(hours%100))|':'<<16|twoDigits(seconds/60)<<24|':'<<40|twoDigits(seconds%60)<<48, 8)
 	if fraction := micros % MicrosPerSecond; fraction != 0 {
-		dst = bytes.TrimRight(appendPadded(append(dst, '.'), fraction, 6), "0")
+		dst = appendFraction(dst, fraction)
 	}
 	return dst
 }

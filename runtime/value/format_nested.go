@@ -184,6 +184,9 @@ func AppendJSONString(dst []byte, s string) []byte {
 		for i+8 < len(s) && isPlainJSON(binary.LittleEndian.Uint64(bytesOf(s[i:]))) {
 			i += 8
 		}
+		if last := len(s) - 8; 0 <= last && last <= i && isPlainJSON(binary.LittleEndian.Uint64(bytesOf(s[last:]))) {
+			break
+		}
 		c := s[i]
 		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
 			continue

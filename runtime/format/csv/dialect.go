@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/rddc/rddc/runtime/internal/textfile"
 )
@@ -105,17 +106,28 @@ func (d dialect) unquote(field []byte) (from, to int, quoted bool) {
 
 // unescape rewrites a quoted value in place, and returns its new length.
 func (d dialect) unescape(text []byte) int {
-	if bytes.IndexByte(text, d.quote) < 0 && (d.escape == d.quote || bytes.IndexByte(text, d.escape) < 0) {
+	n, moved := 0, 0 // text[:n] is the value of text[:moved]
+	for at := 0; ; at++ {
+		next := d.indexEscape(text[at:])
+		if at += next; next < 0 || at+1 == len(text) {
+			break
+		}
+		if text[at+1] == d.quote || text[at+1] == text[at] {
+			n, moved, at = n+copy(text[n:], text[moved:at]), at+1, at+1
+		}
+	}
+	if moved == 0 {
 		return len(text)
 	}
-	n := 0
-	for i := 0; i < len(text); i, n = i+1, n+1 {
-		if c := text[i]; (c == d.quote || c == d.escape) && i+1 < len(text) && (text[i+1] == d.quote || text[i+1] == c) {
-			i++
-		}
-		text[n] = text[i]
+	return n + copy(text[n:], text[moved:])
+}
+
+// indexEscape finds the first quote or escape.
+func (d dialect) indexEscape(text []byte) int {
+	if d.escape == d.quote {
+		return bytes.IndexByte(text, d.quote)
 	}
-	return n
+	return slices.IndexFunc(text, func(c byte) bool { return c == d.quote || c == d.escape })
 }
 
 // quoteFault describes the field at a position, which did not end well.

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"sync"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -23,9 +25,16 @@ type splitter struct {
 	emptyRows int64
 	rows      []uint32 // the number in the index of each row's first field
 
-	// special marks the first bytes of the fields that may not be their own value.
-	special [256]bool
+	openings [256]opening // by a field's first byte
 }
+
+// An opening is what a field's first byte says of it.
+type opening = uint8
+
+const (
+	emptyField opening = 1 << iota // the byte is its separator
+	special                        // it may not be its own value
+)
 
 var splitters = sync.Pool{New: func() any { return new(splitter) }}
 
@@ -42,11 +51,11 @@ func (s *splitter) Release() {
 
 func (s *splitter) Split(file int, lines []byte, last bool) (rows, used int, fault *textfile.Fault) {
 	if l := s.layouts[file]; l != s.layout {
-		s.layout, s.special = l, [256]bool{' ': true, '\r': true, '\n': true}
-		s.special[l.delimiter], s.special[l.quote] = true, true
-		if null := s.options.null; null != "" {
-			s.special[null[0]] = true
+		s.layout, s.openings = l, [256]opening{' ': special}
+		if s.openings[l.quote] = special; s.options.null != "" {
+			s.openings[s.options.null[0]] = special
 		}
+		s.openings[l.delimiter], s.openings['\r'], s.openings['\n'] = emptyField, emptyField, emptyField
 	}
 	s.lines = lines
 	before := s.emptyRows
@@ -165,31 +174,41 @@ func (s *splitter) Cells(i int, c *cell.Cells) {
 		}
 		return
 	}
-	rows, separators, lines := s.rows, s.separators[position:], s.lines
-	starts, ends := c.Starts[:len(rows)], c.Ends[:len(rows)]
-	for row, first := range rows {
-		starts[row], ends[row] = separators[first]+1, separators[first+1]
-	}
+	openings := mem.Bytes(c.Nulls) // a NULL is an empty field, until some are special
+	seen := s.bounds(c.Starts, c.Ends, openings, s.separators[position:])
 	if position == s.layout.width-1 {
-		for row, first := range rows {
-			_, ends[row] = s.field(lines, int(first)+position)
+		for row, first := range s.rows {
+			_, c.Ends[row] = s.field(s.lines, int(first)+position)
 		}
 	}
 	kind := s.fields[field].Type.Kind
 	text, padded := kind == value.Varchar || kind == value.Blob, s.layout.padded && position > 0
-	for row := s.nextSpecial(starts, 0); row < len(starts); row = s.nextSpecial(starts, row+1) {
-		s.decode(c, row, text, padded)
+	emptyIsText := text && s.options.null != ""
+	c.AnyNull = seen&emptyField != 0 && !emptyIsText
+	for row := 0; row < len(openings) && (seen&special != 0 || emptyIsText); row++ {
+		if openings[row] == special {
+			openings[row] = 0
+			s.decode(c, row, text, padded)
+		} else if emptyIsText {
+			openings[row] = 0
+		}
 	}
 }
 
-// nextSpecial is apart from its caller so that its loop keeps to registers.
+// bounds notes each row's field that follows the first of separators, and returns all their
+// openings together. It is apart from its caller so that its loop keeps to registers.
 //
 //go:noinline
-func (s *splitter) nextSpecial(starts []uint32, row int) int {
-	for lines := s.lines; row < len(starts) && !s.special[lines[starts[row]]]; {
-		row++
+func (s *splitter) bounds(starts, ends []uint32, openings []opening, separators []uint32) (seen opening) {
+	rows, pairs, lines := s.rows, unsafe.Pointer(unsafe.SliceData(separators)), unsafe.Pointer(unsafe.SliceData(s.lines))
+	starts, ends, openings = starts[:len(rows)], ends[:len(rows)], openings[:len(rows)]
+	for row, first := range rows { // each has all its separators, and those lie in the lines
+		pair := (*[2]uint32)(unsafe.Add(pairs, 4*uintptr(first)))
+		start := pair[0] + 1
+		first := s.openings[*(*byte)(unsafe.Add(lines, start))]
+		starts[row], ends[row], openings[row], seen = start, pair[1], first, seen|first
 	}
-	return row
+	return seen
 }
 
 // decode turns a field into its value. In a column of text, quotes protect a

@@ -83,6 +83,9 @@ func (s *surveyor) Split(_ int, lines []byte, _ bool) (rows, used int, fault *te
 func (s *surveyor) object(text []byte, start int) (int, *textfile.Fault) {
 	for at := start; ; {
 		name, from := skipMember(text, at, at == start)
+		if name == nil && from >= 0 {
+			from = skipToLineEnd(text, from)
+		}
 		if from < 0 {
 			return 0, syntaxFault(text, start, ^from)
 		}

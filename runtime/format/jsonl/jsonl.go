@@ -21,6 +21,9 @@ type format struct{ sizes scan.Sizes }
 
 func (format) Name() string { return "json" }
 
+// ReadsParts implements table.PartFormat.
+func (format) ReadsParts() {}
+
 func (format) Check(option, value string) error { return scan.CheckOption(option, value, "") }
 
 func (f format) Open(ctx context.Context, t *table.Table, files []table.File, each table.ForEach) (table.Source, error) {

@@ -2,7 +2,6 @@ package jsonl
 
 import (
 	"bytes"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -30,9 +29,10 @@ type key struct {
 	words, masks [3]uint64
 	text         string
 
-	column int  // among those being read
-	exact  bool // the name is the field's to the letter, case and all
-	next   *key // the key that came after this one last time
+	inner  *scope // if its value is entered
+	column int    // among those being read
+	exact  bool   // the name is the field's to the letter, case and all
+	next   *key   // the key that came after this one last time
 }
 
 // beginsAt reports whether a padded text has k's words at a position.
@@ -42,28 +42,19 @@ func (k *key) beginsAt(text []byte, at int) bool {
 }
 
 // keyFor returns the key with the given text, in which quoted is the name.
-func (s *splitter) keyFor(text, quoted []byte) (k *key, remembered bool) {
-	if k := s.keys[string(text)]; k != nil {
+func (s *splitter) keyFor(in *scope, text, quoted []byte) (k *key, remembered bool) {
+	if k := in.keys[string(text)]; k != nil {
 		return k, true
 	}
 	s.name = jsontoken.AppendString(s.name[:0], quoted)
-	field, exact := s.exact[string(s.name)]
-	known := exact
-	if !known {
-		s.lower = appendLower(s.lower[:0], s.name)
-		field, known = s.folded[string(s.lower)]
+	in.spare = s.meaningIn(in, s.name)
+	if s.remembered >= maxKeys || len(text) > 1<<10 {
+		return &in.spare, false
 	}
-	s.spare = key{column: unknown, exact: exact}
-	if known {
-		s.spare.column = max(slices.Index(s.wanted, field), unwanted)
-	}
-	if len(s.keys) >= maxKeys || len(text) > 1<<10 {
-		return &s.spare, false
-	}
-	k = new(s.spare)
+	k, s.remembered = new(in.spare), s.remembered+1
 	k.text = string(text)
 	copy(mem.Bytes(k.masks[:]), bytes.Repeat([]byte{0xff}, copy(mem.Bytes(k.words[:]), text)))
-	s.keys[k.text] = k
+	in.keys[k.text] = k
 	return k, true
 }
 

@@ -24,9 +24,9 @@ func skipBlankLines(lines []byte, at int) int {
 	return at
 }
 
-// skipMember passes from the start of a line's object, or from the end of one of
+// skipMember passes from the start of an object, or from the end of one of
 // its values, to the next value. It returns the key with its quotes, or nil if
-// the object closes first, and then passes to the end of the line.
+// the object closes first, and then passes its end.
 func skipMember(text []byte, at int, first bool) (key []byte, end int) {
 	separator := byte(',')
 	if first {
@@ -43,8 +43,13 @@ func skipMember(text []byte, at int, first bool) (key []byte, end int) {
 	} else if first || text[at] != '}' {
 		return nil, ^at
 	}
-	if at = jsontoken.SkipSpace(text, at+1); !isLineEnd(text[at]) {
-		return nil, ^at
+	return nil, at + 1
+}
+
+// skipToLineEnd passes the space after a line's object.
+func skipToLineEnd(text []byte, at int) int {
+	if at = jsontoken.SkipSpace(text, at); !isLineEnd(text[at]) {
+		return ^at
 	}
-	return nil, at
+	return at
 }

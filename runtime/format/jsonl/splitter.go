@@ -2,13 +2,15 @@ package jsonl
 
 import (
 	"bytes"
-	"slices"
 	"sync"
 
+	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/format/internal/scan"
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
 	"github.com/rddc/rddc/runtime/internal/textfile"
+	"github.com/rddc/rddc/runtime/table"
+	"github.com/rddc/rddc/runtime/value"
 )
 
 // maxRows keeps a batch small when lines are short but the table is wide.
@@ -21,113 +23,89 @@ type span struct {
 	exact      bool // as its key was
 }
 
-// A splitter finds the values of some fields in each line.
-type splitter struct {
-	*syntax
-	wanted []int // fields
-
-	keys  map[string]*key // by their text
-	root  key             // its next is the key that lines begin with
-	spare key             // stands for a key that is not remembered
-
-	lines       []byte
-	starts      []uint32 // of each row's object
-	spans       []span   // row by row
-	name, lower []byte   // scratch
+// A grid holds a span for each column of some rows.
+type grid struct {
+	starts []uint32 // of each row's value
+	spans  []span   // row by row
 }
 
-var splitters = sync.Pool{New: func() any { return &splitter{keys: make(map[string]*key)} }}
+// add returns a new row, in which all is missing.
+func (g *grid) add(start, width int) []span {
+	g.starts = append(g.starts, uint32(start))
+	row := column.Extend(&g.spans, width)
+	clear(row)
+	return row
+}
 
-func (s *syntax) NewSplitter(fields []int) scan.Splitter {
+func (g *grid) truncate(rows, width int) { g.starts, g.spans = g.starts[:rows], g.spans[:rows*width] }
+
+// A splitter finds the values of some parts of the table in each line.
+type splitter struct {
+	*syntax
+	columns []int // the numbers of the parts, of which the first so many are wanted
+	parts   []table.Part
+	wanted  int
+
+	line       scope
+	scopes     map[int]*scope // by their part
+	remembered int            // keys, in all of them
+
+	lines          []byte
+	rows, elements grid
+	parents        []uint16 // the row of each element
+	fault          *textfile.Fault
+	name, lower    []byte // scratch
+}
+
+var splitters = sync.Pool{New: func() any { return new(splitter) }}
+
+func (s *syntax) NewSplitter(parts []int) scan.Splitter {
 	sp := splitters.Get().(*splitter)
-	sp.syntax, sp.wanted = s, fields
+	sp.syntax, sp.line, sp.scopes = s, scope{depth: 1, read: true, keys: map[string]*key{}}, map[int]*scope{}
+	sp.chooseColumns(parts)
 	return sp
 }
 
 func (s *splitter) Release() {
-	clear(s.keys)
-	s.syntax, s.lines, s.root = nil, nil, key{}
+	s.syntax, s.lines, s.line, s.scopes, s.remembered = nil, nil, scope{}, nil, 0
 	splitters.Put(s)
 }
 
 func (s *splitter) Split(_ int, lines []byte, _ bool) (rows, used int, fault *textfile.Fault) {
-	s.lines, s.starts, s.spans = lines, s.starts[:0], s.spans[:0]
-	text, width := lines[:len(lines)+textfile.Padding], len(s.wanted)
+	s.lines, s.parents, s.fault = lines, s.parents[:0], nil
+	s.rows.truncate(0, 0)
+	s.elements.truncate(0, 0)
+	text := lines[:len(lines)+textfile.Padding]
 	for used = skipBlankLines(lines, 0); used < len(lines) && rows < maxRows; rows++ {
-		s.starts = append(s.starts, uint32(used))
-		s.spans = slices.Grow(s.spans, width)[:(rows+1)*width]
-		row := s.spans[rows*width:]
-		clear(row)
-		if used, fault = s.object(text, used, row); fault != nil {
-			return 0, 0, encodingFirst(lines, fault)
+		if used = s.object(text, used, &s.line, s.rows.add(used, len(s.columns))); used >= 0 {
+			if used = skipToLineEnd(text, used); used < 0 {
+				s.failSyntax(text, ^used)
+			}
+		}
+		if used < 0 {
+			return 0, 0, encodingFirst(lines, s.fault)
 		}
 		used = skipBlankLines(lines, used+1)
 	}
 	return rows, used, textfile.CheckUTF8(lines[:used])
 }
 
-// object fills a row from the object at a position, and returns the end of its line.
-func (s *splitter) object(text []byte, start int, row []span) (int, *textfile.Fault) {
-	for at, previous := start, &s.root; ; {
-		lead, k := at, previous.next
-		switch {
-		case k != nil && k.beginsAt(text, at) && (len(k.text) <= keyBytes || bytes.HasPrefix(text[at:], []byte(k.text))):
-			at = jsontoken.SkipSpace(text, at+len(k.text))
-		case text[at] == '}' && isLineEnd(text[at+1]) && at != start:
-			return at + 1, nil
-		default:
-			name, end := skipMember(text, at, at == start)
-			if end < 0 {
-				return 0, syntaxFault(text, start, ^end)
-			}
-			if name == nil {
-				return end, nil
-			}
-			var remembered bool
-			if k, remembered = s.keyFor(text[at:end], name); remembered {
-				previous.next = k
-			}
-			if k.column == unknown && s.table.Inferred {
-				return 0, textfile.Faultf(at, "the key %s is not in the first rows, from which the table's columns "+
-					"were inferred; declare the columns, to read it or to pass over it", textfile.Excerpt(nameIn(text[at:end])))
-			}
-			at = end
-		}
-		end, kind := 0, jsontoken.Bare
-		switch c := text[at]; { // the usual values are spared a call
-		case c == '"':
-			end, kind = jsontoken.SkipString(text, at)
-		case c-'0' <= 9:
-			end = jsontoken.SkipNumber(text, at)
-		default:
-			end, kind = jsontoken.SkipValue(text, at, 1)
-		}
-		if end < 0 {
-			return 0, syntaxFault(text, start, ^end)
-		}
-		if k.column >= 0 {
-			value := &row[k.column]
-			if value.kind != jsontoken.Missing && (value.exact == k.exact || s.table.Inferred) {
-				return 0, textfile.Faultf(at, "column %q has a second value, under the key %s",
-					s.table.Fields[s.wanted[k.column]].Name, textfile.Excerpt(nameIn(text[lead:at])))
-			}
-			if value.kind == jsontoken.Missing || k.exact {
-				*value = span{uint32(at), uint32(end), kind, k.exact}
-			}
-		}
-		at, previous = end, k
-	}
-}
-
 func (s *splitter) Cells(i int, c *cell.Cells) {
-	c.Reset(s.lines, len(s.starts))
-	whole := cell.TakesJSON(s.table.Fields[s.wanted[i]].Type)
-	spans, width, starts, ends := s.spans[i:], len(s.wanted), c.Starts[:len(s.starts)], c.Ends[:len(s.starts)]
+	part, g, width := &s.parts[i], &s.rows, len(s.columns)
+	if part.Repeats() {
+		g = &s.elements
+	}
+	c.Reset(s.lines, len(g.starts))
+	if len(g.starts) == 0 {
+		return
+	}
+	spans, starts, ends := g.spans[i:], c.Starts[:len(g.starts)], c.Ends[:len(g.starts)]
+	c.JSON = cell.TakesJSON(part.Type) || len(part.Path) > 0 && part.Type.Layout() == value.Strings && anyUnquoted(spans, width)
 	for row := range starts {
 		switch value := &spans[row*width]; {
 		case value.kind <= jsontoken.Null:
-			c.SetNull(row, s.starts[row])
-		case value.kind < jsontoken.Quoted || whole:
+			c.SetNull(row, g.starts[row])
+		case value.kind < jsontoken.Quoted || c.JSON:
 			starts[row], ends[row] = value.start, value.end
 		case value.kind == jsontoken.Quoted:
 			starts[row], ends[row] = value.start+1, value.end-1
@@ -138,7 +116,21 @@ func (s *splitter) Cells(i int, c *cell.Cells) {
 	}
 }
 
-func (s *splitter) Start(row int) int { return int(s.starts[row]) }
+// anyUnquoted looks down a column for a value that is no string. Inside a nested value,
+// its text is not the file's but the compact one.
+func anyUnquoted(spans []span, width int) bool {
+	for i := 0; i < len(spans); i += width {
+		if kind := spans[i].kind; kind == jsontoken.Bare || kind == jsontoken.Nested {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *splitter) Start(row int) int { return int(s.rows.starts[row]) }
+
+// Parents implements scan.Unnester.
+func (s *splitter) Parents() []uint16 { return s.parents }
 
 // syntaxFault describes the wrong byte at a position, in the object at start.
 func syntaxFault(text []byte, start, at int) *textfile.Fault {

@@ -78,6 +78,20 @@ func (b binder) convertStruct(from *fileColumn, field table.Field, path string) 
 	return c, nil
 }
 
+// follow returns the conversion of a part of c's field, and the list that it lies in.
+func (c *conversion) follow(part table.Part) (_ *conversion, list *fileColumn) {
+	for _, step := range part.Path {
+		if c.parts == nil { // the file lacks it, or gives it the type NULL
+			return &conversion{field: part.Field}, nil
+		}
+		if step == table.Elements {
+			list, step = c.from, 0
+		}
+		c = &c.parts[step]
+	}
+	return c, list
+}
+
 // child returns the field of a struct that has the name, in any case, or nil.
 func (c *fileColumn) child(name string, likely int) *fileColumn {
 	if likely >= len(c.children) || c.children[likely].name != name {

@@ -12,7 +12,7 @@ import (
 )
 
 // leafEntries are decoded at a time.
-const leafEntries = 2048
+const leafEntries = 4096
 
 // A leafReader goes through the entries of one leaf of a nested column. An entry is a
 // pair of levels, and a value if its definition level is the highest. Unlike a row of a
@@ -26,7 +26,7 @@ type leafReader struct {
 	values                   column.Vector
 	entry, value             int // the next of each
 
-	definitionSpace, repetitionSpace buffer
+	definitionSpace, repetitionSpace, nullSpace buffer
 }
 
 func (l *leafReader) startChunk(in io.ReaderAt, g *rowGroup) {
@@ -38,6 +38,7 @@ func (l *leafReader) release() {
 	l.pageDecoder.release()
 	l.definitionSpace.release()
 	l.repetitionSpace.release()
+	l.nullSpace.release()
 }
 
 // more reports whether the chunk has another entry, and makes it ready.

@@ -32,13 +32,15 @@ type nestedReader struct {
 type part struct {
 	*conversion
 	children []part
+	leaf     *leafReader   // if it is one
 	leaves   []*leafReader // all below it; the first is asked for the part's own levels
 }
 
 func newPart(c *conversion) part {
 	p := part{conversion: c}
 	if c.from != nil && c.parts == nil {
-		p.leaves = []*leafReader{{pageDecoder: pageDecoder{conversion: c}}}
+		p.leaf = &leafReader{pageDecoder: pageDecoder{conversion: c}}
+		p.leaves = []*leafReader{p.leaf}
 	}
 	for i := range c.parts {
 		p.children = append(p.children, newPart(&c.parts[i]))
@@ -65,7 +67,7 @@ func (r *nestedReader) chunks(all []*chunk) []*chunk {
 }
 
 func (r *nestedReader) describe(v *column.Vector, row int64) (end int64, err error) {
-	*v = column.Vector{Summary: column.Summary{NoNulls: !r.from.optional}, Pending: true}
+	*v = column.Vector{Summary: column.Summary{NoNulls: r.from.definition == 0}, Pending: true}
 	return row + r.batchRows, nil
 }
 
@@ -108,9 +110,9 @@ func (r *nestedReader) add(p *part, repetition uint8) (present bool, err error) 
 		return false, err
 	case at.repetition != repetition:
 		return false, errBadLevels
-	case len(r.builder.Bytes)+itemBytes*r.items > maxNestedBytes:
+	case r.size() > maxNestedBytes:
 		return false, fmt.Errorf("this value and its neighbours take over %d MiB", maxNestedBytes>>20)
-	case p.from.optional && at.definition == defined-1:
+	case p.from.optional && at.definition == defined-1, p == &r.part && at.definition < defined: // or a struct around it is NULL
 		if !p.field.NotNull {
 			return false, p.pass(at)
 		} else if p == &r.part {
@@ -120,14 +122,18 @@ func (r *nestedReader) add(p *part, repetition uint8) (present bool, err error) 
 	case at.definition < defined, at.definition > defined && p.children == nil:
 		return false, errBadLevels
 	case p.children == nil:
-		p.leaves[0].addValue(&r.builder)
+		p.leaf.addValue(&r.builder)
 		return true, nil
 	}
 	r.builder.Open()
 	switch {
 	case p.from.nesting == value.Struct:
 		for i := 0; i < len(p.children) && err == nil; i++ {
-			err = r.addItem(&p.children[i], repetition)
+			if child := &p.children[i]; child.hasValue(repetition) {
+				child.leaf.addValue(&r.builder)
+			} else {
+				err = r.addItem(child, repetition)
+			}
 		}
 	case at.definition == p.from.definition:
 		err = p.pass(at) // an empty list
@@ -140,6 +146,15 @@ func (r *nestedReader) add(p *part, repetition uint8) (present bool, err error) 
 	return true, err
 }
 
+func (r *nestedReader) size() int { return len(r.builder.Bytes) + itemBytes*r.items }
+
+// hasValue reports whether p is a leaf whose next entry is at hand, and a value. It spares
+// the usual item the checks of add.
+func (p *part) hasValue(repetition uint8) bool {
+	l := p.leaf
+	return l != nil && l.entry < len(l.definitions) && l.definitions[l.entry] == p.from.definition && l.repetitions[l.entry] == repetition
+}
+
 func (r *nestedReader) addItem(p *part, repetition uint8) error {
 	present, err := r.add(p, repetition)
 	if !present {
@@ -150,12 +165,19 @@ func (r *nestedReader) addItem(p *part, repetition uint8) error {
 
 func (r *nestedReader) addElements(list *part, repetition uint8) error {
 	for first := list.leaves[0]; ; r.items++ {
-		if err := r.addItem(&list.children[0], repetition); err != nil {
+		if element := &list.children[0]; element.hasValue(repetition) && r.size() <= maxNestedBytes {
+			first.addValue(&r.builder)
+		} else if err := r.addItem(element, repetition); err != nil {
 			return err
 		}
 		repetition = list.from.repetition + 1
-		if more, err := first.more(); err != nil || !more || first.repetitions[first.entry] < repetition {
-			return err
+		if first.entry == len(first.definitions) {
+			if more, err := first.more(); err != nil || !more {
+				return err
+			}
+		}
+		if first.repetitions[first.entry] < repetition {
+			return nil
 		}
 	}
 }

@@ -51,23 +51,26 @@ func reverseBits(packed []byte, width int) {
 
 // readNulls returns which of the next rows are NULL, or nil if none is, and how many are not.
 func (c *flatReader) readNulls(rows int) ([]bool, int, error) {
-	if !c.conversion.from.optional {
+	highest := c.conversion.from.definition
+	if highest == 0 {
 		return nil, rows, nil
 	}
-	if err := c.definitionRuns.startRun(); err != nil || c.definitionRuns.skipRun(1, rows) {
+	if err := c.definitionRuns.startRun(); err != nil || c.definitionRuns.skipRun(uint32(highest), rows) {
 		return nil, rows, err
 	}
 	levels := c.nulls.bytes(rows)
 	if err := readHybrid(&c.definitionRuns, levels); err != nil {
 		return nil, 0, err
 	}
-	present := bytes.Count(levels, []byte{1})
+	present := bytes.Count(levels, []byte{highest})
 	if present == rows {
 		return nil, rows, nil
 	}
+	const lowBits = 0x7f7f7f7f7f7f7f7f
 	whole, _ := words(levels[:rows+7]) // into the padding
 	for i := range whole {
-		whole[i] ^= lanes[uint8]()
+		differs := whole[i] ^ uint64(highest)*lanes[uint8]()
+		whole[i] = (differs | (differs&lowBits + lowBits)) >> 7 & lanes[uint8]()
 	}
 	return unsafecast.Slice[bool](levels), present, nil
 }
@@ -94,18 +97,24 @@ func fillNulls(v *column.Vector, layout value.Layout, nulls []bool, space, more 
 }
 
 // spread returns values at the rows that are not NULL, and zero at the others.
-// It has no branch on a row's flag, which is as hard to predict as the data.
+// It visits only the former, 64 flags at a time, which must be padded.
 func spread[T any](space *buffer, values []T, nulls []bool) []T {
 	out := sized[T](space, len(nulls))
+	clear(out)
 	flags := unsafecast.Slice[uint8](nulls)
-	var choice [2]T
-	i := 0
-	for next := 0; next < len(values); i++ {
-		choice[0] = values[next]
-		out[i] = choice[flags[i]&1]
-		next += int(flags[i] ^ 1)
+	for row := 0; len(values) > 0; row += 64 {
+		var absent uint64
+		for i := 0; i < 64 && row+i < len(flags); i += 8 {
+			absent |= binary.LittleEndian.Uint64(flags[row+i:row+i+8]) & 0x0101010101010101 * 0x0102040810204080 >> 56 << i
+		}
+		present := ^absent
+		n := min(bits.OnesCount64(present), len(values))
+		for _, v := range values[:n] {
+			out[row+bits.TrailingZeros64(present)] = v
+			present &= present - 1
+		}
+		values = values[n:]
 	}
-	clear(out[i:])
 	return out
 }
 

@@ -21,6 +21,9 @@ type fileFormat struct{}
 
 func (fileFormat) Name() string { return "parquet" }
 
+// ReadsParts implements table.PartFormat.
+func (fileFormat) ReadsParts() {}
+
 const (
 	unionOption = "union_by_name"
 	unionHint   = "to read what a file lacks as NULL, set OPTIONS (union_by_name 'true')"
@@ -61,5 +64,5 @@ func (fileFormat) Open(ctx context.Context, t *table.Table, files []table.File, 
 	if err != nil {
 		return nil, err
 	}
-	return source(slices.Concat(partitions...)), nil
+	return source{t.Fields, slices.Concat(partitions...)}, nil
 }

@@ -70,37 +70,54 @@ func (g *rowGroup) runs() int64 {
 	return max(1, min(max(g.rows/runRows, g.bytes()/runBytes), pages/runPages, g.rows))
 }
 
-type source []partition
+type source struct {
+	fields     []table.Field
+	partitions []partition
+}
 
-func (s source) Partitions() int { return len(s) }
+func (s source) Partitions() int { return len(s.partitions) }
 
 func (s source) EstimateRows() int64 {
 	var rows int64
-	for i := range s {
-		rows += s[i].rows
+	for i := range s.partitions {
+		rows += s.partitions[i].rows
 	}
 	return rows
 }
 
-func (s source) Read(partition int, fields []int) (table.Reader, error) {
-	p := &s[partition]
-	r := &reader{path: p.file.Path, runs: p.runs, columns: make([]columnReader, len(fields)), names: make([]string, len(fields))}
-	r.batch.Columns = make([]column.Vector, len(fields))
-	for i, field := range fields {
-		c := &p.conversions[field]
-		if c.field.Unsupported != "" {
-			return nil, fmt.Errorf("%s: column %q: type %s is not supported", r.path, c.field.Name, c.field.Unsupported)
-		}
-		if r.columns[i] = newColumnReader(c); c.from != nil {
-			r.names[i] = c.from.name
+func (s source) Read(partition int, numbers []int) (table.Reader, error) {
+	p := &s.partitions[partition]
+	r := &reader{path: p.file.Path, runs: p.runs}
+	elements := &elementReader{reader: r, leaves: new(listLeaves)}
+	for _, number := range numbers {
+		part := table.PartOf(s.fields, number)
+		c, list := p.conversions[part.Root].follow(part)
+		switch {
+		case part.Unsupported != "":
+			return nil, fmt.Errorf("%s: column %q: type %s is not supported", r.path, part.Name, part.Unsupported)
+		case part.Repeats() && c.from == nil: // it has no leaf to count the elements by
+			return table.WithParts(s, s.fields).Read(partition, numbers)
+		case part.Repeats():
+			elements.addLeaf(c, list)
+		default:
+			if part.Path == nil && c.from != nil {
+				part.Name = c.from.name
+			}
+			elements.outputs = append(elements.outputs, elementColumn{column: len(r.columns)})
+			r.columns, r.names = append(r.columns, newColumnReader(c)), append(r.names, part.Name)
 		}
 	}
-	if len(fields) > 0 {
+	var result table.Reader = r
+	if list := elements.leaves.list; list != nil {
+		r.columns, r.names, result = append(r.columns, elements.leaves), append(r.names, list.name), elements
+		elements.parents, elements.elements = make([]uint16, leafEntries), column.Batch{Columns: make([]column.Vector, len(numbers)), Load: elements.loadRepeated}
+	}
+	if r.batch.Columns = make([]column.Vector, len(r.columns)); len(r.columns) > 0 {
 		r.batch.Load = r.load
 		var err error
 		if r.file, err = p.file.Open(); err != nil {
 			return nil, err
 		}
 	}
-	return r, nil
+	return result, nil
 }

@@ -39,11 +39,17 @@ func (s *schema) setOrders(orders []order, writer string) {
 	// Before Arrow 4, which changed its name, this writer compared the bytes of decimals as signed.
 	badDecimals := strings.HasPrefix(writer, "parquet-cpp version")
 	careful := slices.ContainsFunc(carefulWithNaN, func(name string) bool { return strings.HasPrefix(writer, name) })
-	for i := range s.columns {
-		c := &s.columns[i]
-		if len(orders) == len(s.leaves) && c.nesting == value.Unknown && c.unsupported == "" && (!badDecimals || c.physical != format.FixedLenByteArray) {
-			c.order, c.carefulWithNaN, c.neverNaN = orders[c.leaf], careful, writer == write.CreatedBy
+	var set func(columns []fileColumn)
+	set = func(columns []fileColumn) {
+		for i := range columns {
+			c := &columns[i]
+			if set(c.children); c.nesting == value.Unknown && c.unsupported == "" && (!badDecimals || c.physical != format.FixedLenByteArray) {
+				c.order, c.carefulWithNaN, c.neverNaN = orders[c.leaf], careful, writer == write.CreatedBy
+			}
 		}
+	}
+	if len(orders) == len(s.leaves) {
+		set(s.columns)
 	}
 }
 
@@ -121,8 +127,8 @@ func (z *summariser) summarise(c *conversion, s *statistics, rows int64) (summar
 		}
 	}
 	noEnds := s.ordered.min == nil && s.ordered.max == nil && s.signed.min == nil && s.signed.max == nil
-	summary.AllNull = noEnds && s.nulls == rows && c.from.optional && !c.field.NotNull
-	summary.NoNulls = !c.from.optional
+	summary.AllNull = noEnds && s.nulls == rows && c.from.definition > 0 && !c.field.NotNull
+	summary.NoNulls = c.from.definition == 0
 	return summary
 }
 

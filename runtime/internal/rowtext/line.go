@@ -2,6 +2,7 @@
 package rowtext
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
@@ -66,7 +67,9 @@ func (l *Line) Null() {
 func (l *Line) Boolean(b bool) { l.Text = strconv.AppendBool(l.next(), b) }
 
 // Int adds an integer.
-func (l *Line) Int(n int64) { l.Text = strconv.AppendInt(l.nextNumber(), n, 10) }
+func (l *Line) Int(n int64) {
+	l.Text = value.AppendInt(l.nextNumber(), n, value.Type{Kind: value.BigInt})
+}
 
 // Float adds a FLOAT or a DOUBLE, by its number of bits.
 func (l *Line) Float(f float64, bits int) {
@@ -143,22 +146,57 @@ func (l *Line) OfString(s string, t value.Type) {
 	}
 }
 
+// lastWord returns the last eight bytes of s, or all of a shorter one among letters.
+func lastWord(s string) uint64 {
+	if len(s) >= 8 {
+		return firstWord(s[len(s)-8:])
+	}
+	w := uint64(ones * 'a')
+	for i := range len(s) {
+		w = w<<8 | uint64(s[i])
+	}
+	return w
+}
+
+func firstWord(s string) uint64 {
+	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), 8))
+}
+
+const ones = 0x0101010101010101
+
+// below marks the bytes that are less than c, which is ASCII, and perhaps others if there are any.
+func below(w uint64, c byte) uint64 { return (w - ones*uint64(c)) &^ w }
+
+func csvMarks(w uint64) uint64 {
+	return below(w^ones*',', 1) | below(w^ones*'"', 1) | below(w^ones*'\n', 1) | below(w^ones*'\r', 1)
+}
+
 // appendCSV quotes the empty string too, to tell it from NULL.
 func appendCSV(text []byte, s string) []byte {
-	plain := s != ""
-	for i := range len(s) {
-		if c := s[i]; c <= ',' && (c == ',' || c == '"' || c == '\n' || c == '\r') {
-			plain = false
-		}
+	marks := csvMarks(lastWord(s))
+	for rest := s; len(rest) > 8; rest = rest[8:] {
+		marks |= csvMarks(firstWord(rest))
 	}
-	if plain {
+	if s != "" && marks&(ones*0x80) == 0 {
 		return append(text, s...)
 	}
-	return append(append(append(text, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
+	text = append(text, '"')
+	for quote := strings.IndexByte(s, '"'); quote >= 0; quote = strings.IndexByte(s, '"') {
+		text, s = append(append(text, s[:quote+1]...), '"'), s[quote+1:]
+	}
+	return append(append(text, s...), '"')
 }
 
 // appendVisible escapes what would break a table's lines or steer a terminal.
 func appendVisible(text []byte, s string) []byte {
+	unusual := func(w uint64) uint64 { return below(w, ' ') | w | (w + ones) }
+	marks := unusual(lastWord(s))
+	for rest := s; len(rest) > 8; rest = rest[8:] {
+		marks |= unusual(firstWord(rest))
+	}
+	if marks&(ones*0x80) == 0 {
+		return append(text, s...)
+	}
 	for _, r := range s {
 		if unicode.IsControl(r) {
 			text = append(text, strings.Trim(strconv.QuoteRune(r), "'")...)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/readahead"
 
 	"github.com/rddc/rddc/runtime/storage"
 	"github.com/rddc/rddc/runtime/table"
@@ -85,6 +86,24 @@ type text struct {
 	io.Reader
 	file         table.OpenFile
 	decompressor io.ReadCloser
+	read         int
+	ahead        io.ReadCloser
+}
+
+// A compressed file cannot be divided among tasks. Once more than a sample has been read of it, it is
+// at least decompressed while the lines before are parsed.
+const aheadAfter, aheadBuffers, aheadBytes = 2 << 20, 4, 256 << 10
+
+func (t *text) Read(p []byte) (n int, err error) {
+	if t.decompressor != nil && t.ahead == nil && t.read > aheadAfter {
+		if t.ahead, err = readahead.NewReaderSize(t.Reader, aheadBuffers, aheadBytes); err != nil {
+			return 0, err
+		}
+		t.Reader = t.ahead
+	}
+	n, err = t.Reader.Read(p)
+	t.read += n
+	return n, err
 }
 
 // open reads the range [from, to). Only a seekable file can stop before ToEnd.
@@ -120,6 +139,9 @@ func (f File) open(from, to int64) (*text, error) {
 // close has no error to return: nothing was written, and Read has reported all
 // that was wrong with the bytes it gave.
 func (t *text) close() {
+	if t.ahead != nil {
+		_ = t.ahead.Close()
+	}
 	if t.decompressor != nil {
 		_ = t.decompressor.Close()
 	}

@@ -4,10 +4,10 @@ package cell
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -17,13 +17,14 @@ type Cells struct {
 	column.Strings
 	Nulls   []bool
 	AnyNull bool
+	JSON    bool // each is a whole JSON value, and not a string's content
 }
 
 // Reset makes room for n cells of data, none of them NULL.
 func (c *Cells) Reset(data []byte, n int) {
 	c.Data, c.Starts, c.Ends, c.Nulls = data, resize(c.Starts, n), resize(c.Ends, n), resize(c.Nulls, n)
 	clear(c.Nulls)
-	c.AnyNull = false
+	c.AnyNull, c.JSON = false, false
 }
 
 // SetNull makes cell i NULL, and places it at an offset in Data.
@@ -49,6 +50,7 @@ type Builder struct {
 	floats  []float64
 	wides   []value.Int128
 	scales  []uint8  // see plainNumbers
+	present []uint32 // the rows that are not NULL
 	rest    []uint32 // the rows left by the tight loop
 }
 
@@ -75,9 +77,21 @@ func (b *Builder) build(p *Parser, v *column.Vector) int {
 	if b.AnyNull {
 		v.Nulls = b.Nulls
 	}
+	switch {
+	case p.Type.Kind == value.Varchar && !b.JSON:
+		v.Strings = b.Strings
+		return -1
+	case p.Type.Layout() == value.Strings:
+		return b.buildStrings(p, v)
+	case b.AnyNull:
+		return b.buildSparse(p, v)
+	}
+	return b.buildFixed(p, v)
+}
+
+// buildFixed converts cells of which none is NULL to a layout other than Strings.
+func (b *Builder) buildFixed(p *Parser, v *column.Vector) int {
 	switch p.Type.Layout() {
-	case value.Ints:
-		return b.buildInts(p, v)
 	case value.Floats:
 		b.plainFloats(p)
 		v.Floats = b.floats
@@ -87,11 +101,7 @@ func (b *Builder) build(p *Parser, v *column.Vector) int {
 		v.Wides = b.wides
 		return parseRest(b, b.wides, p.parseWide)
 	}
-	if p.Type.Kind != value.Varchar {
-		return b.buildStrings(p, v)
-	}
-	v.Strings = b.Strings
-	return -1
+	return b.buildInts(p, v)
 }
 
 func (b *Builder) buildInts(p *Parser, v *column.Vector) int {
@@ -104,16 +114,16 @@ func (b *Builder) buildInts(p *Parser, v *column.Vector) int {
 	case kind == value.Date && p.layouts == nil:
 		b.plainDates()
 	case (kind == value.Timestamp || kind == value.TimestampTZ) && p.layouts == nil:
-		b.plainTimestamps()
+		b.plainTimestamps(kind == value.TimestampTZ)
 	default:
 		b.leaveAll()
 	}
 	if bad := parseRest(b, b.ints, p.parseInt); bad >= 0 {
 		return bad
 	}
-	low, high := int64(math.MaxInt64), int64(math.MinInt64)
-	for _, n := range b.ints {
-		low, high = min(low, n), max(high, n)
+	var low, high int64
+	if len(b.ints) > 0 {
+		low, high = kernel.Extremes(b.ints)
 	}
 	v.Ints, v.Bounded, v.Min, v.Max = b.ints, true, low, high
 	return -1
@@ -142,12 +152,9 @@ func (b *Builder) leaveAll() {
 
 func parseRest[T any](b *Builder, out []T, parse func(string) (T, error)) int {
 	for _, i := range b.rest {
-		var v T
-		if !b.Nulls[i] {
-			var err error
-			if v, err = parse(b.At(int(i))); err != nil && b.refuse(int(i)) {
-				return int(i)
-			}
+		v, err := parse(b.At(int(i)))
+		if err != nil && b.refuse(int(i)) {
+			return int(i)
 		}
 		out[i] = v
 	}

@@ -2,7 +2,9 @@ package cell
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -51,7 +53,7 @@ func damaged(g *rapid.Generator[string]) *rapid.Generator[string] {
 }
 
 func TestTightNumbersAgreeWithParsers(t *testing.T) {
-	texts := rapid.SliceOfN(damaged(rapid.StringMatching(`-?[0-9]{0,19}(\.[0-9]{0,12})?`)), 20, 20)
+	texts := rapid.SliceOfN(damaged(rapid.StringMatching(`-?[0-9]{0,19}(\.0{0,4}[0-9]{0,19})?([eE][-+]?[0-3]?[0-9])?`)), 20, 20)
 	rapid.Check(t, func(t *rapid.T) {
 		precision := rapid.IntRange(1, value.MaxDigits).Draw(t, "precision")
 		types := []value.Type{value.DecimalOf(precision, rapid.IntRange(0, precision).Draw(t, "scale"))}
@@ -69,12 +71,25 @@ func TestTightNumbersAgreeWithParsers(t *testing.T) {
 	})
 }
 
+// The hard cases lie halfway between two DOUBLEs, or just beside that.
+func TestDoublesAreRoundedCorrectly(t *testing.T) {
+	random, p := rand.New(rand.NewPCG(1, 2)), &Parser{Type: value.Type{Kind: value.Double}}
+	for range 5000 {
+		halfway := (1<<53 | random.Uint64N(1<<53) | 1) << random.IntN(10)
+		digits := strconv.FormatUint(halfway+random.Uint64N(3)-1, 10)
+		checkAgrees(t, p, digits+".0", "")
+		checkAgrees(t, p, digits+"e0", "")
+		checkAgrees(t, p, digits+"e"+strconv.Itoa(random.IntN(60)-30), "")
+		checkAgrees(t, p, strconv.FormatUint(1<<52|random.Uint64N(1<<52), 10)+".5", "")
+	}
+}
+
 func TestTightTimesAgreeWithParsers(t *testing.T) {
-	pattern := `[0-9]{4}-(0[0-9]|1[0-3])-[0-3][0-9]([ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{0,7})?Z?)?`
+	pattern := `[0-9]{4}-(0[0-9]|1[0-3])-[0-3][0-9]([ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{0,7})?Z?([-+][0-2][0-9](:?[0-6][0-9])?)?)?`
 	texts := rapid.SliceOfN(damaged(rapid.StringMatching(pattern)), 50, 50)
 	rapid.Check(t, func(t *rapid.T) {
 		for _, text := range texts.Draw(t, "texts") {
-			for _, kind := range []value.Kind{value.Date, value.Timestamp} {
+			for _, kind := range []value.Kind{value.Date, value.Timestamp, value.TimestampTZ} {
 				checkAgrees(t, &Parser{Type: value.Type{Kind: kind}}, text, "1")
 				checkAgrees(t, &Parser{Type: value.Type{Kind: kind}, Exact: true}, text, "1")
 			}
@@ -95,6 +110,7 @@ func TestPlainSpellingsTakeTheTightLoops(t *testing.T) {
 	for text, typ := range map[string]value.Type{
 		"0": {Kind: value.TinyInt}, "-1517966773840": {Kind: value.BigInt}, "21168.23": value.DecimalOf(15, 2),
 		"7": value.DecimalOf(15, 2), "0.5": value.DecimalOf(30, 10), "-118.6671667": {Kind: value.Double},
+		"-0.0012345678901234567": {Kind: value.Double}, "1.2345678901234567e-13": {Kind: value.Double}, "1996-03-13 23:59:59-05:30": {Kind: value.TimestampTZ},
 		"1996-03-13": {Kind: value.Date}, "1996-03-13T23:59:59.25Z": {Kind: value.Timestamp},
 	} {
 		assert.True(t, checkAgrees(t, &Parser{Type: typ}, text, ","), text)

@@ -45,14 +45,32 @@ func (b *Builder) plainDates() {
 	b.rest = rest
 }
 
-func (b *Builder) plainTimestamps() {
+func (b *Builder) plainTimestamps(zoned bool) {
 	b.rest = b.rest[:0]
 	for i, start := range b.Starts {
-		var ok bool
-		if b.ints[i], ok = plainTimestamp(b.Data[start:b.Ends[i]]); !ok {
+		text, offset := b.Data[start:b.Ends[i]], int64(0)
+		if zoned && len(text) > timestampLength {
+			text, offset = cutOffset(text)
+		}
+		micros, ok := plainTimestamp(text)
+		if b.ints[i] = micros - offset; !ok {
 			b.rest = append(b.rest, uint32(i))
 		}
 	}
+}
+
+// cutOffset takes +HH or +HH:MM from the end of a long text, and returns it in microseconds.
+func cutOffset(text []byte) (rest []byte, offset int64) {
+	at, minutes := len(text)-len("+00"), [2]byte{'0', '0'}
+	if text[at] == ':' {
+		at, minutes = at-len("+00"), [2]byte(text[at+1:])
+	}
+	sign, digits := text[at], [...]byte{text[at+1] - '0', text[at+2] - '0', minutes[0] - '0', minutes[1] - '0'}
+	if sign != '+' && sign != '-' || max(digits[0], digits[1], digits[2], digits[3]) > 9 || text[at-1] == 'Z' {
+		return text, 0
+	}
+	offset = (int64(10*digits[0]+digits[1])*60 + int64(10*digits[2]+digits[3])) * 60e6
+	return text[:at], offset * (',' - int64(sign)) // which lies between the two signs
 }
 
 // plainTimestamp reads a plain date, a space or T, and HH:MM:SS[.ffffff][Z].

@@ -11,7 +11,10 @@ import (
 
 // buildStrings converts the cells of a BLOB, a JSON or a nested type.
 func (b *Builder) buildStrings(p *Parser, v *column.Vector) int {
-	out := &b.strings
+	out, parse := &b.strings, p.parseString
+	if b.JSON {
+		parse = p.parseJSON
+	}
 	out.Starts, out.Ends, out.Data = resize(out.Starts, b.Len()), resize(out.Ends, b.Len()), out.Data[:0]
 	for i, null := range b.Nulls {
 		if out.Starts[i] = uint32(len(out.Data)); !null {
@@ -20,7 +23,7 @@ func (b *Builder) buildStrings(p *Parser, v *column.Vector) int {
 				out.Data, err = p.nestedParser().append(out.Data, b.Data[:cap(b.Data)], int(b.Starts[i]))
 			} else {
 				var s string
-				s, err = p.parseString(b.At(i))
+				s, err = parse(b.At(i))
 				out.Data = append(out.Data, s...)
 			}
 			if err != nil && b.refuse(i) {
@@ -42,6 +45,11 @@ func (p *Parser) parseString(text string) (string, error) {
 	if !p.Within.JSON || !TakesJSON(p.Type) {
 		return value.ParseLayoutString(text, p.Type)
 	}
+	return p.parseJSON(text)
+}
+
+// parseJSON is parseString for a whole JSON value.
+func (p *Parser) parseJSON(text string) (string, error) {
 	n := p.nestedParser()
 	p.scratch = jsontoken.Pad(p.scratch, text)
 	var err error

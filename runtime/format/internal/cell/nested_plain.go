@@ -89,14 +89,17 @@ func (n *nestedParser) readParts(p *plainPart, at int) (_ int, err error) {
 }
 
 func (n *nestedParser) readNumber(p *plainPart, token []byte) bool {
-	digits, scale := longNumber(token, '.'^'0')
-	switch size := max(digits, -digits); {
-	case scale == 0 && size <= p.largest:
-		n.builder.Int(digits)
-	case p.t.Kind == value.Double && scale != notPlain && size <= 1<<53:
-		n.builder.Float(float64(digits) / float64(value.Pow10(int(scale))))
-	default:
-		return false
+	if p.t.Kind == value.Double {
+		f, ok := plainDouble(token, '.')
+		if ok {
+			n.builder.Float(f)
+		}
+		return ok
 	}
-	return true
+	digits, scale := longNumber(token, '.'^'0')
+	ok := scale == 0 && max(digits, -digits) <= p.largest
+	if ok {
+		n.builder.Int(digits)
+	}
+	return ok
 }

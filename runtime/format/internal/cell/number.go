@@ -44,7 +44,6 @@ func cutPoint(w, marks, point uint64) (digits uint64, after uint, ok bool) {
 // (2). It leaves out those of more than 18 characters, minus zero, and leading
 // zeros, which may be an identifier's.
 func (b *Builder) plainNumbers(point byte) {
-	b.ints, b.scales = resize(b.ints, b.Len()), resize(b.scales, b.Len())
 	if b.shortNumbers(uint64(point ^ '0')) {
 		return
 	}
@@ -59,6 +58,7 @@ func (b *Builder) plainNumbers(point byte) {
 // whether that was all of them.
 func (b *Builder) shortNumbers(point uint64) (all bool) {
 	n := b.Len()
+	b.ints, b.scales = resize(b.ints, n), resize(b.scales, n)
 	data, ends, ints, scales := unsafe.Pointer(unsafe.SliceData(b.Data)), b.Ends[:n], b.ints[:n], b.scales[:n]
 	all = true
 	for i, start := range b.Starts {
@@ -155,20 +155,29 @@ func largest(t value.Type) int64 {
 	return value.Pow10(int(t.Precision)) - 1
 }
 
-// plainFloats reads the numbers whose digits and power of ten are both exact in
-// the type, so that one division rounds correctly.
+// plainFloats reads with one division the numbers whose digits and power of ten are both
+// exact in the type, so that it rounds correctly. It reads most other DOUBLEs too.
 func (b *Builder) plainFloats(p *Parser) {
-	b.plainNumbers(p.point())
-	b.floats = resize(b.floats, b.Len())
-	ints, floats, rest := b.ints[:len(b.scales)], b.floats[:len(b.scales)], b.rest[:0]
 	double := p.Type.Kind == value.Double
+	if b.floats = resize(b.floats, b.Len()); double {
+		b.shortNumbers(uint64(p.point() ^ '0'))
+	} else {
+		b.plainNumbers(p.point())
+	}
+	ints, floats, rest := b.ints[:len(b.scales)], b.floats[:len(b.scales)], b.rest[:0]
 	for i, scale := range b.scales {
+		ok := true
 		switch n := ints[i]; {
-		case double && scale != notPlain && max(n, -n) <= 1<<53:
+		case double && scale != notPlain:
 			floats[i] = float64(n) / float64(value.Pow10(int(scale)))
-		case !double && scale <= 10 && max(n, -n) <= 1<<24:
-			floats[i] = float64(float32(n) / float32(value.Pow10(int(scale))))
+		case double:
+			floats[i], ok = plainDouble(b.Data[b.Starts[i]:b.Ends[i]], p.point())
 		default:
+			if ok = scale <= 10 && max(n, -n) <= 1<<24; ok {
+				floats[i] = float64(float32(n) / float32(value.Pow10(int(scale))))
+			}
+		}
+		if !ok {
 			rest = append(rest, uint32(i))
 		}
 	}

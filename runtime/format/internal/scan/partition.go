@@ -46,7 +46,11 @@ func (t *Table) Open(ctx context.Context, each table.ForEach) (table.Source, err
 	if err != nil {
 		return nil, err
 	}
-	return &source{t, t.gather(joinUp(pieces))}, nil
+	s := &source{t, t.gather(joinUp(pieces))}
+	if t.skipsBad { // a row is bad whichever of its parts is
+		return table.WithParts(s, t.Fields), nil
+	}
+	return s, nil
 }
 
 // evenPieces cuts the files without regard to their records.

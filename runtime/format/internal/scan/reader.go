@@ -19,14 +19,20 @@ type reader struct {
 	outputs []*columnReader // one for each column of the batch
 	batch   column.Batch
 
+	unnests bool     // its rows are the elements of a list
+	parents []uint16 // of the elements that the splitter holds
+	given   int      // how many of those have been in a batch
+
 	problems map[int]problem // of the batch's rows, if bad ones are skipped
 }
 
-// A columnReader converts one field.
+// A columnReader converts one field, or a part of one.
 type columnReader struct {
-	field   int
-	builder *cell.Builder
-	vector  column.Vector
+	table.Part
+	repeater column.Repeater
+	field    int
+	builder  *cell.Builder
+	vector   column.Vector
 
 	parser  cell.Parser
 	file    int  // that the parser is for
@@ -46,7 +52,8 @@ func (t *Table) newReader(pieces []piece, fields []int) *reader {
 		i := slices.Index(distinct, field)
 		if i < 0 {
 			i, distinct = len(distinct), append(distinct, field)
-			r.columns = append(r.columns, &columnReader{field: field, builder: builders.Get().(*cell.Builder), file: -1})
+			r.columns = append(r.columns, &columnReader{Part: table.PartOf(t.Fields, field), field: field, builder: builders.Get().(*cell.Builder), file: -1})
+			r.unnests = r.unnests || r.columns[i].Repeats()
 		}
 		r.outputs = append(r.outputs, r.columns[i])
 	}
@@ -55,21 +62,31 @@ func (t *Table) newReader(pieces []piece, fields []int) *reader {
 	return r
 }
 
-func (r *reader) Next() (*column.Batch, error) {
-	for r.batch.Rows = 0; r.batch.Rows == 0; {
-		rows, err := r.next()
-		if rows == 0 {
-			return nil, err
-		}
-		if err := r.convertAll(); err != nil {
-			return nil, err
-		}
-		r.batch.Rows = r.dropRefused(rows)
+func (r *reader) Next() (_ *column.Batch, err error) {
+	if r.unnests {
+		return r.nextElements()
+	}
+	if r.batch.Rows, err = r.nextRows(); r.batch.Rows == 0 {
+		return nil, err
 	}
 	for i, c := range r.outputs {
 		r.batch.Columns[i] = c.vector
 	}
 	return &r.batch, nil
+}
+
+// nextRows fills the columns' vectors, and returns 0 at the end.
+func (r *reader) nextRows() (rows int, err error) {
+	for rows == 0 {
+		if rows, err = r.next(); rows == 0 {
+			return 0, err
+		}
+		if err := r.convertAll(); err != nil {
+			return 0, err
+		}
+		rows = r.dropRefused(rows)
+	}
+	return rows, nil
 }
 
 func (r *reader) convertAll() error {
@@ -93,8 +110,9 @@ func (r *reader) convertAll() error {
 // convert builds c's vector from its cells. It looks for another spelling only
 // once a value has refuted the usual one, so a clean file is never sampled.
 func (r *reader) convert(c *columnReader) (*textfile.Fault, error) {
-	field, conventions, b := r.table.Fields[c.field], r.table.Files[r.file].Conventions, c.builder
+	field, b := &c.Field, c.builder
 	if c.file != r.file {
+		conventions := r.conventions(c)
 		spellings := conventions.Spellings(field.Type)
 		c.parser = cell.Parser{Type: field.Type, Exact: r.table.Inferred, Spelling: spellings[0], Within: conventions}
 		c.file, c.settled = r.file, len(spellings) == 1
@@ -127,6 +145,13 @@ func (r *reader) convert(c *columnReader) (*textfile.Fault, error) {
 	return textfile.Faultf(int(b.Starts[bad]), "%s", r.describe(c, bad)), nil
 }
 
+func (r *reader) conventions(c *columnReader) cell.Conventions {
+	if len(c.Path) > 0 {
+		return r.table.Files[r.file].Conventions.Nested()
+	}
+	return r.table.Files[r.file].Conventions
+}
+
 // noteProblem keeps the problem of a row's first bad column, if anyone will read it.
 func (r *reader) noteProblem(c *columnReader, row int) {
 	if known, ok := r.problems[row]; !ok || c.field < known.field {
@@ -144,12 +169,12 @@ type problem struct {
 }
 
 func (r *reader) describe(c *columnReader, row int) string {
-	name := r.table.Fields[c.field].Name
+	name := c.Name
 	if c.builder.Nulls[row] {
 		return fmt.Sprintf("column %q is NOT NULL, but has no value here", name)
 	}
 	text := c.builder.At(row)
-	why := c.parser.Explain(text, r.table.Files[r.file].Conventions)
+	why := c.parser.Explain(text, r.conventions(c))
 	if r.table.skipsBad {
 		why = strings.TrimSuffix(why, "; "+cell.AdviceToSkip)
 	}
