@@ -98,6 +98,9 @@ func (q *query) declare() {
 			fold.declare(q.file)
 		}
 	}
+	if callsGo(q.program.Query.Plan) {
+		q.method("CallsUsersCode has a cluster check that a task which runs again gives the same rows.", "CallsUsersCode", emit.Takes(), func(*emit.Block, []*emit.Expr) {})
+	}
 	q.method("", "plan", q.planSignature(), q.plan)
 	for i, text := range ir.FormatStages(q.program) {
 		heading, steps, _ := strings.Cut(text, "\n")
@@ -107,6 +110,13 @@ func (q *query) declare() {
 			q.declareRound(x)
 		}
 	}
+}
+
+func callsGo(plan ir.Plan) (calls bool) {
+	for _, shared := range append(ir.SharedPlans(plan), &ir.Shared{Plan: plan}) {
+		ir.WalkPlan(shared.Plan, func(p ir.Plan) { calls = calls || slices.ContainsFunc(ir.Exprs(p), ir.CallsGo) })
+	}
+	return calls
 }
 
 // asCodeBlock indents the lines of a printed plan as a doc comment needs them.

@@ -32,6 +32,7 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 
+	"github.com/rddc/rddc/runtime/cluster/internal/remote"
 	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
 	"github.com/rddc/rddc/runtime/cluster/internal/ship"
 	"github.com/rddc/rddc/runtime/exec"
@@ -53,6 +54,7 @@ type flags struct {
 // Register implements job.Clustering.
 func (f *flags) Register(set *flag.FlagSet) {
 	f.set = set
+	remote.NoteNatives()
 	set.StringVar(&f.temporal, "temporal", "", "run on the cluster whose Temporal server is at `HOST:PORT`; \"JOB worker\" with this flag serves it")
 	set.StringVar(&f.scratch, "scratch", "", "pass data between the cluster's machines through this `LOCATION`: s3://bucket/path, or a folder that they share")
 	set.StringVar(&f.runID, "run-id", "", "name the run, so that a driver which is started again with this `ID` resumes it")

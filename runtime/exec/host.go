@@ -36,12 +36,6 @@ func (r *Run) Host() context.Context {
 	return context.WithValue(r.ctx, hostKey{}, &host{Run: r})
 }
 
-// Leave is Close for a worker, which leaves it to the driver to report skipped rows.
-func (r *Run) Leave() error {
-	r.skipped = new(table.SkipLog)
-	return r.Close()
-}
-
 // Pack implements travel.Traveller.
 func (r *Run) Pack() (travel.Luggage, error) { return hostsRun{}, nil }
 

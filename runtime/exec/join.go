@@ -41,7 +41,7 @@ func (j *Join) attachFlags(x *JoinTable, partition int) *JoinTable {
 // these buckets, and that rows can match only within one. Each task then indexes its own.
 func (j *Join) Within(b Alignment) {
 	broadcast := j.tables
-	j.aligned = func() bool { return b.aligned() } // a cluster cannot send the method value of an interface
+	j.aligned = b.aligned
 	j.tables = dag.Choose(broadcast.Name, []*dag.RDD{j.input}, func(p *dag.Planner) *dag.RDD {
 		if !b.aligned() {
 			return broadcast

@@ -49,6 +49,9 @@ func (l *ledger) Report() any {
 	return maps.Clone(l.entries)
 }
 
+// CallsUsersCode implements travel.Impure, since each operator has a ledger.
+func (*ledger) CallsUsersCode() {}
+
 // Merge implements travel.Tally.
 func (l *ledger) Merge(report any) {
 	for partition, entry := range report.(map[int]ledgerEntry) {

@@ -74,6 +74,11 @@ func Method(value, receiver any) {
 	Learn((*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1], Layout{Receiver: reflect.TypeOf(receiver)})
 }
 
+// MethodOf is Method for the value of a method of the interface I.
+func MethodOf[I any](value any) {
+	Learn((*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1], Layout{Receiver: reflect.TypeFor[I]()})
+}
+
 // Learn notes the layout of what a function value points to.
 func Learn(closure unsafe.Pointer, layout Layout) {
 	layouts.LoadOrStore(instance{code: word(closure, 0)}, layout)

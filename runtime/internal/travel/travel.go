@@ -16,6 +16,10 @@ type Luggage interface {
 	Unpack(ctx context.Context) (any, error)
 }
 
+// Impure is a pointer through which a task calls the user's code. Unlike rddc's own, that
+// may give other rows when it runs again.
+type Impure interface{ CallsUsersCode() }
+
 // A Tally is a pointer whose copies are changed by tasks. Each reports to the original.
 type Tally interface {
 	// Report returns all that has happened to the copy, or nil if that is nothing.

@@ -67,6 +67,7 @@ func (f *File) Rewrite(values map[string]bool, globals bool) []byte {
 				declared = append(declared, fmt.Sprintf("%s.Method((%s).%s, %[2]s)", registry, receiver, d.Name.Name))
 			}
 		case *ast.GenDecl:
+			declared = append(declared, interfaceMethods(d, values)...)
 			if names := variablesOf(d); globals && len(names) > 0 {
 				declared = append(declared, fmt.Sprintf("%s.Globals = append(%[1]s.Globals, &%s)", registry, strings.Join(names, ", &")))
 			}
@@ -91,6 +92,24 @@ func (f *File) insert(at token.Pos, text string) { f.edits = append(f.edits, edi
 
 func (f *File) source(n ast.Node) string {
 	return string(f.text[f.tokens.Offset(n.Pos()):f.tokens.Offset(n.End())])
+}
+
+// interfaceMethods declares those with one of the names. An interface that embeds anything is
+// left out, since without types it cannot be told from a constraint.
+func interfaceMethods(d *ast.GenDecl, names map[string]bool) (declared []string) {
+	for i := 0; d.Tok == token.TYPE && i < len(d.Specs); i++ {
+		spec := d.Specs[i].(*ast.TypeSpec)
+		t, ok := spec.Type.(*ast.InterfaceType)
+		if !ok || spec.TypeParams != nil || spec.Name.Name == "_" || slices.ContainsFunc(t.Methods.List, func(m *ast.Field) bool { return m.Names == nil }) {
+			continue
+		}
+		for _, method := range t.Methods.List {
+			if name := method.Names[0].Name; names[name] && name != spec.Name.Name {
+				declared = append(declared, fmt.Sprintf("%s.MethodOf[%s](%[2]s(struct{ %[2]s }{}).%s)", registry, spec.Name.Name, name))
+			}
+		}
+	}
+	return declared
 }
 
 func variablesOf(d *ast.GenDecl) (names []string) {

@@ -48,3 +48,8 @@ func TestMethodValuesAndVariablesAreDeclared(t *testing.T) {
 	source := "var a, _, b = 1, 2, x.m\nfunc (*T) m() {}\nfunc (T) called() { x.called() }\nfunc (G[T]) m() {}"
 	assert.Equal(t, source+"\nfunc init() { c.Globals = append(c.Globals, &a, &b); c.Method((*new(*T)).m, *new(*T)) }\n", rewritten(t, source, true))
 }
+
+func TestMethodValuesOfInterfacesAreDeclared(t *testing.T) {
+	source := "var v = x.m\ntype I interface { m(); called() }\ntype C interface { Number; m() }"
+	assert.Equal(t, source+"\nfunc init() { c.MethodOf[I](I(struct{ I }{}).m) }\n", rewritten(t, source, false))
+}

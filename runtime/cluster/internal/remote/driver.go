@@ -125,6 +125,7 @@ func (d *Driver) compute(ctx context.Context, rec *record, first, end int) error
 			return err
 		}
 		for _, r := range results {
+			r.Object.Digest = 0 // nobody has seen its rows yet, so those of any copy will do
 			rec.add(&piece{r.First, r.End, d.Store.Object(r.Object), r.Failed})
 		}
 	}

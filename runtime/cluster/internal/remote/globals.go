@@ -13,6 +13,8 @@ import (
 	"github.com/rddc/rddc/runtime/cluster/closure"
 	"github.com/rddc/rddc/runtime/cluster/internal/scratch"
 	"github.com/rddc/rddc/runtime/cluster/internal/ship"
+	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/travel"
 )
 
 // A task's functions may read the variables of their packages, such as flags. So those are
@@ -52,11 +54,17 @@ type sifting struct {
 	sent []setting
 	left []reflect.Type
 	met  []any // pointers
+
+	instead func(function reflect.Value, why *ship.Refusal) travel.Luggage
+}
+
+func (s *sifting) encode(v any) ([]byte, error) {
+	return (&ship.Encoder{Instead: s.instead}).Append(nil, v)
 }
 
 // sift takes a struct of the program apart if it holds, say, a file beside its flags.
 func (s *sifting) sift(path []int, v reflect.Value) {
-	if _, refused := new(ship.Encoder).Append(nil, v.Interface()); refused == nil {
+	if _, refused := s.encode(v.Interface()); refused == nil {
 		s.sent = append(s.sent, setting{path, v.Interface()})
 		return
 	}
@@ -72,7 +80,7 @@ func (s *sifting) sift(path []int, v reflect.Value) {
 }
 
 // encodeGlobals also returns the types of what it has left behind. Errors need not be sent.
-func encodeGlobals() (encoded []byte, left []reflect.Type, err error) {
+func encodeGlobals(instead func(reflect.Value, *ship.Refusal) travel.Luggage) (encoded []byte, left []reflect.Type, err error) {
 	var whole []setting
 	for i, pointer := range closure.Globals {
 		if value := reflect.ValueOf(pointer).Elem().Interface(); !isError(value) {
@@ -82,7 +90,7 @@ func encodeGlobals() (encoded []byte, left []reflect.Type, err error) {
 	if encoded, err = new(ship.Encoder).Append(nil, whole); err == nil {
 		return encoded, nil, nil
 	}
-	var s sifting
+	s := sifting{instead: instead}
 	for _, each := range whole {
 		s.sift(each.Path, reflect.ValueOf(closure.Globals[each.Path[0]]).Elem())
 	}
@@ -91,9 +99,12 @@ func encodeGlobals() (encoded []byte, left []reflect.Type, err error) {
 			s.sent[i].Value = nil // it may have opened what is left behind, so the worker must too
 		}
 	}
-	encoded, err = new(ship.Encoder).Append(nil, s.sent)
+	encoded, err = s.encode(s.sent)
 	return encoded, s.left, err
 }
+
+// NoteNatives must be called once all packages are initialised, and before flags are parsed.
+var NoteNatives = sync.OnceFunc(func() { _, _, _ = encodeGlobals(ship.NoteNative) }) // a driver meets any error again
 
 func isError(v any) bool { _, is := v.(error); return is }
 
@@ -107,7 +118,8 @@ type version struct {
 type writtenGlobals struct {
 	mu     sync.Mutex
 	latest *version
-	byName sync.Map // of an object's name to a weak.Pointer[version]
+	during weak.Pointer[dag.Identity] // the job for which that was written
+	byName sync.Map                   // of an object's name to a weak.Pointer[version]
 	warned []reflect.Type
 }
 
@@ -117,12 +129,16 @@ func (w *writtenGlobals) find(name string) *version {
 	return pointer.Value()
 }
 
-// writeGlobals returns the present version.
-func (d *Driver) writeGlobals() (*version, error) {
+// writeGlobals returns the version that a job began with. The driver waits in an action
+// meanwhile, so all stages of that share one encoding.
+func (d *Driver) writeGlobals(j *dag.Job) (*version, error) {
 	w := &d.globals
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	encoded, left, err := encodeGlobals()
+	if w.during.Value() == j.Identity() {
+		return w.latest, nil
+	}
+	encoded, left, err := encodeGlobals(ship.NativeOrStub)
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +148,7 @@ func (d *Driver) writeGlobals() (*version, error) {
 			d.Log.Warn("a package-level variable holds what cannot be sent, so tasks see it as the program starts", "type", t.String())
 		}
 	}
+	w.during = weak.Pointer[dag.Identity]{}
 	name := fmt.Sprintf("%s-%x", globalsPrefix, xxh3.Hash128(encoded).Bytes())
 	if w.latest = w.find(name); w.latest == nil {
 		c, err := d.Store.Write(name, encoded)
@@ -143,5 +160,6 @@ func (d *Driver) writeGlobals() (*version, error) {
 		w.byName.Store(name, pointer)
 		runtime.AddCleanup(w.latest, func(name string) { w.byName.CompareAndDelete(name, pointer) }, name)
 	}
+	w.during = weak.Make(j.Identity())
 	return w.latest, nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/storage"
-	"github.com/rddc/rddc/runtime/table"
 )
 
 // hosted is what a worker holds of one job.
@@ -55,10 +54,10 @@ func (w *Worker) host(job Job) (*hosted, error) {
 		w.budgets[job.Memory] = &spill.Budget{Limit: job.Memory}
 	}
 	engine := *w.Engine
-	engine.Memory, engine.ObserveSkipped = w.budgets[job.Memory], func(table.Skipped) {} // the driver reports them
+	engine.Memory = w.budgets[job.Memory]
 	run := engine.NewRun(store.Into(ctx))
 	return &hosted{
-		Job: job, worker: w, ctx: run.Host(), store: store, close: func() { cancel(); _ = run.Leave() },
+		Job: job, worker: w, ctx: run.Host(), store: store, close: func() { cancel(); _ = run.Close() },
 		standIns: map[standInKey]weak.Pointer[standIn]{}, cached: map[string]*standIn{},
 	}, nil
 }
@@ -82,7 +81,7 @@ func (h *hosted) run(task context.Context, a Assignment) (y *yield, name string)
 		return &yield{Err: err}, ""
 	}
 	defer leave()
-	y = &yield{Worker: h.worker.ID, Holds: map[string][]int{}}
+	y = &yield{Worker: h.worker.ID, Holds: map[string][]int{}, impure: l.Impure}
 	y.Partitions, y.Err = h.worker.Engine.Scheduler.Serve(ctx, l.rdd, a.First, a.End)
 	if err := y.survey(l, map[*loaded]bool{}); err != nil {
 		y.Partitions, y.Err = nil, err
@@ -143,6 +142,13 @@ func (h *hosted) forgetPrograms() {
 	h.recent = nil
 }
 
+func (y *yield) write(store *scratch.Store, name string) (scratch.Copy, error) {
+	if y.impure {
+		return store.WriteDigested(name, y)
+	}
+	return store.Write(name, y)
+}
+
 // write stores a yield. Why it cannot be sent becomes its error.
 func (h *hosted) write(name string, y *yield) (c scratch.Copy, err error) {
 	if _, refused := new(ship.Encoder).Append(nil, y.Err); refused != nil {
@@ -153,7 +159,7 @@ func (h *hosted) write(name string, y *yield) (c scratch.Copy, err error) {
 	if y.Err != nil {
 		name = failed
 	}
-	err = dag.Guard(name, func() (err error) { c, err = h.store.Write(name, y); return err })
+	err = dag.Guard(name, func() (err error) { c, err = y.write(h.store, name); return err })
 	if _, outage := errors.AsType[scratch.Outage](err); err == nil || outage || lossesIn(err) != nil {
 		return c, err
 	}

@@ -41,10 +41,12 @@ func (d *Driver) write(j *dag.Job, rec *record) (err error) {
 	if rec.object != nil {
 		return nil
 	}
-	reached := reach(rec.rdd)
+	reached, p := reach(rec.rdd), &program{Time: time.Now().UTC()}
 	encoder := ship.Encoder{Pack: func(pointer any) (luggage travel.Luggage, err error) {
 		var object *scratch.Object
 		switch pointer := pointer.(type) {
+		case travel.Impure:
+			p.Impure = true
 		case *spill.Block:
 			if luggage, object = scratch.Refer(pointer); object != nil {
 				rec.refers = append(rec.refers, object)
@@ -53,16 +55,18 @@ func (d *Driver) write(j *dag.Job, rec *record) (err error) {
 			if status, readable := reached[pointer]; !readable {
 				luggage = unread{}
 			} else if pointer != rec.rdd && isKept(status) {
-				return d.refer(j, d.recordOf(pointer), status)
+				parent := d.recordOf(pointer)
+				if luggage, err = d.refer(j, parent, status); err == nil && luggage.(kept).Program.Name != "" {
+					p.Impure = p.Impure || parent.program.Impure // a worker may compute it
+				}
 			}
 		}
-		return luggage, nil
+		return luggage, err
 	}}
-	p := &program{Time: time.Now().UTC()}
 	if err = dag.Guard(rec.rdd.Name, func() (err error) { p.Body, err = encoder.Append(nil, rec.rdd); return err }); err != nil {
 		return explain(rec.rdd.Name, err)
 	}
-	if rec.globals, err = d.writeGlobals(); err != nil {
+	if rec.globals, err = d.writeGlobals(j); err != nil {
 		return err
 	}
 	p.Globals = rec.globals.object.Copy()
@@ -123,7 +127,7 @@ func (d *Driver) refer(j *dag.Job, rec *record, status dag.Status) (travel.Lugga
 			return nil, err
 		}
 		for _, gap := range rec.gaps(0, status.Partitions) { // they were computed here
-			c, err := d.Store.Write(pieceName(rec.id, gap), &yield{Partitions: outputs[gap.First:gap.End]})
+			c, err := (&yield{Partitions: outputs[gap.First:gap.End], impure: rec.program.Impure}).write(d.Store, pieceName(rec.id, gap))
 			if err != nil {
 				return nil, explain(rec.rdd.Name, err)
 			}

@@ -87,7 +87,8 @@ type Outcome struct {
 
 // A program is the object from which a worker computes an RDD.
 type program struct {
-	Body []byte // an *dag.RDD
+	Body   []byte // an *dag.RDD
+	Impure bool   // its tasks may call the user's code, so their objects get digests
 
 	// These are as they were when it was written, and count only for tasks of its own.
 	Time    time.Time
@@ -99,9 +100,12 @@ type program struct {
 type yield struct {
 	Partitions []any // up to the one that failed
 	Err        error
-	Reports    []report
-	Worker     string
-	Holds      map[string][]int // the cached partitions that the worker now has
+
+	Reports []report         `travel:"unhashed"`
+	Worker  string           `travel:"unhashed"`
+	Holds   map[string][]int `travel:"unhashed"` // the cached partitions that the worker now has
+
+	impure bool `travel:"-"`
 }
 
 // A report is that of a tally, which has a number in its program.

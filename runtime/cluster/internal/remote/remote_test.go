@@ -5,8 +5,10 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,7 +31,7 @@ func TestOnlyWhatCannotBeSentKeepsTheWorkersValue(t *testing.T) {
 	once.Do(func() {})
 	defer func(before []any) { closure.Globals = before }(closure.Globals)
 	closure.Globals = []any{&plain, &pointer, &once}
-	encoded, left, err := encodeGlobals()
+	encoded, left, err := encodeGlobals(ship.NativeOrStub)
 	require.NoError(t, err)
 	assert.Len(t, left, 2)
 
@@ -44,6 +46,27 @@ func TestOnlyWhatCannotBeSentKeepsTheWorkersValue(t *testing.T) {
 	again := false
 	once.Do(func() { again = true })
 	assert.True(t, again)
+}
+
+func TestAFunctionThatCannotBeSentIsTheWorkersOwnOrFails(t *testing.T) {
+	match, rules := regexp.MustCompile("old").MatchString, map[string]func(string) bool{"a": regexp.MustCompile("a").MatchString}
+	defer func(before []any) { closure.Globals = before }(closure.Globals)
+	closure.Globals = []any{&match, &rules}
+	NoteNatives()
+	match, rules["b"] = regexp.MustCompile("new").MatchString, utf8.ValidString
+	encoded, left, err := encodeGlobals(ship.NativeOrStub)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+
+	match, rules = nil, nil
+	settings, _, err := ship.Decode(t.Context(), encoded)
+	require.NoError(t, err)
+	for _, s := range settings.([]setting) {
+		s.apply()
+	}
+	assert.Equal(t, []bool{true, false, true}, []bool{rules["a"]("a"), rules["a"]("b"), rules["b"]("b")})
+	defer func() { assert.Contains(t, recover(), "the method value regexp.(*Regexp).MatchString") }()
+	match("new")
 }
 
 func TestCommitsOutliveAFailedRunAndOtherFilesAnyRun(t *testing.T) {

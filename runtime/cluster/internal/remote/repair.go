@@ -83,9 +83,16 @@ func (d *Driver) remake(ctx context.Context, lost scratch.Lost) (scratch.Copy, e
 	}
 }
 
-// check returns the error of a task that has failed, though it did not the first time.
+// check returns the error of a task that has not done what it did the first time. Others have
+// read that, and they are not run again.
 func (d *Driver) check(ctx context.Context, rec *record, r Result) error {
-	if first := rec.runs(r.First, r.First+1)[0].piece; !r.Failed || first != nil && first.failed {
+	first := rec.runs(r.First, r.First+1)[0].piece
+	switch {
+	case first != nil && first.failed:
+		return nil
+	case !r.Failed && first != nil && !slices.Contains([]uint64{0, r.Object.Digest}, first.object.Copy().Digest):
+		return fmt.Errorf("%s: %w", rec.rdd.Name, scratch.Diverged(r.Object.Name))
+	case !r.Failed:
 		return nil
 	}
 	apart := &scratch.Store{System: d.Store.System, Folder: d.Store.Folder, Cache: d.Store.Cache}

@@ -2,7 +2,6 @@ package scratch
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -19,11 +18,12 @@ import (
 
 // A blockPlace is the luggage of a block that lies in an object.
 type blockPlace struct {
-	Object      Copy
-	Number      int
-	Like        wire.Rows
-	Rows, Bytes int
-	Sections    uint64 // a digest of their starts
+	Object   Copy
+	Number   int
+	Like     wire.Rows
+	Rows     int
+	Bytes    int    `travel:"unhashed"` // an estimate
+	Sections uint64 // a digest of their starts
 }
 
 func digest(starts []uint32) uint64 { return xxh3.Hash(mem.Bytes(starts)) }
@@ -63,8 +63,7 @@ func (l *loader) Load(rows wire.Rows, start int) {
 	}
 	dag.Abort(l.object.with(func(f *file) error {
 		if l.Number >= len(f.Blocks) || f.digests[l.Number] != l.Sections {
-			return fmt.Errorf("the scratch object %s was lost, and its task then gave other rows; "+
-				"a job's functions must give the same results each time", l.Object.Name)
+			return Diverged(l.Object.Name)
 		}
 		index := &f.Blocks[l.Number]
 		after, _ := slices.BinarySearch(index.Starts, uint32(start+1))

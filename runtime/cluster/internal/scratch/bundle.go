@@ -23,11 +23,15 @@ func (s *Store) Bundle(name string, objects []*Object) (Copy, error) {
 	room := int64(largestBundle)
 	for _, o := range objects {
 		f := o.open.Load()
-		if f == nil || f.Size-f.end > room {
+		if f == nil {
+			continue
+		}
+		tailBytes := f.Size - f.offsetOf(int64(len(f.Pages)))
+		if tailBytes > room {
 			continue
 		}
 		next := bundled{Copy: f.Copy, Tail: f.tail}
-		if room -= f.Size - f.end; f.end > 0 && f.Size <= min(firstRequest, room/2) {
+		if room -= tailBytes; f.end > 0 && f.end <= min(firstRequest, room/2) {
 			if e := f.extent(0); e.wait() == nil {
 				next.Data, room = e.data, room-f.end
 			}
@@ -49,8 +53,11 @@ func (s *Store) Unbundle(ctx context.Context, c Copy, objects []*Object) {
 	}
 	for _, o := range objects {
 		o.mu.Lock()
-		if b, found := byName[o.name]; found && o.open.Load() == nil && !slices.Contains(o.bad, b.Copy.Attempt) {
-			o.open.Store(o.newFile(b.Copy, b.Tail, b.Data))
+		if b, found := byName[o.name]; found && o.open.Load() == nil && !slices.Contains(o.bad, b.Copy.Attempt) && o.accepts(b.Tail) {
+			f := o.newFile(b.Copy, b.Tail)
+			if o.open.Store(f); b.Data != nil {
+				f.offer(func() ([]byte, error) { return b.Data, nil })
+			}
 		}
 		o.mu.Unlock()
 	}

@@ -2,6 +2,7 @@ package scratch
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -16,10 +17,11 @@ const smallFile = 8 << 20
 // damaged one, so on a disk it needs neither another name nor a sync.
 func (s *Store) create(path string, write func(io.Writer) error) error {
 	if s.System == storage.Disk {
-		if err := os.MkdirAll(s.Folder, 0o777); err != nil {
+		// It holds the job's rows and secrets. The umask says whether the group shares it.
+		if err := os.MkdirAll(s.Folder, 0o770); err != nil {
 			return outage(err)
 		}
-		file, err := os.Create(path)
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o660)
 		if err != nil {
 			return outage(err)
 		}
@@ -41,7 +43,7 @@ func (s *Store) create(path string, write func(io.Writer) error) error {
 type upload struct {
 	system storage.System
 	path   string
-	held   []byte
+	held   bytes.Buffer
 	large  storage.Writer
 }
 
@@ -49,18 +51,18 @@ func (u *upload) Write(data []byte) (n int, err error) {
 	if u.large != nil {
 		return u.large.Write(data)
 	}
-	if u.held = append(u.held, data...); len(u.held) > smallFile {
+	if u.held.Write(data); u.held.Len() > smallFile {
 		if u.large, err = u.system.Create(u.path); err == nil {
-			_, err = u.large.Write(u.held)
+			_, err = u.large.Write(u.held.Bytes())
 		}
-		u.held = nil
+		u.held = bytes.Buffer{}
 	}
 	return len(data), err
 }
 
 func (u *upload) commit() error {
 	if u.large == nil {
-		return u.system.(interface{ Put(string, []byte) error }).Put(u.path, u.held)
+		return u.system.(interface{ Put(string, []byte) error }).Put(u.path, u.held.Bytes())
 	}
 	if err := u.large.Close(); err != nil {
 		return err

@@ -1,10 +1,9 @@
 package scratch
 
-import "slices"
-
 // Sections are small and requests are dear, so they are fetched an extent at a time.
 func (f *file) extentBytes() int64 {
-	return min(max(f.end/32/pageBytes, firstRequest/pageBytes), 64) * pageBytes
+	inOneRequest := int64(len(f.Pages)) * firstRequest / f.Size
+	return min(max(int64(len(f.Pages))/32, inOneRequest, firstRequest/pageBytes), 64) * pageBytes
 }
 
 // read fills data from the sections. It also starts to fetch what is likely to be read next:
@@ -41,21 +40,11 @@ func (f *file) extent(number int64) *extent {
 	from := number * f.extentBytes()
 	to := min(from+f.extentBytes(), f.end)
 	return f.object.store.Cache.get(extentKey{f.Copy, number}, to-from, func() ([]byte, error) {
-		data, err := f.object.store.get(f.Copy, from, to)
-		if err == nil {
-			err = f.verify(data, from)
+		first, end := from/pageBytes, (to+pageBytes-1)/pageBytes
+		stored, err := f.object.store.get(f.Copy, f.offsetOf(first), f.offsetOf(end))
+		if err != nil {
+			return nil, err
 		}
-		return data, err
+		return f.expand(first, end, stored)
 	})
-}
-
-func (f *file) verify(data []byte, at int64) error {
-	sums := f.Sums[at/pageBytes:]
-	for page := range slices.Chunk(data, pageBytes) {
-		if pageSum(page) != sums[0] {
-			return errBadCopy
-		}
-		sums = sums[1:]
-	}
-	return nil
 }

@@ -8,20 +8,18 @@ import (
 )
 
 // A copy is the sections of its blocks, then a tail, and then the tail's length and checksum.
-// The tail has an index, a checksum for each page of the sections, and the payload.
+// The sections are stored in [page]s. The tail has an index of both, and the payload.
 //
 // The blocks of a shuffle are interleaved: first bucket 0 of each, then bucket 1, and so on.
 // So a reader finds its run of buckets in one range of each object.
 
-const (
-	pageBytes   = 64 << 10
-	footerBytes = 16
-)
+const footerBytes = 16
 
 type tail struct {
 	Blocks  []blockIndex
-	Sums    []uint32
+	Pages   []page
 	Payload []byte
+	Digest  uint64
 }
 
 type blockIndex struct {
@@ -74,5 +72,3 @@ func (t *tail) locate() (end int64) {
 func footer(name string, tail []byte) []byte {
 	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(len(tail))), xxh3.HashSeed(tail, xxh3.HashString(name)))
 }
-
-func pageSum(page []byte) uint32 { return uint32(xxh3.Hash(page)) }

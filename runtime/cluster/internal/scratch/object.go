@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -25,9 +26,10 @@ type Object struct {
 
 	open atomic.Pointer[file]
 
-	mu   sync.Mutex
-	next Copy // to try, if none is open
-	bad  []string
+	mu     sync.Mutex
+	next   Copy // to try, if none is open
+	bad    []string
+	digest uint64 // of the first copy that anybody has read
 }
 
 // A file is a copy whose tail has been read.
@@ -45,7 +47,21 @@ var errBadCopy = errors.New("the copy is missing or damaged")
 func (o *Object) Copy() Copy {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.next
+	c := o.next
+	c.Digest = o.digest
+	return c
+}
+
+// accepts reports whether a copy has the rows that others have been given, if any have.
+func (o *Object) accepts(t *tail) bool {
+	o.digest = cmp.Or(o.digest, t.Digest)
+	return t.Digest == o.digest
+}
+
+// Diverged is the error of an object whose task has not given the same rows again.
+func Diverged(name string) error {
+	return fmt.Errorf("the scratch object %s was lost, and its task then gave other rows; "+
+		"a job's functions must give the same results each time", name)
 }
 
 // Value returns a new copy of what was written. The context must come from Into.
@@ -91,10 +107,10 @@ func (o *Object) reopen(failed *file) (*file, error) {
 			}
 		}
 		switch f, err := o.readTail(o.next); {
-		case err == nil:
+		case err == nil && o.accepts(f.tail):
 			o.open.Store(f)
 			return f, nil
-		case !errors.Is(err, errBadCopy):
+		case err != nil && !errors.Is(err, errBadCopy):
 			return nil, err
 		}
 		o.bad = append(o.bad, o.next.Attempt)
@@ -148,22 +164,26 @@ func (o *Object) readTail(c Copy) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(last)) < c.Size {
-		return o.newFile(c, decoded.(*tail), nil), nil
+	f := o.newFile(c, decoded.(*tail))
+	if int64(len(last)) == c.Size {
+		f.offer(func() ([]byte, error) { return f.expand(0, int64(len(f.Pages)), last) })
 	}
-	return o.newFile(c, decoded.(*tail), slices.Clone(last[:start])), nil
+	return f, nil
 }
 
-// newFile takes all the sections too, unless they are nil.
-func (o *Object) newFile(c Copy, t *tail, sections []byte) *file {
+func (o *Object) newFile(c Copy, t *tail) *file {
 	f := &file{Copy: c, tail: t, object: o, end: t.locate()}
 	for _, b := range f.Blocks {
 		f.digests = append(f.digests, digest(b.Starts))
 	}
-	if len(sections) > 0 && f.verify(sections, 0) == nil {
-		o.store.Cache.get(extentKey{c, 0}, f.end, func() ([]byte, error) { return sections, nil })
-	}
 	return f
+}
+
+// offer spares a small file the request for its sections.
+func (f *file) offer(sections func() ([]byte, error)) {
+	if 0 < f.end && f.end <= f.extentBytes() {
+		f.object.store.Cache.get(extentKey{f.Copy, 0}, f.end, sections)
+	}
 }
 
 // get returns a range of a copy.

@@ -76,7 +76,7 @@ func TestAnyRangeOfABlockIsReadBack(t *testing.T) {
 func TestABadCopyGivesWayToAnother(t *testing.T) {
 	rows := make([]int, 200_000)
 	for i := range rows {
-		rows[i] = i
+		rows[i] = i * i * i // so that a reader needs more than one request
 	}
 	flip := func(at func(size int) int) func(string) error {
 		return func(path string) error {
@@ -116,4 +116,37 @@ func TestABadCopyGivesWayToAnother(t *testing.T) {
 			assert.ErrorContains(t, err, "its task then gave other rows")
 		})
 	}
+}
+
+func TestACopyWithOtherRowsIsNotTaken(t *testing.T) {
+	type row struct {
+		flag   bool // padding follows
+		counts map[string]int
+		list   []int
+	}
+	s := storeIn(t.TempDir())
+	write := func(last, noise int) Copy {
+		rows := make([]row, 100)
+		for i := range rows {
+			rows[i] = row{true, map[string]int{"a": 1, "b": 2, "c": 3}, make([]int, 1, 1+noise)}
+			wire.RowsOf(rows[i:]).Bytes()[1] = byte(noise)
+		}
+		rows[99].list[0] = last
+		c, err := s.WriteDigested("a", []*spill.Block{blockOf(rows, nil)})
+		require.NoError(t, err)
+		return c
+	}
+	first := write(1, 0)
+	b := blocksIn(t, s, first)[0]
+	s.Object(first).Close()
+	require.NoError(t, s.Remove(first))
+
+	other := write(2, 0)
+	_, err := read[row](b, 0, 100)
+	assert.Equal(t, &Lost{"a", []string{first.Attempt, other.Attempt}}, err)
+
+	assert.Equal(t, first.Digest, write(1, 7).Digest)
+	got, err := read[row](b, 0, 100)
+	require.NoError(t, err)
+	assert.Equal(t, []int{1}, got[99].list)
 }

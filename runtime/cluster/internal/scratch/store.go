@@ -1,8 +1,8 @@
 // Package scratch is the folder through which the processes of a run pass their data.
 //
 // An object has a name that says what computes it, and any number of copies: each attempt
-// writes its own, and none is ever changed. All copies hold the same rows, so a reader
-// whose copy is missing or damaged takes another.
+// writes its own, and none is ever changed. A reader whose copy is missing or damaged
+// takes another that holds the same rows.
 package scratch
 
 import (
@@ -37,6 +37,9 @@ type Copy struct {
 	Name    string
 	Attempt string `travel:"unhashed"`
 	Size    int64  `travel:"unhashed"`
+
+	// Digest, unless 0, is that of the contents. Any other copy must have the same.
+	Digest uint64 `travel:"unhashed" json:",omitempty"`
 }
 
 // Lost is the error of an object that has no good copy.
@@ -65,7 +68,7 @@ func (s *Store) Path(c Copy) string { return storage.Join(s.Folder, c.Name+"."+c
 // Object returns the one handle of an object. The copy is the first that it will try.
 func (s *Store) Object(c Copy) *Object {
 	for {
-		fresh := &Object{store: s, name: c.Name, next: c}
+		fresh := &Object{store: s, name: c.Name, next: c, digest: c.Digest}
 		pointer := weak.Make(fresh)
 		found, taken := s.objects.LoadOrStore(c.Name, pointer)
 		if !taken {
@@ -101,7 +104,7 @@ func (s *Store) Copies(prefix string) (copies []Copy, err error) {
 	}
 	for _, file := range files {
 		if parts := copyName.FindStringSubmatch(storage.Base(file.Path)); parts != nil {
-			copies = append(copies, Copy{parts[1], parts[2], file.Size})
+			copies = append(copies, Copy{Name: parts[1], Attempt: parts[2], Size: file.Size})
 		}
 	}
 	return copies, outage(err)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/rddc/rddc/runtime/cluster/internal/ship"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/travel"
@@ -16,7 +18,14 @@ import (
 
 // Write stores a new copy of an object. The rows of the blocks in v go to its sections,
 // where they are read as they are needed, and the rest of v is its payload.
-func (s *Store) Write(name string, v any) (Copy, error) {
+func (s *Store) Write(name string, v any) (Copy, error) { return s.write(name, v, nil) }
+
+// WriteDigested is Write for a value that another attempt might not repeat.
+func (s *Store) WriteDigested(name string, v any) (Copy, error) {
+	return s.write(name, v, &digester{hash: xxh3.New()})
+}
+
+func (s *Store) write(name string, v any, d *digester) (Copy, error) {
 	var blocks []*spill.Block
 	var t tail
 	encoder := ship.Encoder{Pack: func(pointer any) (travel.Luggage, error) {
@@ -37,11 +46,14 @@ func (s *Store) Write(name string, v any) (Copy, error) {
 	}
 	c := Copy{Name: name, Attempt: storage.RandomName()}
 	err = s.create(s.Path(c), func(file io.Writer) error {
-		w := pageWriter{to: file, page: make([]byte, 0, pageBytes)}
+		w := pageWriter{to: file, page: make([]byte, 0, pageBytes), spare: make([]byte, 2*pageBytes), digester: d}
 		if err := w.sections(blocks, t.Blocks); err != nil {
 			return err
 		}
-		t.Sums = w.sums
+		if t.Pages = w.pages; d != nil {
+			t.Digest = d.sum(encoder.Hashed())
+			c.Digest = t.Digest
+		}
 		end, err := new(ship.Encoder).Append(nil, &t)
 		if err != nil {
 			return err
@@ -68,12 +80,14 @@ func indexOf(b *spill.Block) blockIndex {
 	return index
 }
 
-// A pageWriter notes the checksum of each page.
+// A pageWriter cuts the sections into pages.
 type pageWriter struct {
-	to   io.Writer
-	page []byte
-	sums []uint32
-	size int64
+	to          io.Writer
+	page, spare []byte
+	pages       []page
+	size        int64
+
+	digester *digester // or nil
 }
 
 func (w *pageWriter) sections(blocks []*spill.Block, indexes []blockIndex) (err error) {
@@ -84,7 +98,11 @@ func (w *pageWriter) sections(blocks []*spill.Block, indexes []blockIndex) (err 
 		if from == to {
 			continue
 		}
-		if data, spare, err = encode(b.Rows(from, to, wire.Rows{}), spare); err != nil {
+		rows := b.Rows(from, to, wire.Rows{})
+		if data, spare, err = encode(rows, spare); err == nil && w.digester != nil {
+			err = w.digester.add(rows, data)
+		}
+		if err != nil {
 			return err
 		}
 		if index.Sizes[s.number] = uint32(len(data)); len(data) > math.MaxUint32 {
@@ -112,8 +130,11 @@ func chunksAfter(data []byte, used int) iter.Seq[[]byte] {
 }
 
 func (w *pageWriter) flush() error {
-	w.sums, w.size = append(w.sums, pageSum(w.page)), w.size+int64(len(w.page))
-	_, err := w.to.Write(w.page)
-	w.page = w.page[:0]
+	if len(w.page) == 0 {
+		return nil
+	}
+	p, stored := compress(w.page, w.size, w.spare)
+	_, err := w.to.Write(stored)
+	w.pages, w.size, w.page = append(w.pages, p), p.End, w.page[:0]
 	return outage(err)
 }

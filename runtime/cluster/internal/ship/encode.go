@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/cluster/closure"
@@ -20,6 +21,9 @@ type Encoder struct {
 	// Pack, unless nil, is asked first about each pointer. It returns nil for one that it
 	// does not know.
 	Pack func(pointer any) (travel.Luggage, error)
+
+	// Instead, unless nil, returns what goes in the place of a function that cannot.
+	Instead func(function reflect.Value, why *Refusal) travel.Luggage
 
 	// Tallies are those that were met, in the order in which Decode returns their copies.
 	Tallies []travel.Tally
@@ -158,7 +162,7 @@ func (e *Encoder) reference(v reflect.Value, p *plan) {
 		case reflect.Map:
 			e.table(v)
 		default:
-			e.function(v, address)
+			e.functionOrOther(v, address)
 		}
 	default:
 		refuse("a %s", t)
@@ -256,7 +260,9 @@ func (e *Encoder) function(v reflect.Value, at unsafe.Pointer) {
 	}
 	code := *(*unsafe.Pointer)(at)
 	layout, known := closure.LayoutOf(at)
-	if !known {
+	if name, isMethod := strings.CutSuffix(runtime.FuncForPC(uintptr(code)).Name(), "-fm"); !known && isMethod {
+		refuse("the method value %s, unless a literal such as func(x T) U { return v.Method(x) } takes its place,", name)
+	} else if !known {
 		refuse("%s, which holds values but is not a literal in the job's own module,", describe(code))
 	}
 	defer e.blame(code)

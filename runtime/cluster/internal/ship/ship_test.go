@@ -170,3 +170,12 @@ func TestUnhashedFieldsArriveButDoNotIdentify(t *testing.T) {
 	assert.NotEqual(t, hashed(place{"a", "1"}), hashed(place{"b", "1"}))
 	assert.Equal(t, place{"a", "1"}, sent(t, place{"a", "1"}))
 }
+
+type multiplier interface{ times(int) int }
+
+func TestTheMethodValueOfAnInterfaceArrives(t *testing.T) {
+	closure.MethodOf[multiplier](multiplier(struct{ multiplier }{}).times)
+	for _, m := range []multiplier{scale{[]int{3}}, &scale{[]int{3}}} {
+		assert.Equal(t, 6, sent(t, m.times)(2))
+	}
+}
