@@ -66,6 +66,7 @@ func (t *textTest) plan(c *Cursor) plan {
 		return plan{verdict: verdict}
 	case v.Encoding == Dictionary && s.Len() <= MaxBatchRows:
 		return t.entries.plan(c, v, s.Len(), func(i int) bool { return t.Test(s.At(i)) })
+	case c.batch.Rows <= manyRows: // too few to repay any preparing
 	case v.Encoding == Plain && len(t.Needles) > 0:
 		return plan{cost: 10, narrow: func() { t.search(c, v) }}
 	case 0 < t.Prefix && t.Prefix < 8:

@@ -11,19 +11,26 @@ func (j *Job) plan(r *RDD) error {
 	if _, ok := r.planned(); ok {
 		return nil
 	}
+	if r.Partitions == nil && len(r.Narrow)+len(r.Wide) == 1 { // so it does no harm if several do it at once
+		return j.planNow(r)
+	}
 	return j.alone(step{r, planning}, func() error {
 		if _, ok := r.planned(); ok {
 			return nil
 		}
-		if err := j.readyParents(r); err != nil {
-			return err
-		}
-		n, err := j.count(r)
-		if err == nil {
-			r.setPlanned(n)
-		}
-		return err
+		return j.planNow(r)
 	})
+}
+
+func (j *Job) planNow(r *RDD) error {
+	if err := j.readyParents(r); err != nil {
+		return err
+	}
+	n, err := j.count(r)
+	if err == nil {
+		r.setPlanned(n)
+	}
+	return err
 }
 
 func (j *Job) count(r *RDD) (n int, err error) {

@@ -57,7 +57,7 @@ type Groups struct {
 
 // NewGroups returns the groups that the stages write, each through Open.
 func NewGroups[R any](g Grouping[R], stages ...Stage) *Groups {
-	return newGroups(*(*Grouping[AnyRow])(unsafe.Pointer(&g)), arrayOf[R](nil), stages)
+	return newGroups(*(*Grouping[AnyRow])(unsafe.Pointer(&g)), emptyOf[R](), stages)
 }
 
 func newGroups(g Grouping[AnyRow], empty array, stages []Stage) *Groups {
@@ -72,7 +72,7 @@ func newGroups(g Grouping[AnyRow], empty array, stages []Stage) *Groups {
 		return g.Merge(rowsOf[AnyRow](groups), rowsOf[AnyRow](partials), moves)
 	}
 	for _, stage := range stages {
-		if g.Bulky && stage.lengthen != nil {
+		if g.Bulky {
 			stage.lengthen()
 		}
 	}
@@ -85,7 +85,7 @@ func (g *Groups) init(stages []Stage) {
 		g.key = g.lead
 	}
 	input := written(stages)
-	g.stages, g.carried, g.whole = stages, map[*dag.Task]*Aggregator{}, never
+	g.stages, g.whole = stages, never
 	g.source = Source{rdd: dag.Choose("merge "+input.Name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD { return g.plan(p, input) })}
 	g.source.rows = func() int { return int(g.partials.Load()) }
 }
@@ -112,35 +112,17 @@ func (g *Groups) Open(t *Task) *Aggregator {
 		t.output = func() any { return a.finish() }
 	}
 	if a.task = t; a.pending == nil {
-		a.pending = g.empty.make(pendingRows)
+		a.pending = pendingPool(g.empty).Get().(array)
 	}
-	return a
-}
-
-// borrow lends an aggregator, for its memory, until the attempt ends. So nothing that
-// is kept may point into it: a stage copies what it writes.
-func (g *Groups) borrow(t *dag.Task) *Aggregator {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	var a *Aggregator
-	if last := len(g.spare) - 1; last >= 0 {
-		a, g.spare = g.spare[last], g.spare[:last]
-	} else {
-		a = &Aggregator{table: groupTable{Groups: g, rows: g.empty}}
-	}
-	t.Defer(func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		if a.task == nil { // or else the stage failed, and has left rows pending
-			g.spare = append(g.spare, a)
-		}
-	})
 	return a
 }
 
 // carry has one aggregator take a run of the input's partitions.
 func (g *Groups) carry(t *dag.Task, a *Aggregator, input *dag.RDD, start, end int) {
 	g.mu.Lock()
+	if g.carried == nil {
+		g.carried = map[*dag.Task]*Aggregator{}
+	}
 	g.carried[t] = a
 	g.mu.Unlock()
 	defer func() {

@@ -89,7 +89,8 @@ func commonRange(sample []any, longest int) (keys keyRange, ok bool) {
 
 // fillArray returns one pile, whose buckets are ranges of keys, and outliers as loose rows.
 func (g *Groups) fillArray(t *dag.Task, input *dag.RDD, start, end int, keys keyRange, width int) *partials {
-	a := &Aggregator{table: groupTable{Groups: g, rows: g.empty}, way: mergingAll, out: new(partials)}
+	a := g.newAggregator()
+	a.way, a.out = mergingAll, new(partials)
 	a.table.reset(keys)
 	g.carry(t, a, input, start, end)
 	within, outliers := a.table.drain()

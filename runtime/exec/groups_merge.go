@@ -18,6 +18,10 @@ func (g *Groups) plan(p *dag.Planner, input *dag.RDD) *dag.RDD {
 		makeTransient(g.stages)
 		return g.merging(input, p.Plan(input), g.mergeBucket)
 	}
+	if input.IsLight() && p.Plan(input) == 1 {
+		g.whole = func() bool { return true }
+		return g.merging(input, 1, g.mergeBucket)
+	}
 	input = g.coalesce(p, input)
 	if g.exact && !g.gathers && p.Plan(input) >= 4*sampledTasks {
 		var sample []any

@@ -10,12 +10,17 @@ import (
 // A groupTable merges partial groups into one row for each key.
 type groupTable struct {
 	*Groups
-	numbers hash.Numbering
-	rows    array // by number
+	*keyMemory
+	rows array // by number
 
 	shuffled bool // the partial groups come from other tasks
 
-	unpacked     spare
+	unpacked spare
+}
+
+// keyMemory is the part of a table that any query can use after another.
+type keyMemory struct {
+	numbers      hash.Numbering
 	keys         [column.Window]int64
 	fresh, known [column.Window]hash.Move
 }

@@ -103,7 +103,7 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 		for _, stage := range x.direct {
 			task := &Task{attempt: t, stage: self, done: done, input: chunkList(newest)}
 			stage(task)
-			outputs = append(outputs, task.output())
+			outputs = append(outputs, task.written())
 		}
 	}
 }

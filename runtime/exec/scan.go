@@ -11,7 +11,7 @@ import (
 // Scan is the source that reads some fields of a table.
 func (r *Run) Scan(t *table.Table, fields ...int) Source {
 	s := r.newScanner(t, fields)
-	return Source{lengthen: func() { s.long = true }, rdd: s.rdd()}
+	return Source{scanner: s, rdd: s.rdd()}
 }
 
 // scan is Scan for a table whose partitions are divided among tasks in a way of its own.
@@ -53,6 +53,7 @@ type scanner struct {
 	table  *table.Table                   `travel:"-"`
 	divide func(partitions int) []portion `travel:"-"` // nil if they are divided evenly
 	long   bool
+	whole  bool // it is known from the start to have one partition
 
 	source   table.Source // a slice is known at once, and any other when the scan is planned
 	portions []portion
@@ -70,6 +71,7 @@ func (s *scanner) rdd() *dag.RDD {
 	if !s.table.Cached || s.run.Scheduler.Remote == nil {
 		if slice, bound := s.run.Bound[s.table]; bound && !s.table.Cached {
 			s.source, scan.Light = slice, slice.EstimateRows() <= lightRows
+			s.whole = slice.Partitions() == 1
 		}
 		return scan
 	}

@@ -21,8 +21,20 @@ type Source struct {
 	// rows, unless nil, tells by then how many there are at most.
 	rows func() int
 
-	// lengthen, unless nil, asks before then for fewer and larger partitions.
-	lengthen func()
+	// scanner is set if the partitions are those of a plain scan.
+	scanner *scanner `travel:"-"`
+}
+
+// lengthen asks, before the source is planned, for fewer and larger partitions.
+func (s Source) lengthen() {
+	if s.scanner != nil {
+		s.scanner.long = true
+	}
+}
+
+// isWhole reports whether all rows that the stages write are known to come from one task.
+func isWhole(stages []Stage) bool {
+	return len(stages) == 1 && stages[0].scanner != nil && stages[0].scanner.whole
 }
 
 func never() bool { return false }
@@ -66,17 +78,17 @@ func NewStage(name string, from Source, run func(*Task), after ...Dependency) St
 
 func (l *loop) compute(attempt *dag.Task, partition int) (_ any, err error) {
 	defer catch(&err)
-	t := &Task{attempt: attempt, stage: l.rdd, partition: partition, done: attempt.Context().Done(), input: get(attempt, l.source, partition)}
+	input, t := get(attempt, l.source, partition), idleTasks.Get().(*Task)
+	defer t.retire()
+	t.attempt, t.stage, t.partition, t.done, t.input = attempt, l.rdd, partition, attempt.Context().Done(), input
 	if drain, ok := l.drains.Load(attempt); ok {
 		t.drain = drain.(func(array))
 	}
 	if l.transient.Load() {
 		t.memory = attempt.Memory()
 	}
-	if l.run(t); t.output == nil {
-		return nil, nil
-	}
-	return t.output(), nil
+	l.run(t)
+	return t.written(), nil
 }
 
 // mapPartitions is [dag.Map] for code that fails by panicking.

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
@@ -16,10 +17,29 @@ type Task struct {
 	partition int
 	done      <-chan struct{}
 	input     any
-	output    func() any  // set by the sink; called only if the stage ends well
+	output    func() any // set by a sink other than the writer; called only if the stage ends well
+	writer    Writer[AnyRow]
 	memory    *mem.Arena  // for the output, if that ends with the attempt
 	drain     func(array) // unless nil, takes the batches of a Writer
 	texts     mem.Texts   // Made counts from when it was last heavy
+}
+
+var idleTasks = sync.Pool{New: func() any { return new(Task) }}
+
+func (t *Task) retire() {
+	*t = Task{}
+	idleTasks.Put(t)
+}
+
+// written returns the partition of a stage that has ended well.
+func (t *Task) written() any {
+	switch w := &t.writer; {
+	case t.output != nil:
+		return t.output()
+	case w.out.task != nil:
+		return append(w.out.chunks, holding(w.out.empty, w.Rows))
+	}
+	return nil
 }
 
 // Scan returns the input of a stage whose source is a table.

@@ -9,10 +9,14 @@ import (
 // NewTotal returns the one row of an aggregate without keys. Each task of the stages
 // writes a partial row with a Writer, and merge adds those to a zero row in order.
 func NewTotal[R any](merge func(into, partial *R), stages ...Stage) Rows[R] {
-	return Rows[R]{rdd: newTotal(*(*func(into, partial *AnyRow))(unsafe.Pointer(&merge)), emptyOf[R](), written(stages))}
+	return Rows[R]{rdd: newTotal(*(*func(into, partial *AnyRow))(unsafe.Pointer(&merge)), emptyOf[R](), stages)}
 }
 
-func newTotal(merge func(into, partial *AnyRow), empty array, input *dag.RDD) *dag.RDD {
+func newTotal(merge func(into, partial *AnyRow), empty array, stages []Stage) *dag.RDD {
+	input := written(stages)
+	if isWhole(stages) {
+		return input // the one partial row is the total
+	}
 	return &dag.RDD{
 		Name:       "merge " + input.Name,
 		Wide:       []*dag.RDD{input},

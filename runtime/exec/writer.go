@@ -36,18 +36,31 @@ func NewWriter[R any](t *Task) *Writer[R] {
 }
 
 func newWriter(t *Task, empty array) *Writer[AnyRow] {
-	w := &Writer[AnyRow]{out: writer{task: t, empty: empty, memory: t.memory}}
+	w := &t.writer
+	*w = Writer[AnyRow]{out: writer{task: t, empty: empty, memory: t.memory}}
 	if t.memory != nil {
 		w.Rows = roomFor(empty, t.memory, 2*column.Window)
 	} else if t.attempt.Light() {
-		w.Rows = roomFor(empty, nil, firstBytes/max(1, empty.rowSize()))
+		w.Rows = roomFor(empty, nil, min(t.rowsToCome(), firstBytes/max(1, empty.rowSize())))
 	}
-	t.output = func() any { return append(w.out.chunks, holding(empty, w.Rows)) }
 	return w
 }
 
-// A light job's writer starts with room for so many bytes, which spares it the first doublings.
+// A light job's writer starts with room for up to so many bytes, which spares it the first doublings.
 const firstBytes = 512
+
+// rowsToCome guesses at the most rows that a stage will write from now on.
+func (t *Task) rowsToCome() int {
+	switch input := t.input.(type) {
+	case chunkList:
+		return countRows(input)
+	case *column.Cursor:
+		if input.Counts.Blocks > 0 { // it has been read, for a total
+			return 1
+		}
+	}
+	return column.Window
+}
 
 func roomFor(like array, memory *mem.Arena, n int) []AnyRow {
 	return unsafe.Slice((*AnyRow)(like.memory().Make(memory, n).At), n)[:0]
