@@ -439,7 +439,7 @@ func (q *discountedQuery) stage1(t *exec.Task) {
 	out := exec.NewWriter[discountedRows1](t)
 	scan := t.Scan()
 	scan.TextRange(1, column.AnyText().Equal(q.categoryParam), column.TextTest{Test: func(s string) bool {
-		return s == q.categoryParam
+		return key.SameText(s, q.categoryParam)
 	}})
 	scan.NotNull(3)
 	for scan.Next() {
@@ -580,13 +580,23 @@ func (q *byCategoryQuery) stage1(t *exec.Task) {
 			known := memo[code]
 			if known == 0 {
 				categoryKey := category2.At(int(categoryAt[i]))
-				if last == exec.LastPending {
-					last = groups.Spill()
+				var at uint32
+				var glance uint64
+				if groups.Recalls {
+					glance = key.Mix(0, key.Glance(categoryKey))
+					at = groups.Recall(glance, last)
 				}
-				last++
-				fresh := &pending[last]
-				fresh.category.Set(t.KeepLong(categoryKey))
-				known = last
+				if at == 0 || !key.SameText(pending[at].category.String(), categoryKey) {
+					if last == exec.LastPending {
+						last = groups.Spill()
+					}
+					last++
+					at = last
+					groups.Note(glance, at)
+					fresh := &pending[last]
+					fresh.category.Set(t.KeepLong(categoryKey))
+				}
+				known = at
 				if code != 0 {
 					memo[code] = known
 				}
@@ -635,7 +645,7 @@ func (q *byCategoryQuery) stage2(t *exec.Task) {
 			in := &rows[i]
 			sum := in.sum.Result()
 			out.Rows = append(out.Rows, byCategoryRows2{
-				category: t.Keep(in.category.String()),
+				category: t.KeepKey(&in.category),
 				count:    in.count,
 				sum:      sum,
 			})

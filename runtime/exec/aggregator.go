@@ -20,9 +20,15 @@ const pendingRows = LastPending + 1
 // After that they are merged in a hash table, for as long as that makes them fewer.
 // The rest is only sorted into buckets, for the tasks that merge after the shuffle.
 type Aggregator struct {
+	recent
+	aggregation
+	keyMemory keyMemory // its table's
+}
+
+// An aggregation is the part of an aggregator that belongs to one query.
+type aggregation struct {
 	// HasNull says that the stage has added to pending row 0.
 	HasNull bool
-	recent
 
 	task     *Task        // while a stage is writing
 	space    *spill.Space // nil if the table is an array, whose size is known to fit

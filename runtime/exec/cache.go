@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"runtime"
 	"slices"
 
@@ -30,19 +31,19 @@ type derived interface {
 	table.Query
 	plan(*Run) *dag.RDD
 	// spool writes a partition of that plan.
-	spool(to *store.Spool, fields int, partition any) []store.Spooled
+	spool(to *store.Spool, fields int, windows iter.Seq[[]AnyRow]) []store.Spooled
 }
 
 func (d *Derived[R]) plan(run *Run) *dag.RDD { return d.Plan(run).rdd }
 
-func (d *Derived[R]) spool(to *store.Spool, fields int, partition any) (written []store.Spooled) {
-	in, batch := reader{chunks: chunksOf(partition)}, column.Batch{Columns: make([]column.Vector, fields)}
-	for rows := in.next(); rows != nil; rows = in.next() {
+func (d *Derived[R]) spool(to *store.Spool, fields int, windows iter.Seq[[]AnyRow]) (written []store.Spooled) {
+	batch := column.Batch{Columns: make([]column.Vector, fields)}
+	for rows := range windows {
 		for field := range batch.Columns {
 			batch.Columns[field].Reset()
-			d.Fill(&batch.Columns[field], field, rowsOf[R](rows))
+			d.Fill(&batch.Columns[field], field, RowsAs[R](rows))
 		}
-		batch.Rows = rows.len()
+		batch.Rows = len(rows)
 		written = append(written, to.Write(&batch))
 	}
 	return written
@@ -52,8 +53,9 @@ func (d *Derived[R]) spool(to *store.Spool, fields int, partition any) (written 
 func (r *Run) spoolAll(to *store.Spool, t *table.Table) (err error) {
 	defer catch(&err)
 	d := t.Query.(derived)
-	_, err = r.eachConverted(d.plan(r), func(rows any) any { return d.spool(to, len(t.Fields), rows) }, func(written any) bool {
-		return to.Append(written.([]store.Spooled))
+	_, err = r.deliver(d.plan(r), &funcSink{
+		func(windows [][]AnyRow) any { return d.spool(to, len(t.Fields), slices.Values(windows)) },
+		func(written any) bool { return to.Append(written.([]store.Spooled)) },
 	})
 	return err
 }

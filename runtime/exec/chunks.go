@@ -11,6 +11,16 @@ import (
 // has written.
 type chunkList []array
 
+// onlyChunk returns the list of one chunk, made in one piece with it.
+func onlyChunk(like array, rows []AnyRow) chunkList {
+	both := &struct {
+		list  [1]array
+		chunk flat
+	}{chunk: flat{memoryOf(like, rows), cap(rows), like.(*flat).mover}}
+	both.list[0] = &both.chunk
+	return both.list[:]
+}
+
 // The usual length of a chunk.
 const chunkRows = 8 * column.Window
 
@@ -36,12 +46,12 @@ func chunksOf(partitions ...any) (chunks []array) {
 	return chunks
 }
 
-// loaded returns all rows, in windows.
-func (c chunkList) loaded() (chunks [][]AnyRow) {
-	for _, chunk := range c {
-		eachWindow(chunk, func(_ int, window array) { chunks = append(chunks, rowsOf[AnyRow](window)) })
+// windows yields all rows, and loads each chunk only as it is reached.
+func (c chunkList) windows(yield func([]AnyRow) bool) {
+	more := true
+	for i := 0; more && i < len(c); i++ {
+		eachWindow(c[i], func(_ int, window array) { more = more && yield(rowsOf[AnyRow](window)) })
 	}
-	return chunks
 }
 
 // divide cuts rows into one or more partitions of a given size.

@@ -65,6 +65,11 @@ func memoryOf(like array, rows []AnyRow) wire.Rows {
 // rowsOf undoes arrayOf.
 func rowsOf[R any](a array) []R { return unsafe.Slice((*R)(a.(*flat).rows.At), a.(*flat).rows.Len) }
 
+// RowsAs returns rows as the type that they have.
+func RowsAs[R any](rows []AnyRow) []R {
+	return unsafe.Slice((*R)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows))
+}
+
 // A stride finds the rows of an array that is in memory.
 type stride struct {
 	first unsafe.Pointer

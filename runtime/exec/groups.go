@@ -112,7 +112,7 @@ func (g *Groups) Open(t *Task) *Aggregator {
 		t.output = func() any { return a.finish() }
 	}
 	if a.task = t; a.pending == nil {
-		a.pending = pendingPool(g.empty).Get().(array)
+		a.pending = g.newPending(t.attempt)
 	}
 	return a
 }

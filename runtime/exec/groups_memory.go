@@ -2,6 +2,7 @@ package exec
 
 import (
 	"sync"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
 )
@@ -10,18 +11,30 @@ import (
 // other jobs, since it would take longer to make that memory than to do all its work.
 
 var (
-	idleKeyMemory = sync.Pool{New: func() any { return new(keyMemory) }}
-	idlePending   sync.Map // of a *shape.Shape to a *sync.Pool of arrays of zero rows
+	idleAggregators = sync.Pool{New: func() any { return new(Aggregator) }}
+	idlePending     sync.Map // of a *shape.Shape to a *sync.Pool of arrays of zero rows
 )
 
 func (g *Groups) newAggregator() *Aggregator {
-	return &Aggregator{table: groupTable{Groups: g, keyMemory: idleKeyMemory.Get().(*keyMemory), rows: g.empty}}
+	a := idleAggregators.Get().(*Aggregator)
+	a.table = groupTable{Groups: g, keyMemory: &a.keyMemory, rows: g.empty}
+	return a
+}
+
+func (g *Groups) newPending(t *dag.Task) array {
+	if t.Light() {
+		return pendingPool(g.empty).Get().(array)
+	}
+	return g.empty.make(pendingRows)
 }
 
 func pendingPool(like array) *sync.Pool {
-	pool, ok := idlePending.Load(like.memory().Shape)
+	rows := like.memory().Shape
+	pool, ok := idlePending.Load(rows)
 	if !ok {
-		pool, _ = idlePending.LoadOrStore(like.memory().Shape, &sync.Pool{New: func() any { return like.make(pendingRows) }})
+		pool, _ = idlePending.LoadOrStore(rows, &sync.Pool{New: func() any {
+			return holding(like, unsafe.Slice((*AnyRow)(rows.Make(pendingRows)), pendingRows)) // not from a slab, which it would keep alive
+		}})
 	}
 	return pool.(*sync.Pool)
 }
@@ -41,7 +54,7 @@ func (g *Groups) borrow(t *dag.Task) *Aggregator {
 		switch {
 		case a.task != nil: // the stage failed, and has left rows pending
 		case t.Light():
-			a.dismantle()
+			a.retire()
 		default:
 			g.mu.Lock()
 			defer g.mu.Unlock()
@@ -51,10 +64,11 @@ func (g *Groups) borrow(t *dag.Task) *Aggregator {
 	return a
 }
 
-func (a *Aggregator) dismantle() {
-	a.table.numbers.Reset(0, 0, 0)
-	idleKeyMemory.Put(a.table.keyMemory)
+func (a *Aggregator) retire() {
 	if a.pending != nil {
 		pendingPool(a.table.empty).Put(a.pending)
 	}
+	a.table.numbers.Reset(0, 0, 0)
+	a.aggregation = aggregation{}
+	idleAggregators.Put(a)
 }

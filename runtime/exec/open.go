@@ -14,7 +14,13 @@ import (
 
 // Open checks a table against its files, and loads it if it is to be cached.
 func (r *Run) Open(t *table.Table) (table.Source, error) {
+	if slice, bound := r.bound(t); bound && !t.Cached {
+		return table.WithParts(slice, t.Fields), nil
+	}
 	r.mu.Lock()
+	if r.tables == nil {
+		r.tables = map[*table.Table]func() (table.Source, error){}
+	}
 	if r.tables[t] == nil {
 		r.tables[t] = sync.OnceValues(func() (table.Source, error) { return r.open(t) })
 	}
@@ -30,12 +36,8 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 	if t.Cached && r.Scheduler.Remote != nil {
 		return r.openSpread(t)
 	}
-	source, bound := r.bound(t)
-	if bound && !t.Cached {
-		return table.WithParts(source, t.Fields), nil
-	}
 	// A slice keeps its strings as the table's first version needs them.
-	if bound && !t.Arranged() && t.FirstVersion().Cached {
+	if source, bound := r.bound(t); bound && !t.Arranged() && t.FirstVersion().Cached {
 		return source, nil
 	}
 	if !t.Cached {

@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
@@ -28,17 +29,36 @@ func (r Rows[R]) Share() Source { return stored(r.rdd) }
 //go:noinline
 func stored(rows *dag.RDD) Source { return Source{rdd: dag.Stored(rows)} }
 
-// Each plans a query and streams its result. It converts partitions on all workers
-// and yields them in order, until yield returns false. What convert returns must
-// not hold the rows' strings beyond the run.
-func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) (err error) {
+// A Sink takes the result of a query, a partition at a time.
+type Sink interface {
+	// Convert is called on all workers. What it returns must not hold the rows' strings beyond the run.
+	Convert(windows [][]AnyRow) any
+	// Take is given what Convert returned, in order, until it returns false.
+	Take(converted any) bool
+}
+
+// Deliver plans a query and streams its result.
+func Deliver[R any](run *Run, plan func(*Run) Rows[R], to Sink) (err error) {
 	defer catch(&err) // of a plan that evaluates parameters
-	_, err = run.eachConverted(plan(run).rdd, func(rows any) any {
-		windows := rows.(chunkList).loaded()
-		return convert(*(*[][]R)(unsafe.Pointer(&windows)))
-	}, func(converted any) bool { return yield(converted.(T)) })
+	_, err = run.deliver(plan(run).rdd, to)
 	return err
 }
+
+// Each is Deliver to two functions.
+func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) error {
+	return Deliver(run, plan, &funcSink{
+		func(windows [][]AnyRow) any { return convert(*(*[][]R)(unsafe.Pointer(&windows))) },
+		func(converted any) bool { return yield(converted.(T)) },
+	})
+}
+
+type funcSink struct {
+	convert func([][]AnyRow) any
+	take    func(any) bool `travel:"-"`
+}
+
+func (s *funcSink) Convert(windows [][]AnyRow) any { return s.convert(windows) }
+func (s *funcSink) Take(converted any) bool        { return s.take(converted) }
 
 // Converted rows wait for their turn in up to this many times their own bytes.
 const convertedFactor = 4
@@ -46,43 +66,41 @@ const convertedFactor = 4
 // An excess is a partition that is too large to convert at once, cut into some that are not.
 type excess []any
 
-// A delivery converts the partitions of a result, and yields them.
+// A delivery converts the partitions of a result, and hands them over.
 type delivery struct {
-	run     *Run
-	rows    *dag.RDD
-	convert func(partition any) any
+	run  *Run
+	rows *dag.RDD
+	to   Sink
 
-	room  [1]*dag.RDD    `travel:"-"`
-	yield func(any) bool `travel:"-"`
-	more  bool           `travel:"-"` // yield wants more
-	err   error          `travel:"-"` // in an excess
+	room [1]*dag.RDD `travel:"-"`
+	more bool        `travel:"-"` // the sink wants more
+	err  error       `travel:"-"` // in an excess
 }
 
-// eachConverted reports whether yield wants more.
-func (r *Run) eachConverted(rows *dag.RDD, convert func(any) any, yield func(any) bool) (more bool, err error) {
-	d := &delivery{run: r, rows: rows, convert: convert, yield: yield, more: true}
+// deliver reports whether the sink wants more.
+func (r *Run) deliver(rows *dag.RDD, to Sink) (more bool, err error) {
+	d := &delivery{run: r, rows: rows, to: to, more: true}
 	err = r.Scheduler.Stream(r.ctx, &dag.RDD{Name: rows.Name, Narrow: append(d.room[:0], rows), Compute: d.compute}, d.take)
 	return d.more, cmp.Or(d.err, err)
 }
 
 func (d *delivery) compute(t *dag.Task, partition int) (_ any, err error) {
 	defer catch(&err)
-	rows := get(t, d.rows, partition)
-	chunks, bytes := chunksOf(rows), 0
+	chunks, bytes := get(t, d.rows, partition).(chunkList), 0
 	for _, chunk := range chunks {
 		bytes += chunk.bytes()
 	}
 	if n, parts := countRows(chunks), d.run.space.Parts(convertedFactor*bytes); n > 1 && parts > 1 {
 		return excess(divide(keepAll(d.run.space, chunks), (n+parts-1)/parts)), nil
 	}
-	return d.convert(rows), nil
+	return d.to.Convert(slices.Collect(chunks.windows)), nil
 }
 
 func (d *delivery) take(partition any) bool {
 	if parts, ok := partition.(excess); ok {
-		d.more, d.err = d.run.eachConverted(given(d.rows.Name, parts), d.convert, d.yield)
+		d.more, d.err = d.run.deliver(given(d.rows.Name, parts), d.to)
 	} else {
-		d.more = d.yield(partition)
+		d.more = d.to.Take(partition)
 	}
 	return d.more && d.err == nil
 }

@@ -87,7 +87,7 @@ type Run struct {
 
 // NewRun starts a run, which ends with ctx.
 func (e *Engine) NewRun(ctx context.Context) *Run {
-	r := &Run{Engine: e, tables: map[*table.Table]func() (table.Source, error){}}
+	r := &Run{Engine: e}
 	r.space, r.skipped = &r.own.space, &r.own.skipped
 	r.space.Budget, r.space.Dir = cmp.Or(e.Memory, &defaultMemory), e.spillDir
 	r.ctx = table.WithSkipLog(r.space.Into(ctx), r.skipped)

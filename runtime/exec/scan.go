@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/dag"
@@ -36,7 +37,12 @@ type keyBounds struct {
 	lo, hi int64
 }
 
+var onlyPortion = []portion{{end: 1}}
+
 func evenly(partitions, tasks int) []portion {
+	if partitions == 1 && tasks == 1 {
+		return onlyPortion
+	}
 	portions := make([]portion, tasks)
 	for i := range portions {
 		portions[i] = portion{partition: i * partitions / tasks, end: (i + 1) * partitions / tasks}
@@ -55,7 +61,7 @@ type scanner struct {
 	long   bool
 	whole  bool // it is known from the start to have one partition
 
-	source   table.Source // a slice is known at once, and any other when the scan is planned
+	source   table.Source
 	portions []portion
 }
 
@@ -69,9 +75,8 @@ const lightRows = 2 * column.Window
 func (s *scanner) rdd() *dag.RDD {
 	scan := &dag.RDD{Name: "scan " + s.name, Partitions: s.open, Compute: s.compute}
 	if !s.table.Cached || s.run.Scheduler.Remote == nil {
-		if slice, bound := s.run.Bound[s.table]; bound && !s.table.Cached {
-			s.source, scan.Light = slice, slice.EstimateRows() <= lightRows
-			s.whole = slice.Partitions() == 1
+		if slice, bound := s.run.bound(s.table); bound && !s.table.Arranged() {
+			scan.Light, s.whole = slice.EstimateRows() <= lightRows, !s.table.Cached && slice.Partitions() == 1
 		}
 		return scan
 	}
@@ -85,12 +90,11 @@ func (s *scanner) rdd() *dag.RDD {
 }
 
 func (s *scanner) open(*dag.Job) (tasks int, err error) {
-	if s.source == nil {
-		if s.source, err = s.run.Open(s.table); err != nil {
-			return 0, err
-		}
+	source, err := s.run.Open(s.table)
+	if err != nil {
+		return 0, err
 	}
-	return s.plan(s.source, s.source.Partitions()), nil
+	return s.plan(source, source.Partitions()), nil
 }
 
 func (s *scanner) plan(source table.Source, partitions int) (tasks int) {
@@ -106,76 +110,50 @@ func (s *scanner) plan(source table.Source, partitions int) (tasks int) {
 }
 
 func (s *scanner) compute(attempt *dag.Task, task int) (any, error) {
-	in := &batches{source: s.source, fields: s.fields, portion: s.portions[task]}
+	f := idleFeeders.Get().(*feeder)
+	if f.next == nil {
+		f.next, f.end = f.nextBatch, f.retire
+	}
+	f.scanner, f.attempt, f.in = s, attempt, batches{source: s.source, fields: s.fields, portion: s.portions[task]}
 	if spread, ok := s.source.(*spreadTable); ok {
-		in.source = seenBy{spread, attempt}
+		f.in.source = seenBy{spread, attempt}
 	}
-	in.cursor = column.NewCursor(len(s.fields), func() *column.Batch {
-		dag.Abort(context.Cause(attempt.Context()))
-		in.prune()
-		batch, err := in.next()
-		dag.Abort(Classify(err))
-		return batch
-	})
-	in.cursor.Fail = func(err error) { dag.Abort(Classify(err)) }
-	if keys := in.keys; keys != nil {
-		in.cursor.Range(keys.column, column.Any().AtLeast(keys.lo).AtMost(keys.hi))
+	f.cursor = column.NewCursor(len(s.fields), f.next)
+	f.cursor.Fail = func(err error) { dag.Abort(Classify(err)) }
+	if keys := f.in.keys; keys != nil {
+		f.cursor.Range(keys.column, column.Any().AtLeast(keys.lo).AtMost(keys.hi))
 	}
-	attempt.Defer(func() {
-		if observe := s.run.ObserveScan; observe != nil {
-			observe(s.name, in.cursor.Counts)
-		}
-		in.cursor.Close()
-		in.close()
-	})
-	return in.cursor, nil
+	attempt.Defer(f.end)
+	return f.cursor, nil
 }
 
-// batches reads a portion.
-type batches struct {
-	source table.Source
-	fields []int
-	portion
-	reader table.Reader
-	cursor *column.Cursor
+// A feeder gives one task's cursor its batches, and then waits for another task.
+type feeder struct {
+	scanner *scanner
+	attempt *dag.Task
+	in      batches
+	cursor  *column.Cursor
+
+	next func() *column.Batch // its methods, which are bound only once
+	end  func()
 }
 
-func (b *batches) next() (batch *column.Batch, err error) {
-	for {
-		for b.reader != nil {
-			if batch, err = b.reader.Next(); err != nil || batch != nil && b.keys.reach(batch) {
-				return batch, err
-			} else if batch == nil {
-				b.close()
-			}
-		}
-		if b.partition == b.end {
-			return nil, nil
-		}
-		reader, err := b.source.Read(b.partition, b.fields)
-		if err != nil {
-			return nil, err
-		}
-		b.reader, b.partition = reader, b.partition+1
+var idleFeeders = sync.Pool{New: func() any { return new(feeder) }}
+
+func (f *feeder) nextBatch() *column.Batch {
+	dag.Abort(context.Cause(f.attempt.Context()))
+	f.in.prune(f.cursor)
+	batch, err := f.in.next()
+	dag.Abort(Classify(err))
+	return batch
+}
+
+func (f *feeder) retire() {
+	if observe := f.scanner.run.ObserveScan; observe != nil {
+		observe(f.scanner.name, f.cursor.Counts)
 	}
-}
-
-// prune passes over the next partitions while their constants fail the cursor's sieves.
-func (b *batches) prune() {
-	for source, ok := b.source.(table.Prunable); ok && b.reader == nil && b.partition < b.end; b.partition++ {
-		if known := source.Constants(b.partition, b.fields); known == nil || !b.cursor.Excludes(known) {
-			return
-		}
-	}
-}
-
-func (k *keyBounds) reach(batch *column.Batch) bool {
-	return k == nil || batch.Columns[k.column].Min <= k.hi && batch.Columns[k.column].Max >= k.lo
-}
-
-func (b *batches) close() {
-	if b.reader != nil {
-		_ = b.reader.Close() // nothing was written, so nothing is lost
-		b.reader = nil
-	}
+	f.cursor.Close()
+	f.in.close()
+	*f = feeder{next: f.next, end: f.end}
+	idleFeeders.Put(f)
 }

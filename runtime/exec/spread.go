@@ -99,7 +99,7 @@ func (r *Run) computing(t *table.Table, d derived) (_ *dag.RDD, err error) {
 				if err != nil {
 					return nil, err
 				}
-				spool.Append(d.spool(spool, len(t.Fields), rows))
+				spool.Append(d.spool(spool, len(t.Fields), rows.(chunkList).windows))
 				return spool, spool.Finish()
 			},
 		})

@@ -36,6 +36,8 @@ func (t *Task) written() any {
 	switch w := &t.writer; {
 	case t.output != nil:
 		return t.output()
+	case w.out.chunks == nil && w.out.task != nil:
+		return onlyChunk(w.out.empty, w.Rows)
 	case w.out.task != nil:
 		return append(w.out.chunks, holding(w.out.empty, w.Rows))
 	}

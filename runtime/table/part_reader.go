@@ -9,7 +9,12 @@ import (
 
 // WithParts lets a source that reads only whole fields be asked for their parts. It takes
 // them out of each value, and so defines what a PartFormat must give.
-func WithParts(source Source, fields []Field) Source { return wholeFields{source, fields} }
+func WithParts(source Source, fields []Field) Source {
+	if !slices.ContainsFunc(fields, func(f Field) bool { return f.Type.IsNested() }) {
+		return source
+	}
+	return wholeFields{source, fields}
+}
 
 type wholeFields struct {
 	Source

@@ -6,7 +6,6 @@ import (
 	"context"
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/mem"
@@ -24,35 +23,68 @@ type Query[R, T any] struct {
 // Texts copies a result's strings, which may lie in files that are open only while the query runs.
 type Texts = mem.Texts
 
-// each yields the rows of each partition in turn.
-func (q Query[R, T]) each(ctx context.Context, s *rdd.Session, yield func([]T) bool) (err error) {
+// A call is the sink of one run of a query. It yields its rows or, if yield is nil, gathers them.
+type call[R, T any] struct {
+	row func(*Texts, *R) T
+
+	yield  func([]T) bool `travel:"-"`
+	first  []T            `travel:"-"`
+	rest   [][]T          `travel:"-"`
+	given  int            `travel:"-"`
+	enough int
+}
+
+// A part is the rows of one partition.
+type part[T any] struct {
+	rows  []T
+	texts Texts
+}
+
+func (c *call[R, T]) Convert(windows [][]exec.AnyRow) any {
+	n := 0
+	for _, window := range windows {
+		n += len(window)
+	}
+	p := &part[T]{rows: make([]T, 0, n)}
+	for _, window := range windows {
+		rows := exec.RowsAs[R](window)
+		for i := range rows {
+			p.rows = append(p.rows, c.row(&p.texts, &rows[i]))
+		}
+	}
+	return p
+}
+
+func (c *call[R, T]) Take(converted any) bool {
+	rows := converted.(*part[T]).rows
+	switch c.given += len(rows); {
+	case c.yield != nil:
+		return c.yield(rows)
+	case len(c.first) == 0:
+		c.first = rows
+	case len(rows) > 0:
+		c.rest = append(c.rest, rows)
+	}
+	return c.given < c.enough
+}
+
+func (q Query[R, T]) run(ctx context.Context, s *rdd.Session, c *call[R, T]) (err error) {
 	if err := CheckLocations(s.Engine()); err != nil {
 		return err
 	}
-	run, logged, given := s.Engine().NewRun(ctx), watch.LogQuery(ctx, s.Engine(), q.Origin), 0
+	run, logged := s.Engine().NewRun(ctx), watch.LogQuery(ctx, s.Engine(), q.Origin)
 	defer func() {
 		if closeErr := run.Close(); err == nil {
 			err = closeErr
 		}
-		logged(given, err)
+		logged(c.given, err)
 	}()
-	return exec.Blame(q.Origin, exec.Each(run, q.Plan, converter(q.Row), func(rows []T) bool { given += len(rows); return yield(rows) }))
+	return exec.Blame(q.Origin, exec.Deliver(run, q.Plan, c))
 }
 
-func converter[R, T any](row func(*Texts, *R) T) func([][]R) []T {
-	return func(chunks [][]R) []T {
-		n := 0
-		for _, chunk := range chunks {
-			n += len(chunk)
-		}
-		rows, texts := make([]T, 0, n), new(Texts)
-		for _, chunk := range chunks {
-			for i := range chunk {
-				rows = append(rows, row(texts, &chunk[i]))
-			}
-		}
-		return rows
-	}
+// each yields the rows of each partition in turn.
+func (q Query[R, T]) each(ctx context.Context, s *rdd.Session, yield func([]T) bool) error {
+	return q.run(ctx, s, &call[R, T]{row: q.Row, yield: yield})
 }
 
 // Many returns all rows.
@@ -62,24 +94,15 @@ func (q Query[R, T]) Many(ctx context.Context, s *rdd.Session) ([]T, error) {
 
 // atLeast returns the first n rows and perhaps more, or all if there are fewer.
 func (q Query[R, T]) atLeast(ctx context.Context, s *rdd.Session, n int) ([]T, error) {
-	var got struct {
-		first []T
-		rest  [][]T
-		rows  int
-	}
-	err := q.each(ctx, s, func(rows []T) bool {
-		if got.rows += len(rows); len(got.first) == 0 {
-			got.first = rows
-		} else if len(rows) > 0 {
-			got.rest = append(got.rest, rows)
-		}
-		return got.rows < n
-	})
-	if err != nil || got.rows == 0 {
+	c := &call[R, T]{row: q.Row, enough: n}
+	if err := q.run(ctx, s, c); err != nil || c.given == 0 {
 		return nil, err
 	}
-	all := slices.Grow(got.first, got.rows-len(got.first))
-	for _, rows := range got.rest {
+	if c.rest == nil {
+		return c.first, nil
+	}
+	all := append(mem.Whole[T](c.given)[:0], c.first...)
+	for _, rows := range c.rest {
 		all = append(all, rows...)
 	}
 	return all, nil

@@ -57,6 +57,15 @@ func LimitSlabs(bytes int64) { maxSlabBytes.Store(bytes) }
 // Make is make([]T, n) for an array that may be large.
 func Make[T any](n int) []T { return MakeIn[T](nil, n) }
 
+// Whole is Make for an array that may outlive the query, and so is not cut from a slab.
+func Whole[T any](n int) []T {
+	array := make([]T, n)
+	if size := n * sizeOf[T](); size > hugePage {
+		onHugePages(unsafe.Pointer(unsafe.SliceData(array)), size)
+	}
+	return array
+}
+
 // MakeIn is Make in an arena, unless that is nil.
 func MakeIn[T any](a *Arena, n int) []T {
 	if a == nil && n*sizeOf[T]() < smallestPlain {
