@@ -3,16 +3,20 @@ package job
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"iter"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/exec"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/rowtext"
+	"github.com/rddc/rddc/runtime/internal/spill"
 )
 
 // A Line takes the values of a row, one call for each column.
@@ -39,20 +43,64 @@ func Print[R any](out *Output, plan func(*exec.Run) exec.Rows[R], write func(*Li
 // printRows is Print for rows of any one size, so that Go compiles it only once.
 func (out *Output) printRows(plan func(*exec.Run) exec.Rows[exec.AnyRow], write func(*Line, *exec.AnyRow), size int) error {
 	header := rowtext.Header(styles[out.format], out.columns)
-	convert := func(chunks [][]exec.AnyRow) *Line {
-		line := header.Fresh()
-		for n, chunk := range chunks {
-			if n == 1 {
-				line.Text = slices.Grow(line.Text, min(len(line.Text)*len(chunks), 16<<20))
-			}
+	rows, err := exec.Pour(out.run, plan)
+	if err != nil {
+		return err
+	}
+	space := spill.In(out.run.Context())
+	texts := dag.Map(rows.Name, rows, func(_ *dag.Task, partition any) (any, error) {
+		text := &partitionText{Line: header.Fresh()}
+		for chunk := range partition.(iter.Seq[[]exec.AnyRow]) {
 			for i := range chunk {
-				write(line, (*exec.AnyRow)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(chunk)), i*size)))
-				line.End()
+				write(text.Line, (*exec.AnyRow)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(chunk)), i*size)))
+				if text.End(); len(text.Text) >= pageBytes {
+					dag.Abort(text.turnPage(space))
+				}
 			}
 		}
-		return line
+		return text, nil
+	})
+	return out.print(header, func(yield func(*Line) bool) error {
+		var own error
+		err := out.run.Scheduler.Stream(out.run.Context(), texts, func(partition any) (more bool) {
+			more, own = partition.(*partitionText).each(yield)
+			return more
+		})
+		return cmp.Or(own, err)
+	})
+}
+
+// The text of a large partition is cut into pages, whose memory serves again once they are printed.
+const pageBytes = 1 << 20
+
+// A partitionText is some pages and then a Line, which counts the rows of all.
+type partitionText struct {
+	pages []spill.Parcel
+	*Line
+}
+
+func (t *partitionText) turnPage(space *spill.Space) (err error) {
+	page := spill.Parcel{Held: t.Text}
+	if space.Parts(4*pageBytes*len(t.pages)) > 1 { // a worker's texts wait for their turn
+		err = page.Store(space)
 	}
-	return out.print(header, func(yield func(*Line) bool) error { return exec.Each(out.run, plan, convert, yield) })
+	t.pages, t.Text = append(t.pages, page), mem.Grow(spill.NewBuffer(), pageBytes+pageBytes/8)
+	return err
+}
+
+func (t *partitionText) each(yield func(*Line) bool) (more bool, err error) {
+	more = true
+	for _, page := range append(t.pages, spill.Parcel{Held: t.Text}) {
+		err = page.Open(func(text []byte) error {
+			t.Text = text
+			more, t.Rows = yield(t.Line), 0
+			return nil
+		})
+		if err != nil || !more {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // Write runs a statement that writes files, and prints nothing.
@@ -71,7 +119,7 @@ func (out *Output) print(pending *Line, stream func(yield func(*Line) bool) erro
 			pending.Numeric[i] = pending.Numeric[i] || numeric
 		}
 		if out.format == Table || len(pending.Text) > 0 {
-			pending.Text = append(pending.Text, lines.Text...)
+			pending.Text = append(mem.Grow(pending.Text, len(lines.Text)), lines.Text...)
 			lines = pending
 		}
 		if out.format != Table && out.rows > 0 {
@@ -101,7 +149,7 @@ func (out *Output) align(lines *Line) error {
 			widths[i] = max(widths[i], min(utf8.RuneCount(cell), maxPadding))
 		}
 	}
-	w := bufio.NewWriter(out.to) // keeps its first error for Flush
+	w := bufio.NewWriterSize(out.to, min(len(lines.Text), 64<<10)) // keeps its first error for Flush
 	if out.follows {
 		_ = w.WriteByte('\n')
 	}
@@ -110,9 +158,10 @@ func (out *Output) align(lines *Line) error {
 		rule[i] = strings.Repeat("-", width)
 	}
 	var text []byte
+	spaces := strings.Repeat(" ", maxPadding)
 	for line := range bytes.Lines(lines.Text) {
 		for i, cell := range cells(line) {
-			padding := strings.Repeat(" ", max(0, widths[i]-utf8.RuneCount(cell)))
+			padding := spaces[:max(0, widths[i]-utf8.RuneCount(cell))]
 			if lines.Numeric[i] {
 				text = append(append(text, padding...), cell...)
 			} else {
@@ -129,4 +178,14 @@ func (out *Output) align(lines *Line) error {
 	return w.Flush()
 }
 
-func cells(line []byte) [][]byte { return bytes.Split(line[:len(line)-1], []byte{'\t'}) }
+func cells(line []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		rest := line[:len(line)-1]
+		for i, more := 0, true; more; i++ {
+			var cell []byte
+			if cell, rest, more = bytes.Cut(rest, []byte{'\t'}); !yield(i, cell) {
+				return
+			}
+		}
+	}
+}

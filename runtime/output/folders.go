@@ -56,7 +56,7 @@ func (fs *folders) merge(s sheaf) error {
 		}
 		f.extents = append(f.extents, extent)
 	}
-	return s.small.open(func(data []byte) (err error) {
+	return s.small.Open(func(data []byte) (err error) {
 		for len(data) > 0 && err == nil {
 			var name, rows []byte
 			name, data = cutText(data)
@@ -69,6 +69,9 @@ func (fs *folders) merge(s sheaf) error {
 
 func (fs *folders) add(f *held, rows []byte) (err error) {
 	before := cap(f.rows)
+	if len(f.rows)+len(rows) > before { // append would move them five times in all
+		f.rows = slices.Grow(f.rows, max(len(rows), len(f.rows)))
+	}
 	f.rows = append(f.rows, rows...)
 	if fs.bytes += cap(f.rows) - before; len(f.rows) >= mostHeld {
 		err = fs.store(f)
@@ -144,8 +147,8 @@ func (t *task) writeRuns(ctx context.Context, runs []run) error {
 		return nil
 	}
 	fields := t.stored()
-	p, scratch, buffer := packingOf(fields, isStored), newScratch(fields), newBuffer()
-	defer func() { scratch.release(); freeBuffer(buffer) }()
+	p, scratch, buffer := packingOf(fields, isStored), newScratch(fields), spill.NewBuffer()
+	defer func() { scratch.release(); spill.FreeBuffer(buffer) }()
 	write := func(name string, data []byte) error {
 		for len(data) > 0 {
 			var rows int

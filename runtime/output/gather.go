@@ -19,7 +19,7 @@ const leastSpilled = 64 << 10
 // among either the large or the small.
 type sheaf struct {
 	large map[string]spill.Extent
-	small parcel // names and rows in turn, each after its length
+	small spill.Parcel // names and rows in turn, each after its length
 }
 
 // A gatherer packs rows by folder. It passes from task to task, for its buffers.
@@ -51,7 +51,7 @@ func (w *writer) gather(_ *dag.Task, partition any) (any, error) {
 	bind := func(last bool) error {
 		s, err := g.bind(w.space, 2*w.taskBytes)
 		if err == nil && !last {
-			err = s.small.store(w.space)
+			err = s.small.Store(w.space)
 		}
 		sheaves = append(sheaves, s)
 		return w.blame(err)
@@ -111,10 +111,10 @@ func (g *gatherer) open(name string) *held {
 
 // bind takes all rows out of g, which keeps at most so many bytes of their buffers.
 func (g *gatherer) bind(space *spill.Space, most int) (s sheaf, err error) {
-	s.large, s.small.data = map[string]spill.Extent{}, newBuffer()
+	s.large, s.small.Held = map[string]spill.Extent{}, spill.NewBuffer()
 	for name, f := range g.byName {
 		if len(f.rows) < leastSpilled {
-			s.small.data = appendText(appendText(s.small.data, name), f.rows)
+			s.small.Held = appendText(appendText(s.small.Held, name), f.rows)
 		} else if s.large[name], err = space.Store(f.rows); err != nil {
 			return s, err
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/table"
 )
 
@@ -18,8 +19,8 @@ const mostEncoderBytes = 64 << 20
 // A piece is a segment on its way to a file.
 type piece struct {
 	table.Segment
-	folder string
-	parcel // in the place of Data
+	folder       string
+	spill.Parcel // in the place of Data
 }
 
 // A task encodes the rows of one partition.
@@ -63,15 +64,15 @@ func (t *task) flush() error {
 	if !t.open {
 		return nil
 	}
-	segment, err := t.encoder.Flush(newBuffer())
-	p := piece{Segment: segment, folder: t.folder, parcel: parcel{data: segment.Data}}
+	segment, err := t.encoder.Flush(spill.NewBuffer())
+	p := piece{Segment: segment, folder: t.folder, Parcel: spill.Parcel{Held: segment.Data}}
 	if t.open, p.Data = false, nil; err == nil && t.held >= t.taskBytes {
-		err = p.store(t.space)
-	} else if cap(p.data) > 2*len(p.data) { // many small ones must not each hold a large buffer
-		p.data = slices.Clone(segment.Data)
-		freeBuffer(segment.Data)
+		err = p.Store(t.space)
+	} else if cap(p.Held) > 2*len(p.Held) { // many small ones must not each hold a large buffer
+		p.Held = slices.Clone(segment.Data)
+		spill.FreeBuffer(segment.Data)
 	}
-	t.pieces, t.held = append(t.pieces, p), t.held+len(p.data)
+	t.pieces, t.held = append(t.pieces, p), t.held+len(p.Held)
 	return t.blame(err)
 }
 

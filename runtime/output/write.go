@@ -175,7 +175,7 @@ func (t *Target) begin(ctx context.Context, systems storage.Systems) (*files, er
 // addAll appends the output of a task to the files.
 func (w *writer) addAll(pieces any) error {
 	for _, p := range pieces.([]piece) {
-		err := p.open(func(data []byte) error {
+		err := p.Open(func(data []byte) error {
 			p.Data = data
 			return w.files.add(p.folder, p.Segment)
 		})

@@ -22,6 +22,9 @@ func (d *valueDecoder) arrays(n int) (column.Strings, error) {
 
 func (d *valueDecoder) plainArrays(n int) (column.Strings, error) {
 	const stepBytes = 16 << 10 // so much is decompressed at a time
+	if d.stream != nil {
+		return d.streamedArrays(n)
+	}
 	data := d.data
 	if n > len(data)/4 {
 		return column.Strings{}, errShortPage

@@ -8,6 +8,8 @@ import (
 	"github.com/rddc/rddc/runtime/column"
 )
 
+const flatBatchBytes = 1 << 20
+
 var errNull = errors.New("NULL in a NOT NULL column")
 
 // A flatReader reads a column that is not nested.
@@ -42,7 +44,9 @@ func (c *flatReader) describe(v *column.Vector, row int64) (end int64, err error
 	if c.found.coded {
 		v.DictionaryID, v.Values = c.entries.DictionaryID, c.entries.Values
 	}
-	return c.found.end, nil
+	// Long values are decoded a few at a time, while they are in the cache.
+	fitting := int64(flatBatchBytes * float64(c.group.rows) / float64(max(c.chunk.expandedSize, c.group.rows)))
+	return min(c.found.end, row+max(fitting&^(column.Window-1), column.Window/4)), nil
 }
 
 func (c *flatReader) load(v *column.Vector, row int64, rows int) (int64, error) {

@@ -67,6 +67,9 @@ func (c *pageDecoder) open(offset int64, header *pageHeader) error {
 			return err
 		}
 	}
+	if c.page.endStream(); c.isStreamed(header) {
+		return c.startStream(header)
+	}
 	h, stored, err := c.pages.page(offset)
 	if err != nil {
 		return err
@@ -114,7 +117,7 @@ func (c *pageDecoder) startPage(h *pageHeader, data []byte) (err error) {
 		data, size = data[n:], size-int(n)
 	}
 	c.page.body.missing = 0
-	if c.chunk.codec != format.Uncompressed && !h.uncompressed {
+	if c.chunk.codec != format.Uncompressed && !h.uncompressed && c.page.stream == nil {
 		data, err = c.page.body.open(c.chunk.codec, data, size)
 	}
 	if h.kind == format.DataPage && highest.repetition > 0 && err == nil {

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/rddc/rddc/runtime/column"
@@ -37,7 +38,12 @@ func checkText(s *column.Strings, t value.Type) error {
 func checkUTF8(s *column.Strings) error {
 	// One pass over the buffer clears ASCII text, with any short lengths that lie in it.
 	whole, rest := words(s.Data)
-	seen := union(whole)
+	var seen uint64
+	for some := range slices.Chunk(whole, 512) {
+		if seen = union(some); seen&(0x80*lanes[uint8]()) != 0 {
+			break
+		}
+	}
 	for _, b := range rest {
 		seen |= uint64(b)
 	}

@@ -22,10 +22,12 @@ type valueDecoder struct {
 	done              int           // values read of BYTE_STREAM_SPLIT
 
 	body                                body
+	stream                              *pageStream // in its place, or nil
 	decoded, starts, ends, deltas, kept buffer
 }
 
 func (d *valueDecoder) release() {
+	d.endStream()
 	for _, b := range [...]*buffer{&d.body.space, &d.decoded, &d.starts, &d.ends, &d.deltas, &d.kept} {
 		b.release()
 	}

@@ -95,8 +95,8 @@ func plainExponent(text []byte) (power int, ok bool) {
 // nearest returns n × 10^exponent, correctly rounded. It finds the leading bits of n × 5^exponent
 // exactly and sets the last if more follow, so that converting them is the only rounding.
 func nearest(n uint64, exponent int) float64 {
-	if n == 0 {
-		return 0
+	if n <= 1<<53 && -18 <= exponent && exponent <= 0 || n == 0 { // both are exact as they are
+		return float64(int64(n)) / float64(value.Pow10(min(max(-exponent, 0), 18)))
 	}
 	five := powersOfFive[max(exponent, -exponent)]
 	shift, fiveShift := bits.LeadingZeros64(n), bits.LeadingZeros64(five)

@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 )
@@ -100,7 +101,10 @@ type encoder struct {
 }
 
 func (e *encoder) Write(batch *column.Batch) (err error) {
-	e.text, err = e.lines(e.text, batch)
+	before := len(e.text)
+	if e.text, err = e.lines(e.text, batch); len(e.text) < segmentBytes {
+		e.text = mem.Grow(e.text, 2*(len(e.text)-before)) // or append would grow it in many small steps
+	}
 	e.rows += batch.Rows
 	return err
 }
@@ -120,7 +124,7 @@ func (e *encoder) Flush(data []byte) (segment table.Segment, err error) {
 	case e.compressor != nil:
 		segment.Data, err = compress(e.compressor, data, e.text)
 	case len(data) == 0 && e.Full(segmentBytes):
-		segment.Data, e.text = e.text, slices.Grow(data, len(e.text))
+		segment.Data, e.text = e.text, mem.Grow(data, len(e.text))
 	default:
 		segment.Data = append(data, e.text...)
 	}

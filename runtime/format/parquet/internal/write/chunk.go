@@ -53,6 +53,9 @@ func (c *chunk) isCoded() bool { return c.dictionary.whole && c.dictionary.size(
 
 // endRows follows each few whole rows, while their values are still in the cache.
 func (c *chunk) endRows(recent *guesses) error {
+	if d, n := &c.dictionary, c.at.values; d.whole && len(d.codes) == 0 && n >= leastJudged && hasMoreThan(n-n/4, c.plain, c.width) {
+		d.whole, d.putOff = false, true
+	}
 	if d := &c.dictionary; d.whole {
 		d.add(c.plain, c.at.values-len(d.codes), c.width, recent)
 		if c.at.bytes, c.plain = c.at.bytes+len(c.plain), c.plain[:0]; d.overfull() || d.entries() > eagerEntries {
@@ -160,11 +163,18 @@ func (c *chunk) addTexts(data []byte, starts, ends []uint32) {
 	c.plain = out[:at]
 }
 
-func (c *chunk) addItem(item value.Item) {
+func (c *chunk) addItem(item value.Item, repetition uint8) {
+	c.addLevels(levels{c.definition, repetition})
 	switch c.at.values++; {
 	case c.physical == format.ByteArray:
 		c.addText(item.Text())
-	case c.physical == format.Float, c.physical == format.Double:
+	case c.physical == format.Double:
+		c.plain = binary.LittleEndian.AppendUint64(c.plain, math.Float64bits(item.Float()))
+	case c.kind == value.BigInt:
+		c.plain = binary.LittleEndian.AppendUint64(c.plain, uint64(item.Int()))
+	case c.physical == format.Int32:
+		c.plain = binary.LittleEndian.AppendUint32(c.plain, uint32(item.Int()))
+	case c.physical == format.Float:
 		c.addFloats([]float64{item.Float()})
 	case c.physical == format.FixedLenByteArray, c.kind == value.UBigInt:
 		c.addWides([]value.Int128{item.Wide()})

@@ -20,6 +20,7 @@ const (
 	// A dictionary that outgrows this is put off until the row group is complete. Most that
 	// do would be given up in the end, and one at a time they stay in the cache.
 	eagerEntries  = 1 << 12
+	leastJudged   = 64 // values. If hardly any of the first repeat, it is put off at once
 	bytesPerEntry = 48 // in the hash table
 )
 
@@ -62,7 +63,7 @@ func (d *dictionary) overfull() bool {
 
 // retry codes all n plain values of a chunk, unless they are evidently too many.
 func (d *dictionary) retry(plain []byte, n, width int, recent *guesses) {
-	if hasMoreThan(d.maxEntries, plain, width) {
+	if hasMoreThan(min(d.maxEntries, n-n/4), plain, width) {
 		return
 	}
 	for ; n > 0 && !d.overfull(); n -= column.Window {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -18,6 +19,7 @@ type encoder struct {
 	rows   int
 	pages  pageWriter
 	recent *guesses
+	spare  dictionary // for each chunk in turn that has put its own off, so that it is in the cache
 }
 
 func (e *encoding) NewEncoder() table.Encoder {
@@ -64,6 +66,10 @@ func (w *encoder) write(n *node, v *column.Vector, from, to int) (err error) {
 }
 
 func (w *encoder) shredRows(n *node, v *column.Vector, from, to int) {
+	for i := n.first; i < n.end; i++ { // append would grow them in many small steps
+		c := &w.chunks[i]
+		c.plain, c.definitions = mem.Grow(c.plain, len(c.plain)/8), mem.Grow(c.definitions, len(c.definitions)/8)
+	}
 	for row := from; row < to; row++ {
 		if v.Nulls != nil && v.Nulls[row] {
 			w.addAbsent(n, levels{})
@@ -76,32 +82,34 @@ func (w *encoder) shredRows(n *node, v *column.Vector, from, to int) {
 // shred adds a list, a struct or a map to its leaves, the first entry of each at the
 // given repetition level.
 func (w *encoder) shred(n *node, items value.Nested, repetition uint8) {
-	if n.kind == value.Struct {
-		for i, item := range items.All() {
-			w.shredItem(&n.children[i], item, repetition)
+	inList, count := n.kind != value.Struct, 0
+	for i, item := range items.All() {
+		if count++; inList {
+			i = 0
 		}
-		return
+		if child := &n.children[i]; child.children == nil && !item.IsNull() {
+			w.chunks[child.first].addItem(item, repetition)
+		} else {
+			w.shredItem(child, item, repetition)
+		}
+		if inList {
+			repetition = n.repetition + 1
+		}
 	}
-	if items.Len() == 0 {
+	if count == 0 && inList {
 		w.addAbsent(n, levels{n.definition, repetition})
-	}
-	for _, item := range items.All() {
-		w.shredItem(&n.children[0], item, repetition)
-		repetition = n.repetition + 1
 	}
 }
 
+// shredItem adds an item that is NULL or nested.
 func (w *encoder) shredItem(n *node, item value.Item, repetition uint8) {
-	switch c := &w.chunks[n.first]; {
+	switch {
 	case item.IsNull() && !n.optional:
-		c.err = errors.New("a map has a NULL key")
+		w.chunks[n.first].err = errors.New("a map has a NULL key")
 	case item.IsNull():
 		w.addAbsent(n, levels{n.definition - 1, repetition})
-	case n.children != nil:
-		w.shred(n, item.Nested(), repetition)
 	default:
-		c.addLevels(levels{n.definition, repetition})
-		c.addItem(item)
+		w.shred(n, item.Nested(), repetition)
 	}
 }
 
@@ -140,13 +148,24 @@ func (w *encoder) Flush(data []byte) (table.Segment, error) {
 	w.pages.out, w.pages.base = data, len(data)
 	for i := range w.chunks {
 		var err error
-		w.chunks[i].settle(w.recent)
-		if index[i], err = w.pages.writeChunk(&w.chunks[i]); err != nil {
+		if index[i], err = w.flushChunk(&w.chunks[i]); err != nil {
 			return table.Segment{}, fmt.Errorf("column %q: %w", w.chunks[i].path[0], err)
 		}
-		w.chunks[i].reset(w.groupRows)
 	}
 	segment := table.Segment{Data: w.pages.out, Rows: w.rows, Index: index}
 	w.pages.out, w.rows = nil, 0
 	return segment, nil
+}
+
+func (w *encoder) flushChunk(c *chunk) (chunkIndex, error) {
+	defer c.reset(w.groupRows)
+	if c.dictionary.putOff {
+		w.spare.reset(w.groupRows, false)
+		w.spare.putOff = true
+		swap := func() { c.dictionary, w.spare = w.spare, c.dictionary }
+		swap()
+		defer swap()
+	}
+	c.settle(w.recent)
+	return w.pages.writeChunk(c)
 }
