@@ -22,10 +22,10 @@ func (x *exchange) addState(agg ir.Agg) aggState {
 	}
 	state.field = x.addField(agg.Column.Name, t)
 	if agg.Func.Kind > ir.Folds && agg.With != nil {
-		state.by = x.addField(agg.Column.Name+" by", zeroOf(agg.With.Type()))
+		state.by = x.addField(state.field+" by", zeroOf(agg.With.Type()))
 	}
 	if agg.Func.Kind > ir.Folds || !x.NotNull.Has(agg.Column) {
-		state.seen = x.addField(agg.Column.Name+" seen", false)
+		state.seen = x.addField(state.field+" seen", false)
 	}
 	return state
 }

@@ -101,7 +101,7 @@ func (q *query) declare() {
 	if callsGo(q.program.Query.Plan) {
 		q.method("CallsUsersCode has a cluster check that a task which runs again gives the same rows.", "CallsUsersCode", emit.Takes(), func(*emit.Block, []*emit.Expr) {})
 	}
-	q.method("", "plan", q.planSignature(), q.plan)
+	q.method("plan connects the stages, and returns their result.", "plan", q.planSignature(), q.plan)
 	for i, text := range ir.FormatStages(q.program) {
 		heading, steps, _ := strings.Cut(text, "\n")
 		q.stage(heading+"\n\n"+asCodeBlock(steps), q.program.Stages[i])

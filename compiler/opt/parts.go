@@ -102,7 +102,8 @@ func (f partFinder) scanElements(p ir.Plan, position *ir.Column) ir.Plan {
 		}
 		return p
 	})
-	scan := scanBelow(repeat.Input)
+	source, _ := rereads(repeat.Input)
+	scan, _ := source.(*ir.Scan)
 	if scan == nil || !f.readsParts(scan.Table) || scan.Repeating() != nil {
 		return p
 	}
@@ -123,19 +124,6 @@ func (f partFinder) scanElements(p ir.Plan, position *ir.Column) ir.Plan {
 		return p
 	}
 	return rewritten
-}
-
-// scanBelow returns the scan that p only filters and extends, in ways that may be repeated.
-func scanBelow(p ir.Plan) *ir.Scan {
-	switch p := p.(type) {
-	case *ir.Scan:
-		return p
-	case *ir.Filter, *ir.Project:
-		if !slices.ContainsFunc(ir.Exprs(p), ir.CallsGo) {
-			return scanBelow(ir.Inputs(p)[0])
-		}
-	}
-	return nil
 }
 
 // dropAliases puts a nested column in the place of each other name for it, if only

@@ -16,12 +16,12 @@ import (
 	"github.com/rddc/rddc/runtime/storage"
 )
 
-// LeastGo is the oldest Go that builds jobs.
-const LeastGo = "1.26"
+// leastGo is the oldest Go that builds jobs.
+const leastGo = "1.26"
 
 const getGo = "see https://go.dev/dl"
 
-var errNoGo = errors.New("rddc needs Go " + LeastGo + " or later, and found no go command on the PATH; " + getGo)
+var errNoGo = errors.New("rddc needs Go " + leastGo + " or later, and found no go command on the PATH; " + getGo)
 
 var versionPattern = regexp.MustCompile(`\bgo\d+(\.\d+){0,2}((rc|beta)\d+)?`)
 
@@ -32,7 +32,7 @@ func Version(ctx context.Context) (path, found string, err error) {
 		return "", "", errNoGo
 	}
 	if found = versionIn(ctx, "", "GOTOOLCHAIN=local"); isOld(found) {
-		err = fmt.Errorf("rddc needs Go %s or later, and %s is %s; %s", LeastGo, path, found, getGo)
+		err = fmt.Errorf("rddc needs Go %s or later, and %s is %s; %s", leastGo, path, found, getGo)
 	}
 	return path, found, err
 }
@@ -78,7 +78,7 @@ func versionIn(ctx context.Context, dir string, env ...string) string {
 	return versionPattern.FindString(string(out))
 }
 
-func isOld(found string) bool { return found != "" && version.Compare(found, "go"+LeastGo) < 0 }
+func isOld(found string) bool { return found != "" && version.Compare(found, "go"+leastGo) < 0 }
 
 // blameAge returns the error of a go command that failed in a folder, or a plainer one if
 // the command is too new, or is too old and has not fetched a newer Go to do the work.

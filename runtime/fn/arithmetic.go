@@ -92,7 +92,7 @@ func RoundEvenWideToTens(v value.Int128, scale, zeros int) value.Int128 {
 }
 
 // IsFinite reports whether x is neither infinite nor NaN.
-func IsFinite(x float64) bool { return isFinite(x) }
+func IsFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // IsInf reports whether x is infinite.
 func IsInf(x float64) bool { return math.IsInf(x, 0) }
@@ -103,7 +103,7 @@ func QuotientUnlessZero(a, b float64) (float64, bool) { return a / b, b != 0 }
 // WidthBucket returns which of n equal buckets from first to last x is in, counting from 1: 0 before
 // them and n+1 after. It is NULL if there are no such buckets.
 func WidthBucket(x, first, last float64, n int64) (int64, bool) {
-	if n <= 0 || n == math.MaxInt64 || math.IsNaN(x) || first == last || !isFinite(first) || !isFinite(last) {
+	if n <= 0 || n == math.MaxInt64 || math.IsNaN(x) || first == last || !IsFinite(first) || !IsFinite(last) {
 		return 0, false
 	}
 	if first > last {

@@ -1,9 +1,9 @@
 package fn
 
 import (
-	"strings"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -59,7 +59,7 @@ func (b *Buffer) Finish(text []byte) string {
 	if cap(text) == cap(b.chunk)-len(b.chunk) { // or else append has moved it
 		b.chunk = b.chunk[:len(b.chunk)+len(text)]
 	}
-	return view(text)
+	return mem.Text(text)
 }
 
 // extends reports whether s is the end of the last text, with room after it. A chain of
@@ -86,32 +86,4 @@ func (b *Buffer) Reset() {
 	if b.chunk, b.filled = b.chunk[:0], 0; cap(b.chunk) == maxChunk {
 		b.nextChunk(0)
 	}
-}
-
-func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
-
-// A Memo prepares patterns, formats and paths that may differ from row to row, and
-// remembers the latest.
-type Memo[T any] struct {
-	prepare func(string) T
-	known   map[string]T
-}
-
-const maxMemoized = 64
-
-// NewMemo returns a Memo of what prepare gives.
-func NewMemo[T any](prepare func(string) T) *Memo[T] { return &Memo[T]{prepare, map[string]T{}} }
-
-// Of returns the prepared form of a text.
-func (m *Memo[T]) Of(text string) T {
-	prepared, ok := m.known[text]
-	if !ok {
-		if len(m.known) == maxMemoized {
-			clear(m.known)
-		}
-		text = strings.Clone(text) // it may be borrowed
-		prepared = m.prepare(text)
-		m.known[text] = prepared
-	}
-	return prepared
 }

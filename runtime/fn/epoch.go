@@ -2,6 +2,7 @@ package fn
 
 import (
 	"math"
+	"time"
 
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -61,3 +62,6 @@ func Julian(m value.Micros) float64 {
 	day, clock := m.Split()
 	return float64(int64(day)+daysBefore1970) + float64(clock)/value.MicrosPerDay
 }
+
+// Now returns the time. A query asks once, when it starts.
+func Now() value.Micros { return value.Micros(time.Now().UnixMicro()) }

@@ -13,6 +13,7 @@ package fn
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -33,6 +34,9 @@ func Fail(text string) { panic(message(text)) }
 
 // Failf is like [Fail] with a format.
 func Failf(format string, args ...any) { panic(errorf(format, args...)) }
+
+// Raise fails with the user's own message.
+func Raise(text string) bool { panic(message(strings.Clone(text))) }
 
 // Quote returns a text as a message shows it, cut short if it is long.
 func Quote(s string) string { return show(s) }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // A Pattern is a compiled LIKE pattern. Goroutines may share one.
@@ -102,7 +104,7 @@ func (p *Pattern) Literals() []string {
 }
 
 // ILike is [Like] for a pattern from [CompileILike].
-func ILike(b *Buffer, s string, p *Pattern) bool { return Like(view(lowered(b, s)), p) }
+func ILike(b *Buffer, s string, p *Pattern) bool { return Like(mem.Text(lowered(b, s)), p) }
 
 // Like reports whether all of s matches a pattern from [CompileLike].
 func Like(s string, p *Pattern) bool {

@@ -31,7 +31,7 @@ func RoundFloat64To(x float64, places int32) float64 {
 func TruncFloat64To(x float64, places int32) float64 { return floatTo(x, int(places), math.Trunc) }
 
 func floatTo(x float64, places int, whole func(float64) float64) float64 {
-	if places < 0 && isFinite(x) {
+	if places < 0 && IsFinite(x) {
 		unit := math.Pow10(-places)
 		return finiteOr(whole(x/unit)*unit, 0)
 	}
@@ -39,10 +39,8 @@ func floatTo(x float64, places int, whole func(float64) float64) float64 {
 	return finiteOr(whole(x*factor)/factor, x)
 }
 
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 func finiteOr(x, otherwise float64) float64 {
-	if isFinite(x) {
+	if IsFinite(x) {
 		return x
 	}
 	return otherwise

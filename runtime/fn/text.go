@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // MaxTextBytes is the length of the longest string that a function makes.
@@ -31,7 +33,7 @@ func Concat(b *Buffer, head, tail string) string {
 	CheckSize("concatenation", len(head)+len(tail))
 	if b.extends(head, len(tail)) {
 		b.chunk = append(b.chunk, tail...)
-		return view(b.chunk[len(b.chunk)-len(head)-len(tail):])
+		return mem.Text(b.chunk[len(b.chunk)-len(head)-len(tail):])
 	}
 	return b.Finish(append(append(b.Start(len(head)+len(tail)), head...), tail...))
 }

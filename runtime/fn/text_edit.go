@@ -174,6 +174,3 @@ func FileName(path string, bare bool) string {
 	}
 	return name
 }
-
-// Raise fails with the user's own message.
-func Raise(text string) bool { panic(message(strings.Clone(text))) }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 func TestSlicingCountsCodePoints(t *testing.T) {
@@ -48,7 +50,7 @@ func TestMemoPreparesEachTextOnce(t *testing.T) {
 	calls := 0
 	memo := NewMemo(func(s string) string { calls++; return s })
 	borrowed := []byte("a")
-	memo.Of(view(borrowed))
+	memo.Of(mem.Text(borrowed))
 	borrowed[0] = 'b'
 	require.Equal(t, []string{"a", "b", "a"}, []string{memo.Of("a"), memo.Of("b"), memo.Of("a")})
 	require.Equal(t, 2, calls)

@@ -1,10 +1,6 @@
 package fn
 
-import (
-	"time"
-
-	"github.com/rddc/rddc/runtime/value"
-)
+import "github.com/rddc/rddc/runtime/value"
 
 // An Outcome is a value, or NULL.
 type Outcome[T any] struct {
@@ -35,6 +31,3 @@ func TryTextToFloat(s string, t value.Type) (float64, bool) {
 	f, err := value.ParseFloat(s, t)
 	return f, err == nil
 }
-
-// Now returns the time. A query asks once, when it starts.
-func Now() value.Micros { return value.Micros(time.Now().UnixMicro()) }

@@ -3,7 +3,6 @@ package rdd
 import (
 	"bytes"
 	"strings"
-	"unsafe"
 
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/internal/fileset"
@@ -23,7 +22,7 @@ func ReadLines(c *Ctx, location string) Dataset[string] {
 		var batch []string
 		return func(lines []byte, emit func([]string) bool) (bool, *textfile.Fault) {
 			own := append(mem.Make[byte](len(lines))[:0], lines...)
-			for text := unsafe.String(unsafe.SliceData(own), len(own)); text != ""; {
+			for text := mem.Text(own); text != ""; {
 				if batch, text = cutLines(batch[:0], text); !emit(batch) {
 					return false, nil
 				}
@@ -89,8 +88,6 @@ const (
 	batchBytes = 8 << 10 // about a batch of words
 )
 
-const byteOrderMark = "\uFEFF"
-
 func splitFiles(files []table.File) (splits []split) {
 	var total int64
 	for _, f := range files {
@@ -133,10 +130,10 @@ func (s split) read(consume func(lines []byte) (bool, *textfile.Fault)) error {
 		buffer.Consume(len(lines))
 		if first && s.from > 0 {
 			lines = lines[bytes.IndexByte(lines, '\n')+1:]
-		} else if first && s.file.Size == int64(len(byteOrderMark)) && string(lines) == byteOrderMark+"\n" {
+		} else if first && s.file.Size == int64(len(textfile.Mark)) && string(lines) == textfile.Mark+"\n" {
 			return nil // the LF is the buffer's own
 		} else if first {
-			lines = bytes.TrimPrefix(lines, []byte(byteOrderMark))
+			lines = bytes.TrimPrefix(lines, []byte(textfile.Mark))
 		}
 		if wanted, fault := consume(lines); fault != nil {
 			fault.At -= len(lines) // the buffer has moved past them

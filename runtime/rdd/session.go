@@ -8,6 +8,7 @@ package rdd
 
 import (
 	"io/fs"
+	"log/slog"
 	"strings"
 
 	"github.com/rddc/rddc/runtime/dag"
@@ -76,6 +77,10 @@ type Skipped = table.Skipped
 // WithSkipped calls f at the end of a query or a job, for each table that has passed over
 // rows or has the option rejects. Without it, their number goes to standard error.
 func WithSkipped(f func(Skipped)) Option { return func(e *exec.Engine) { e.ObserveSkipped = f } }
+
+// WithLogger has the session log to l: each task at the level Debug, each query and each
+// choice made at run time at Info, and failed tasks and skipped rows at Warn.
+func WithLogger(l *slog.Logger) Option { return func(e *exec.Engine) { e.Logger = l } }
 
 // WithLocation reads the named table from a file, folder or glob of the caller's
 // choice, in the format that the table declares.

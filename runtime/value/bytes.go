@@ -21,8 +21,8 @@ func appendBlob(dst []byte, s string) []byte {
 	return dst
 }
 
-// ParseBlob reads ASCII, in which \xAB stands for any byte.
-func ParseBlob(s string) (string, error) {
+// parseBlob reads ASCII, in which \xAB stands for any byte.
+func parseBlob(s string) (string, error) {
 	blob := make([]byte, 0, len(s))
 	for s != "" {
 		var err error

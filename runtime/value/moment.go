@@ -75,8 +75,8 @@ func appendNanos(dst []byte, n Nanos) []byte {
 	return bytes.TrimRight(appendPadded(dst, uint64(micros*nanosPerMicro+nanos), 9), "0")
 }
 
-// ParseClock reads a time of day, or takes it from a timestamp.
-func ParseClock(s string) (Clock, error) {
+// parseClock reads a time of day, or takes it from a timestamp.
+func parseClock(s string) (Clock, error) {
 	in := trimmed(s)
 	if micros, _, ok := in.takeClock(); ok {
 		if _, ok := in.takeZone(); !ok || in.rest != "" {

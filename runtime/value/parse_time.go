@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// ParseDate reads a year, month and day, set apart by hyphens, slashes,
+// parseDate reads a year, month and day, set apart by hyphens, slashes,
 // backslashes or spaces and perhaps followed by "(BC)". It also takes a
 // timestamp, and drops the time. The word epoch is the start of 1970.
-func ParseDate(s string) (Days, error) {
+func parseDate(s string) (Days, error) {
 	if year, month, day, ok := plainDate(s); ok && len(s) == len(isoDate) {
 		return DateOf(year, month, day)
 	}
@@ -198,7 +198,7 @@ func (in *scanner) takeCount(sign int64, first bool) (Span, error) {
 	if first && name == "" && in.rest == "" {
 		unit, ok = Second, true
 	}
-	if whole == "" || !ok || !unit.IsUnit() {
+	if whole == "" || !ok || !unit.isUnit() {
 		return Span{}, ErrSyntax
 	}
 	count, err := strconv.ParseInt(whole, 10, 64)

@@ -67,8 +67,8 @@ func PartNamed(name string) (Part, bool) {
 // String returns the name of p, which is also that of the function that extracts it.
 func (p Part) String() string { return parts[p].names[0] }
 
-// IsUnit reports whether p has a length.
-func (p Part) IsUnit() bool { return p <= Microsecond }
+// isUnit reports whether p has a length.
+func (p Part) isUnit() bool { return p <= Microsecond }
 
 // Length returns one of the unit p. Exactly one of its fields is not zero.
 func (p Part) Length() Span { return parts[p].length }

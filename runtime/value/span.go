@@ -21,3 +21,13 @@ func (s Span) Normal() Int128 {
 	length, _ := Product(int64(s.Months)*DaysPerMonth+int64(s.Days), MicrosPerDay).Add(Widen(s.Micros))
 	return length
 }
+
+// Bits packs s into two words, as columns store it.
+func (s Span) Bits() Int128 {
+	return Int128{Lo: uint64(uint32(s.Months))<<32 | uint64(uint32(s.Days)), Hi: s.Micros}
+}
+
+// SpanFromBits undoes [Span.Bits].
+func SpanFromBits(b Int128) Span {
+	return Span{Months: int32(b.Lo >> 32), Days: int32(b.Lo), Micros: b.Hi}
+}

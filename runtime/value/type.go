@@ -82,6 +82,29 @@ func (t Type) String() string {
 // IsInteger reports whether t is one of the signed integer types.
 func (t Type) IsInteger() bool { return TinyInt <= t.Kind && t.Kind <= BigInt }
 
+// IsUnsigned reports whether t is one of the unsigned integer types.
+func (t Type) IsUnsigned() bool { return UTinyInt <= t.Kind && t.Kind <= UBigInt }
+
+// Bits returns the width of the integer or float type t.
+func (t Type) Bits() int {
+	switch {
+	case t.Kind <= BigInt:
+		return 8 << (t.Kind - TinyInt)
+	case t.Kind <= Double:
+		return 32 << (t.Kind - Float)
+	}
+	return 8 << (t.Kind - UTinyInt)
+}
+
+// Holds reports whether n is a value of the signed or unsigned integer type t.
+func (t Type) Holds(n int64) bool {
+	if t.Kind > BigInt {
+		return n >= 0 && n>>t.Bits() == 0
+	}
+	spare := uint(64-8<<(t.Kind-TinyInt)) & 63
+	return n<<spare>>spare == n
+}
+
 // IsFloat reports whether t is FLOAT or DOUBLE.
 func (t Type) IsFloat() bool { return t.Kind == Float || t.Kind == Double }
 
@@ -130,14 +153,4 @@ type Span struct {
 type Int128 struct {
 	Lo uint64
 	Hi int64
-}
-
-// Bits packs s into two words, as columns store it.
-func (s Span) Bits() Int128 {
-	return Int128{Lo: uint64(uint32(s.Months))<<32 | uint64(uint32(s.Days)), Hi: s.Micros}
-}
-
-// SpanFromBits undoes [Span.Bits].
-func SpanFromBits(b Int128) Span {
-	return Span{Months: int32(b.Lo >> 32), Days: int32(b.Lo), Micros: b.Hi}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"go/build/constraint"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -23,7 +24,7 @@ type File struct {
 // keep clear of those that the package has taken.
 func NewFile(pkg string, header string, imports, taken, shunned []string) *File {
 	f := &File{Names: newNames(taken), file: jen.NewFile(pkg), imported: map[string]bool{}}
-	f.Shun(shunned)
+	f.shun(shunned)
 	f.file.HeaderComment(header)
 	for _, importPath := range imports {
 		f.Import(importPath, path.Base(importPath))
@@ -45,7 +46,31 @@ func (f *File) Render(name string) ([]byte, error) {
 	if err := f.file.Render(&source); err != nil {
 		return nil, err
 	}
-	return resolveMarks(source.Bytes(), name)
+	if f.Bare {
+		return resolveMarks(source.Bytes(), name)
+	}
+	return resolveMarks(groupImports(source.Bytes()), name)
+}
+
+// groupImports sets the standard library's imports apart, as goimports would.
+func groupImports(source []byte) []byte {
+	head, rest, found := bytes.Cut(source, []byte("\nimport (\n"))
+	if !found {
+		return source
+	}
+	end := bytes.Index(rest, []byte("\n)\n")) + 1
+	var standard, others []byte
+	for line := range bytes.Lines(rest[:end]) {
+		if root, _, _ := bytes.Cut(line, []byte("/")); bytes.Contains(root, []byte(".")) {
+			others = append(others, line...)
+		} else {
+			standard = append(standard, line...)
+		}
+	}
+	if standard == nil || others == nil {
+		return source
+	}
+	return slices.Concat(head, []byte("\nimport (\n"), standard, []byte("\n"), others, rest[end:])
 }
 
 func (f *File) declare(doc string, code jen.Code) {

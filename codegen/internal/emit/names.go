@@ -61,11 +61,11 @@ func (n *Names) Exported(text string) string {
 	return n.unique(name)
 }
 
-// Shun keeps this scope from making the names, which must be sorted. Code that is
+// shun keeps this scope from making the names, which must be sorted. Code that is
 // spliced in may declare them, and would then hide whatever had them here.
-func (n *Names) Shun(names []string) { n.shunned = names }
+func (n *Names) shun(names []string) { n.shunned = names }
 
-// Shuns reports whether Shun was given the name.
+// Shuns reports whether shun was given the name.
 func (n *Names) Shuns(name string) bool {
 	_, found := slices.BinarySearch(n.shunned, name)
 	return found

@@ -128,12 +128,9 @@ func (b *bag[T]) all() []T {
 }
 
 // pack and unpack view values without pointers as a string, and back.
-func pack[T any](values []T) string { return view(mem.Bytes(values)) }
+func pack[T any](values []T) string { return mem.Text(mem.Bytes(values)) }
 
-func unpack[T any](gathered string) []T { return mem.View[T](bytesOf(gathered)) }
-
-func view(b []byte) string    { return unsafe.String(unsafe.SliceData(b), len(b)) }
-func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+func unpack[T any](gathered string) []T { return mem.View[T](mem.TextBytes(gathered)) }
 
 // Words gathers values of one word. Floats come as [RankOf] gives them.
 type Words struct{ bag[int64] }
@@ -186,12 +183,12 @@ func packTexts(count int, at func(int) string) string {
 		text := at(i)
 		packed = append(binary.AppendUvarint(packed, uint64(len(text))), text...)
 	}
-	return view(packed)
+	return mem.Text(packed)
 }
 
 // cutText returns the first of some gathered texts, and the others.
 func cutText(gathered string) (text, rest string) {
-	length, width := binary.Uvarint(bytesOf(gathered))
+	length, width := binary.Uvarint(mem.TextBytes(gathered))
 	return gathered[width:][:length], gathered[width:][length:]
 }
 

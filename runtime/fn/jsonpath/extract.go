@@ -2,15 +2,13 @@ package jsonpath
 
 import (
 	"strconv"
-	"unsafe"
 
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
 	"github.com/rddc/rddc/runtime/internal/jsonvalue"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/value"
 )
-
-func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 func (p *Path) compact(b *fn.Buffer, v jsontoken.Value) string {
 	return b.Finish(jsonvalue.AppendCompact(b.Start(v.End-v.Start), p.text, v))
@@ -53,7 +51,7 @@ func Matches(b *fn.Buffer, document string, p *Path) string {
 	var text []byte
 	for _, v := range p.search(b, document) {
 		text = jsonvalue.AppendCompact(text[:0], p.text, v)
-		out.Text(view(text))
+		out.Text(mem.Text(text))
 	}
 	out.Close()
 	return b.Built()
@@ -98,7 +96,7 @@ func Keys(b *fn.Buffer, document string, p *Path) (string, bool) {
 	out := b.Build(len(document))
 	if out.Open(); ok && p.text[v.Start] == '{' {
 		for key := range jsontoken.Members(p.text, v.Start) {
-			out.Text(view(jsontoken.Content(key)))
+			out.Text(mem.Text(jsontoken.Content(key)))
 		}
 	}
 	out.Close()

@@ -24,8 +24,6 @@ const (
 	malformed                // text follows the closing quote
 )
 
-func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
-
 func (d dialect) skipSpaces(lines []byte, at int) int {
 	for at < len(lines) && lines[at] == ' ' && d.delimiter != ' ' {
 		at++
@@ -39,7 +37,7 @@ func (d dialect) fieldEnd(lines []byte, at int) (int, outcome) {
 	if at = d.skipSpaces(lines, at); lines[at] == d.quote {
 		return d.quotedEnd(lines, at+1)
 	}
-	for lines[at] != d.delimiter && !isLineEnd(lines[at]) {
+	for lines[at] != d.delimiter && !textfile.IsLineEnd(lines[at]) {
 		at++
 	}
 	return passCR(lines, at), ended
@@ -64,7 +62,7 @@ func (d dialect) quotedEnd(lines []byte, at int) (int, outcome) {
 		}
 		at++
 	}
-	if at = d.skipSpaces(lines, at); lines[at] != d.delimiter && !isLineEnd(lines[at]) {
+	if at = d.skipSpaces(lines, at); lines[at] != d.delimiter && !textfile.IsLineEnd(lines[at]) {
 		return at, malformed
 	}
 	return passCR(lines, at), ended

@@ -20,7 +20,7 @@ func readHead(b *textfile.Buffer, o *options) (lines, delimiters []byte, err err
 	if lines, err = someLines(b); err != nil {
 		return nil, nil, err
 	}
-	b.Consume(len(lines) - len(bytes.TrimPrefix(lines, []byte("\ufeff"))))
+	b.Consume(len(lines) - len(bytes.TrimPrefix(lines, []byte(textfile.Mark))))
 	for skip := o.skip; skip > 0 && len(lines) > 0; skip-- {
 		b.Consume(textfile.LineLength(b.Lines()))
 		if lines = b.Lines(); len(lines) == 0 {

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rddc/rddc/runtime/format/internal/scan"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -106,7 +107,7 @@ func character(text string) (byte, error) {
 		return none, nil
 	case text == `\t`:
 		return '\t', nil
-	case len(text) > 1 || text[0] == 0 || text[0] >= utf8.RuneSelf || isLineEnd(text[0]):
+	case len(text) > 1 || text[0] == 0 || text[0] >= utf8.RuneSelf || textfile.IsLineEnd(text[0]):
 		return 0, value.ErrSyntax
 	}
 	return text[0], nil

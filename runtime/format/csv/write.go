@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/internal/render"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -99,7 +99,7 @@ func (w *writer) lines(text []byte, batch *column.Batch) ([]byte, error) {
 				text = value.AppendFloat(text, v.Floats[row], t.Bits())
 			default:
 				w.scratch = v.AppendText(w.scratch[:0], row, *t)
-				text = w.appendText(text, unsafe.String(unsafe.SliceData(w.scratch), len(w.scratch)))
+				text = w.appendText(text, mem.Text(w.scratch))
 			}
 			text = append(text, w.delimiter)
 		}

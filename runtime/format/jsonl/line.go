@@ -4,19 +4,18 @@ import (
 	"bytes"
 
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
+	"github.com/rddc/rddc/runtime/internal/textfile"
 )
-
-func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // skipBlankLines passes what may lie between objects. That includes a byte-order
 // mark, which joining files can leave on any line.
 func skipBlankLines(lines []byte, at int) int {
 	for at < len(lines) && lines[at] != '{' {
 		switch c := lines[at]; {
-		case c == ' ' || c == '\t' || isLineEnd(c):
+		case c == ' ' || c == '\t' || textfile.IsLineEnd(c):
 			at++
-		case bytes.HasPrefix(lines[at:], []byte("\ufeff")):
-			at += len("\ufeff")
+		case bytes.HasPrefix(lines[at:], []byte(textfile.Mark)):
+			at += len(textfile.Mark)
 		default:
 			return at
 		}
@@ -48,7 +47,7 @@ func skipMember(text []byte, at int, first bool) (key []byte, end int) {
 
 // skipToLineEnd passes the space after a line's object.
 func skipToLineEnd(text []byte, at int) int {
-	if at = jsontoken.SkipSpace(text, at); !isLineEnd(text[at]) {
+	if at = jsontoken.SkipSpace(text, at); !textfile.IsLineEnd(text[at]) {
 		return ^at
 	}
 	return at

@@ -5,12 +5,12 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/format/parquet/internal/write"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/key"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -140,7 +140,7 @@ func (z *summariser) ofStrings(e ends, exactMax bool) column.Summary {
 		// A writer that cuts the end short should round it up. No text has this byte, so it does.
 		z.text = append(z.text, 0xff)
 	}
-	text := unsafe.String(unsafe.SliceData(z.text), len(z.text))
+	text := mem.Text(z.text)
 	return column.Summary{Bounded: true, Low: text[:len(e.min)], High: text[len(e.min):]}
 }
 

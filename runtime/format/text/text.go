@@ -48,17 +48,16 @@ func (f format) Open(ctx context.Context, t *table.Table, files []table.File, ea
 
 // passMark starts a file after its byte-order mark.
 func passMark(f *scan.File) error {
-	const mark = "\ufeff"
 	b, err := f.Read(0, textfile.ToEnd)
 	if err != nil {
 		return err
 	}
 	defer b.Close()
-	if err := b.Fill(len(mark)); err != nil {
+	if err := b.Fill(len(textfile.Mark)); err != nil {
 		return err
 	}
-	if bytes.HasPrefix(b.Held(), []byte(mark)) {
-		f.Start = int64(len(mark))
+	if bytes.HasPrefix(b.Held(), []byte(textfile.Mark)) {
+		f.Start = int64(len(textfile.Mark))
 	}
 	return nil
 }

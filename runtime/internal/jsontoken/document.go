@@ -41,8 +41,8 @@ func SkipEnd(text []byte, at int) int {
 	return at
 }
 
-// SkipDocument passes all of a padded document.
-func SkipDocument(text []byte) int {
+// skipDocument passes all of a padded document.
+func skipDocument(text []byte) int {
 	end, _ := SkipValue(text, SkipSpace(text, 0), 0)
 	return SkipEnd(text, end)
 }
@@ -54,7 +54,7 @@ func Valid(document string) bool {
 	text := copies.Get().(*[]byte)
 	defer copies.Put(text)
 	*text = Pad(*text, document)
-	return SkipDocument(*text) >= 0
+	return skipDocument(*text) >= 0
 }
 
 // A Value is where a value lies in a text.

@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"unsafe"
 
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -29,14 +29,9 @@ type Decoder struct {
 }
 
 // A Misfit is the error for JSON that is not of its type.
-type Misfit struct {
-	At     int // where in the text the value or its object starts
-	Reason string
-}
+type Misfit struct{ Reason string }
 
 func (m *Misfit) Error() string { return m.Reason }
-
-func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // Decode adds to b a value of a padded text that has been checked. An error is a
 // *Misfit, and leaves b as it was.
@@ -52,7 +47,7 @@ func (d *Decoder) Decode(b *value.Builder, text []byte, v jsontoken.Value, t val
 	}
 	if _, ok := errors.AsType[*Misfit](err); !ok {
 		const most = 100
-		err = &Misfit{v.Start, fmt.Sprintf("%.*s is not of the type %s", most, text[v.Start:v.End], t)}
+		err = &Misfit{fmt.Sprintf("%.*s is not of the type %s", most, text[v.Start:v.End], t)}
 	}
 	return err
 }
@@ -65,7 +60,7 @@ func (d *Decoder) decode(b *value.Builder, text []byte, v jsontoken.Value, t val
 		b.Null()
 	case t.Kind == value.JSON, t.Kind == value.Varchar && !isString:
 		d.scratch = AppendCompact(d.scratch[:0], text, v)
-		b.Text(view(d.scratch))
+		b.Text(mem.Text(d.scratch))
 	case opener == '[' && (t.Kind == value.List || t.IsTuple()):
 		return d.array(b, text, v.Start, t)
 	case opener == '{' && t.Kind == value.Struct:
@@ -81,11 +76,11 @@ func (d *Decoder) decode(b *value.Builder, text []byte, v jsontoken.Value, t val
 	case t.IsNested() || v.Kind == jsontoken.Nested:
 		return value.ErrSyntax
 	case isString:
-		return d.scalar(b, view(jsontoken.Content(source)), t)
+		return d.scalar(b, mem.Text(jsontoken.Content(source)), t)
 	case d.Scalar != nil:
-		return d.Scalar(b, view(source), t)
+		return d.Scalar(b, mem.Text(source), t)
 	default:
-		return bare(b, view(source), t)
+		return bare(b, mem.Text(source), t)
 	}
 	return nil
 }
@@ -141,21 +136,21 @@ func (d *Decoder) object(b *value.Builder, text []byte, at int, t value.Type) er
 	d.fields = append(d.fields, make([]jsontoken.Value, len(fields))...)
 	defer func() { d.fields = d.fields[:base] }()
 	for key, v := range jsontoken.Members(text, at) {
-		i := d.fieldFor(view(jsontoken.Content(key)), t, next)
+		i := d.fieldFor(mem.Text(jsontoken.Content(key)), t, next)
 		switch {
 		case i < 0 && d.NoOtherKeys:
-			return &Misfit{at, fmt.Sprintf("%s has no field for the key %.100s", t, key)}
+			return &Misfit{fmt.Sprintf("%s has no field for the key %.100s", t, key)}
 		case i < 0:
 		case d.fields[base+i].Kind == jsontoken.Missing:
 			d.fields[base+i], next = v, i+1
 		case !d.Lenient:
-			return &Misfit{at, fmt.Sprintf("the field %q has a second value, under the key %.100s", fields[i].Name, key)}
+			return &Misfit{fmt.Sprintf("the field %q has a second value, under the key %.100s", fields[i].Name, key)}
 		}
 	}
 	b.Open()
 	for i, f := range fields {
 		if d.NoMissingKey && d.fields[base+i].Kind == jsontoken.Missing {
-			return &Misfit{at, fmt.Sprintf("an object lacks the key %q", f.Name)}
+			return &Misfit{fmt.Sprintf("an object lacks the key %q", f.Name)}
 		}
 		if err := d.Decode(b, text, d.fields[base+i], f.Type); err != nil {
 			return err
@@ -181,7 +176,7 @@ func (d *Decoder) entries(b *value.Builder, text []byte, at int, t value.Type) e
 	b.Open()
 	for key, v := range jsontoken.Members(text, at) {
 		b.Open()
-		if err := d.scalar(b, view(jsontoken.Content(key)), t.Fields()[0].Type); err != nil {
+		if err := d.scalar(b, mem.Text(jsontoken.Content(key)), t.Fields()[0].Type); err != nil {
 			return err
 		}
 		if err := d.Decode(b, text, v, t.Fields()[1].Type); err != nil {
@@ -190,7 +185,7 @@ func (d *Decoder) entries(b *value.Builder, text []byte, at int, t value.Type) e
 		b.Close()
 	}
 	if !b.Close().HasProperKeys() {
-		return &Misfit{at, "an object that has a key twice is not a MAP"}
+		return &Misfit{"an object that has a key twice is not a MAP"}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/rddc/rddc/runtime/internal/jsontoken"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -29,20 +30,20 @@ func AppendCompact(dst, text []byte, v jsontoken.Value) []byte {
 func appendScalar(dst, token []byte, kind jsontoken.Kind) []byte {
 	switch {
 	case kind == jsontoken.Escaped:
-		return value.AppendJSONString(dst, view(jsontoken.Content(token)))
+		return value.AppendJSONString(dst, mem.Text(jsontoken.Content(token)))
 	case kind != jsontoken.Bare:
 	case string(token) == "-0":
 		token = token[1:]
-	case IsReal(token) && !isShortest(token):
-		if f, err := strconv.ParseFloat(view(token), 64); err == nil {
+	case isReal(token) && !isShortest(token):
+		if f, err := strconv.ParseFloat(mem.Text(token), 64); err == nil {
 			return appendFloat(dst, f)
 		}
 	}
 	return append(dst, token...)
 }
 
-// IsReal reports whether a bare token is a number with a fraction or an exponent.
-func IsReal(token []byte) bool { return token[0] <= '9' && hasFraction(view(token)) }
+// isReal reports whether a bare token is a number with a fraction or an exponent.
+func isReal(token []byte) bool { return token[0] <= '9' && hasFraction(mem.Text(token)) }
 
 // hasFraction is strings.ContainsAny of ".eE", which makes a call for each byte of a short text.
 func hasFraction(number string) bool {

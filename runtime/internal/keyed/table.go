@@ -77,12 +77,3 @@ func (t *generalTable[K]) number(keys Column[K], insert bool) []uint32 {
 	}
 	return numbers
 }
-
-func cloneFields(texts *mem.Texts, fields []field, key unsafe.Pointer) {
-	for _, f := range fields {
-		if f.kind == reflect.String {
-			s := (*string)(unsafe.Add(key, f.offset))
-			*s = texts.Keep(*s)
-		}
-	}
-}

@@ -20,3 +20,9 @@ func (t *Texts) Keep(s string) string {
 
 // Reuse lets later copies overwrite the earlier ones.
 func (t *Texts) Reuse() { t.buffer = t.buffer[:0] }
+
+// Text returns b as a string without copying it, which is valid while b is unchanged.
+func Text(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// TextBytes undoes Text. The bytes must not be changed.
+func TextBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }

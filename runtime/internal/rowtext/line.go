@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -134,7 +135,7 @@ func (l *Line) OfWide(v value.Int128, t value.Type) {
 func (l *Line) OfString(s string, t value.Type) {
 	if l.format != JSONL {
 		l.scratch = value.AppendString(l.scratch[:0], s, t)
-		l.Varchar(unsafe.String(unsafe.SliceData(l.scratch), len(l.scratch)))
+		l.Varchar(mem.Text(l.scratch))
 		return
 	}
 	start := len(l.Text)

@@ -125,3 +125,9 @@ func LineLength(lines []byte) int {
 func CountLines(text []byte) int {
 	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }
+
+// Mark is the byte-order mark with which some UTF-8 files begin.
+const Mark = "\ufeff"
+
+// IsLineEnd reports whether c is an LF or a CR.
+func IsLineEnd(c byte) bool { return c == '\n' || c == '\r' }

@@ -25,7 +25,7 @@ func checkAgrees(t require.TestingT, p *Parser, text, after string) (tight bool)
 	b.Starts[0], b.Ends[0] = 0, uint32(len(text))
 	var v column.Vector
 	ok := b.Build(p, &v) < 0
-	require.Equal(t, p.Accepts(text), ok, text)
+	require.Equal(t, p.accepts(text), ok, text)
 	switch {
 	case !ok:
 	case p.Type.Layout() == value.Ints:
@@ -120,9 +120,9 @@ func TestPlainSpellingsTakeTheTightLoops(t *testing.T) {
 func TestIntegersAreNotRounded(t *testing.T) {
 	p := &Parser{Type: value.Type{Kind: value.BigInt}}
 	for _, whole := range []string{"12.", "12.000", "1.25e2", "1200e-2", "0e-5", "0x1E"} {
-		assert.True(t, p.Accepts(whole), whole)
+		assert.True(t, p.accepts(whole), whole)
 	}
 	for _, fraction := range []string{"1.5", ".1", "1.25e1", "1250e-2", "1.0000000000000000000000001", "15e-0_1"} {
-		assert.False(t, p.Accepts(fraction), fraction)
+		assert.False(t, p.accepts(fraction), fraction)
 	}
 }

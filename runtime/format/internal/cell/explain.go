@@ -43,7 +43,7 @@ func (p *Parser) advice(text string, c Conventions) string {
 	}
 	var formats []string
 	for _, s := range c.Spellings(p.Type) {
-		if s.format != "" && (&Parser{Type: p.Type, Spelling: s}).Accepts(text) {
+		if s.format != "" && (&Parser{Type: p.Type, Spelling: s}).accepts(text) {
 			formats = append(formats, "'"+s.format+"'")
 		}
 	}
@@ -51,7 +51,7 @@ func (p *Parser) advice(text string, c Conventions) string {
 	switch {
 	case len(formats) > 0:
 		return fmt.Sprintf("the column's values do not settle its format, so set the option %s to %s", option, strings.Join(formats, " or "))
-	case p.Type.IsNumeric() && strings.ContainsAny(text, ".,") && other.Accepts(text) && !errors.Is(p.check(text), errLossy):
+	case p.Type.IsNumeric() && strings.ContainsAny(text, ".,") && other.accepts(text) && !errors.Is(p.check(text), errLossy):
 		return fmt.Sprintf("if %q marks decimals and not thousands, set OPTIONS (decimal_separator '%[1]c')", other.point())
 	case p.Exact:
 		return "declare the table's columns to choose another"

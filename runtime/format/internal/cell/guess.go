@@ -41,11 +41,11 @@ func (g *Guess) consider(t value.Type, exact bool, c Conventions) {
 
 // Add takes a value into account.
 func (g *Guess) Add(text string) {
-	if g.Tolerant && !slices.ContainsFunc(g.candidates, func(p *Parser) bool { return p.Accepts(text) }) {
+	if g.Tolerant && !slices.ContainsFunc(g.candidates, func(p *Parser) bool { return p.accepts(text) }) {
 		return
 	}
 	g.values = true
-	g.candidates = slices.DeleteFunc(g.candidates, func(p *Parser) bool { return !p.Accepts(text) })
+	g.candidates = slices.DeleteFunc(g.candidates, func(p *Parser) bool { return !p.accepts(text) })
 	g.sureComma = g.sureComma || hasDecimalComma(text)
 }
 

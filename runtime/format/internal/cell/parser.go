@@ -29,8 +29,8 @@ type Parser struct {
 	scratch []byte
 }
 
-// Accepts reports whether p can read text.
-func (p *Parser) Accepts(text string) bool { return p.check(text) == nil }
+// accepts reports whether p can read text.
+func (p *Parser) accepts(text string) bool { return p.check(text) == nil }
 
 func (p *Parser) check(text string) (err error) {
 	switch p.Type.Layout() {
