@@ -10,12 +10,18 @@ import (
 func (c *Cursor) NotNull(column int) {
 	if !slices.Contains(c.notNull, column) {
 		c.notNull = append(c.notNull, column)
-		c.add(sieve{test: nullTest{column, false}})
+		c.add(sieve{test: notNullTest(column)})
 	}
 }
 
 // IsNull adds a sieve that keeps the rows in which a column is NULL.
 func (c *Cursor) IsNull(column int) { c.add(sieve{test: nullTest{column, true}}) }
+
+// A notNullTest is the nullTest that most sieves bring with them. As a small number it takes no memory.
+type notNullTest int
+
+func (t notNullTest) judge(b *Batch) verdict { return nullTest{int(t), false}.judge(b) }
+func (t notNullTest) plan(c *Cursor) plan    { return nullTest{int(t), false}.plan(c) }
 
 type nullTest struct {
 	column int

@@ -87,6 +87,7 @@ func (g *Groups) init(stages []Stage) {
 	input := written(stages)
 	g.stages, g.whole = stages, never
 	g.source = Source{rdd: dag.Choose("merge "+input.Name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD { return g.plan(p, input) })}
+	g.source.kit = stages[0].kit
 	g.source.rows = func() int { return int(g.partials.Load()) }
 }
 

@@ -3,7 +3,6 @@ package exec
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
@@ -15,13 +14,14 @@ import (
 type Rows[R any] struct {
 	rdd    *dag.RDD
 	stages []Stage // that write it, if nothing lies between
+	kit    *kit    `travel:"-"`
 }
 
 // NewRows returns what the stages write, each with a Writer.
-func NewRows[R any](stages ...Stage) Rows[R] { return Rows[R]{written(stages), stages} }
+func NewRows[R any](stages ...Stage) Rows[R] { return Rows[R]{written(stages), stages, stages[0].kit} }
 
 // Read is the source for the one stage that reads the rows, in the same tasks.
-func (r Rows[R]) Read() Source { return Source{rdd: r.rdd} }
+func (r Rows[R]) Read() Source { return Source{rdd: r.rdd, kit: r.kit} }
 
 // Share is the source for each of several stages that read the rows.
 func (r Rows[R]) Share() Source { return stored(r.rdd) }
@@ -37,19 +37,14 @@ type Sink interface {
 	Take(converted any) bool
 }
 
-// Deliver plans a query and streams its result.
-func Deliver[R any](run *Run, plan func(*Run) Rows[R], to Sink) (err error) {
+// Each plans a query, and streams its result to two functions that act as a Sink does.
+func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) (err error) {
 	defer catch(&err) // of a plan that evaluates parameters
-	_, err = run.deliver(plan(run).rdd, to)
-	return err
-}
-
-// Each is Deliver to two functions.
-func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) error {
-	return Deliver(run, plan, &funcSink{
+	_, err = run.deliver(plan(run).rdd, &funcSink{
 		func(windows [][]AnyRow) any { return convert(*(*[][]R)(unsafe.Pointer(&windows))) },
 		func(converted any) bool { return yield(converted.(T)) },
 	})
+	return err
 }
 
 type funcSink struct {
@@ -68,19 +63,31 @@ type excess []any
 
 // A delivery converts the partitions of a result, and hands them over.
 type delivery struct {
-	run  *Run
+	node `travel:"-"`
+	of   *Run
 	rows *dag.RDD
 	to   Sink
 
-	room [1]*dag.RDD `travel:"-"`
-	more bool        `travel:"-"` // the sink wants more
-	err  error       `travel:"-"` // in an excess
+	taker func(any) bool `travel:"-"` // its take
+	more  bool           `travel:"-"` // the sink wants more
+	err   error          `travel:"-"` // in an excess
 }
 
-// deliver reports whether the sink wants more.
+func newDelivery() *delivery {
+	d := new(delivery)
+	d.node, d.taker = nodeOf(d.compute), d.take
+	return d
+}
+
 func (r *Run) deliver(rows *dag.RDD, to Sink) (more bool, err error) {
-	d := &delivery{run: r, rows: rows, to: to, more: true}
-	err = r.Scheduler.Stream(r.ctx, &dag.RDD{Name: rows.Name, Narrow: append(d.room[:0], rows), Compute: d.compute}, d.take)
+	return newDelivery().run(r, rows, to)
+}
+
+// run reports whether the sink wants more.
+func (d *delivery) run(of *Run, rows *dag.RDD, to Sink) (more bool, err error) {
+	d.of, d.rows, d.to, d.more = of, rows, to, true
+	d.follow(rows.Name, rows)
+	err = of.Scheduler.Stream(of.ctx, d.rdd, d.taker)
 	return d.more, cmp.Or(d.err, err)
 }
 
@@ -90,15 +97,19 @@ func (d *delivery) compute(t *dag.Task, partition int) (_ any, err error) {
 	for _, chunk := range chunks {
 		bytes += chunk.bytes()
 	}
-	if n, parts := countRows(chunks), d.run.space.Parts(convertedFactor*bytes); n > 1 && parts > 1 {
-		return excess(divide(keepAll(d.run.space, chunks), (n+parts-1)/parts)), nil
+	if n, parts := countRows(chunks), d.of.space.Parts(convertedFactor*bytes); n > 1 && parts > 1 {
+		return excess(divide(keepAll(d.of.space, chunks), (n+parts-1)/parts)), nil
 	}
-	return d.to.Convert(slices.Collect(chunks.windows)), nil
+	windows := make([][]AnyRow, 0, len(chunks))
+	for window := range chunks.windows {
+		windows = append(windows, window)
+	}
+	return d.to.Convert(windows), nil
 }
 
 func (d *delivery) take(partition any) bool {
 	if parts, ok := partition.(excess); ok {
-		d.more, d.err = d.run.deliver(given(d.rows.Name, parts), d.to)
+		d.more, d.err = d.of.deliver(given(d.rows.Name, parts), d.to)
 	} else {
 		d.more = d.to.Take(partition)
 	}

@@ -69,6 +69,7 @@ type Run struct {
 	ctx     context.Context
 	space   *spill.Space
 	skipped *table.SkipLog
+	kit     *kit // nil unless it is a Call's
 
 	listed map[*table.Table][]table.File // the files of the tables that are not to be listed again
 
@@ -87,11 +88,15 @@ type Run struct {
 
 // NewRun starts a run, which ends with ctx.
 func (e *Engine) NewRun(ctx context.Context) *Run {
-	r := &Run{Engine: e}
-	r.space, r.skipped = &r.own.space, &r.own.skipped
+	r := new(Run)
+	r.start(ctx, e)
+	return r
+}
+
+func (r *Run) start(ctx context.Context, e *Engine) {
+	r.Engine, r.space, r.skipped = e, &r.own.space, &r.own.skipped
 	r.space.Budget, r.space.Dir = cmp.Or(e.Memory, &defaultMemory), e.spillDir
 	r.ctx = table.WithSkipLog(r.space.Into(ctx), r.skipped)
-	return r
 }
 
 func (e *Engine) spillDir() (string, error) {

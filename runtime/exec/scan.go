@@ -11,15 +11,15 @@ import (
 
 // Scan is the source that reads some fields of a table.
 func (r *Run) Scan(t *table.Table, fields ...int) Source {
-	s := r.newScanner(t, fields)
-	return Source{scanner: s, rdd: s.rdd()}
+	s := r.scannerOf(t, fields)
+	return Source{scanner: s, rdd: s.lineage(), kit: r.kit}
 }
 
 // scan is Scan for a table whose partitions are divided among tasks in a way of its own.
 func (r *Run) scan(t *table.Table, fields []int, divide func(partitions int) []portion) *dag.RDD {
-	s := r.newScanner(t, fields)
+	s := r.scannerOf(t, fields)
 	s.divide = divide
-	return s.rdd()
+	return s.lineage()
 }
 
 // A long portion has up to so many partitions, as long as that leaves enough for tasks.
@@ -52,6 +52,7 @@ func evenly(partitions, tasks int) []portion {
 
 // A scanner computes the partitions of a scan, which are cursors.
 type scanner struct {
+	node   `travel:"-"`
 	run    *Run
 	name   string
 	fields []int
@@ -65,19 +66,32 @@ type scanner struct {
 	portions []portion
 }
 
-func (r *Run) newScanner(t *table.Table, fields []int) *scanner {
-	return &scanner{run: r, name: t.Name, fields: fields, table: t}
+func newScanner() *scanner {
+	s := new(scanner)
+	s.node = nodeOf(s.compute)
+	return s
+}
+
+func (r *Run) scannerOf(t *table.Table, fields []int) *scanner {
+	s := r.kit.scanner()
+	s.run, s.name, s.fields, s.table = r, t.Name, fields, t
+	return s
 }
 
 // A slice of up to so many rows takes less time than to hand it to another goroutine.
 const lightRows = 2 * column.Window
 
-func (s *scanner) rdd() *dag.RDD {
-	scan := &dag.RDD{Name: "scan " + s.name, Partitions: s.open, Compute: s.compute}
+func (s *scanner) lineage() *dag.RDD {
+	scan := s.rdd
+	slice, bound := s.run.bound(s.table)
+	scan.Name, scan.Light = "scan "+s.name, bound && !s.table.Cached && slice.EstimateRows() <= lightRows
+	if s.whole = bound && !s.table.Cached && s.divide == nil && slice.Partitions() == 1; s.whole {
+		s.plan(table.WithParts(slice, s.table.Fields), 1)
+		scan.Partitions = onePartition
+		return scan
+	}
 	if !s.table.Cached || s.run.Scheduler.Remote == nil {
-		if slice, bound := s.run.bound(s.table); bound && !s.table.Arranged() {
-			scan.Light, s.whole = slice.EstimateRows() <= lightRows, !s.table.Cached && slice.Partitions() == 1
-		}
+		scan.Partitions = s.open
 		return scan
 	}
 	return dag.Choose(scan.Name, nil, func(p *dag.Planner) *dag.RDD {

@@ -23,6 +23,8 @@ type Source struct {
 
 	// scanner is set if the partitions are those of a plain scan.
 	scanner *scanner `travel:"-"`
+
+	kit *kit `travel:"-"`
 }
 
 // lengthen asks, before the source is planned, for fewer and larger partitions.
@@ -48,13 +50,19 @@ type Stage struct {
 
 // A loop computes a stage's partitions.
 type loop struct {
-	run         func(*Task)
-	rdd, source *dag.RDD
-	room        [2]*dag.RDD `travel:"-"` // for the RDD's first narrow parents
+	node
+	run    func(*Task)
+	source *dag.RDD
 
 	// The readers of the stage tell it these.
 	transient atomic.Bool // each output is used up within the task that wrote it
 	drains    syncmap.Map `travel:"-"` // of a *dag.Task to the func(array) that takes its rows as they come
+}
+
+func newLoop() *loop {
+	l := new(loop)
+	l.node = nodeOf(l.compute)
+	return l
 }
 
 func makeTransient(stages []Stage) {
@@ -67,8 +75,9 @@ func (s Stage) precede(stage *dag.RDD) { stage.Wide = append(stage.Wide, s.rdd) 
 
 // NewStage returns the stage that calls run for each partition of the source.
 func NewStage(name string, from Source, run func(*Task), after ...Dependency) Stage {
-	l := &loop{run: run, source: from.rdd}
-	l.rdd = &dag.RDD{Name: name, Narrow: append(l.room[:0], from.rdd), Compute: l.compute}
+	l := from.kit.loop()
+	l.run, l.source = run, from.rdd
+	l.follow(name, from.rdd)
 	for _, dependency := range after {
 		dependency.precede(l.rdd)
 	}

@@ -9,7 +9,7 @@ import (
 // NewTotal returns the one row of an aggregate without keys. Each task of the stages
 // writes a partial row with a Writer, and merge adds those to a zero row in order.
 func NewTotal[R any](merge func(into, partial *R), stages ...Stage) Rows[R] {
-	return Rows[R]{rdd: newTotal(*(*func(into, partial *AnyRow))(unsafe.Pointer(&merge)), emptyOf[R](), stages)}
+	return Rows[R]{rdd: newTotal(*(*func(into, partial *AnyRow))(unsafe.Pointer(&merge)), emptyOf[R](), stages), kit: stages[0].kit}
 }
 
 func newTotal(merge func(into, partial *AnyRow), empty array, stages []Stage) *dag.RDD {

@@ -132,7 +132,12 @@ func (n *Numbering) grow(keys int) {
 		panic(FullError{})
 	}
 	old := n.buckets
-	n.resize(nil, max(2*len(old), 2<<bits.Len(uint(keys))))
+	size := max(2*len(old), 2<<bits.Len(uint(keys)))
+	if n.hashed == 0 {
+		n.resize(old, size)
+		return
+	}
+	n.resize(nil, size)
 	for _, b := range old {
 		if b.head != 0 {
 			at := key.Mix(0, b.key) >> (n.shift & 63)

@@ -72,14 +72,9 @@ func (q Query[R, T]) run(ctx context.Context, s *rdd.Session, c *call[R, T]) (er
 	if err := CheckLocations(s.Engine()); err != nil {
 		return err
 	}
-	run, logged := s.Engine().NewRun(ctx), watch.LogQuery(ctx, s.Engine(), q.Origin)
-	defer func() {
-		if closeErr := run.Close(); err == nil {
-			err = closeErr
-		}
-		logged(c.given, err)
-	}()
-	return exec.Blame(q.Origin, exec.Deliver(run, q.Plan, c))
+	logged := watch.LogQuery(ctx, s.Engine(), q.Origin)
+	defer func() { logged(c.given, err) }()
+	return exec.Blame(q.Origin, exec.Call(ctx, s.Engine(), q.Plan, c))
 }
 
 // each yields the rows of each partition in turn.
