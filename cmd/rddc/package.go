@@ -24,8 +24,7 @@ func isPackage(args []string) bool {
 	return err == nil && info.IsDir()
 }
 
-// runPackage keeps one binary for each folder, which the go command leaves alone while
-// it is up to date.
+// runPackage keeps one binary for each folder and setting, and builds it again once a source has changed.
 func runPackage(ctx context.Context, dir string, args []string) error {
 	cache, err := cachedir.Dir{}.Resolved()
 	if err != nil {
@@ -35,9 +34,10 @@ func runPackage(ctx context.Context, dir string, args []string) error {
 	if err != nil {
 		return err
 	}
+	services := servicesIn(args)
 	run := func(binary string) error { return become(binary, args, os.Environ()) }
-	return toolchain.Builder{Cache: cache}.Keep(ctx, absolute, run, func(_ cachedir.Entry, binary string) (bool, error) {
-		return true, project.Build(ctx, dir, binary, toolchain.ThisMachine, servicesIn(args))
+	return toolchain.Builder{Cache: cache}.Keep(ctx, project.Setting(absolute, services), run, func(_ cachedir.Entry, binary string) (bool, error) {
+		return project.Refresh(ctx, dir, binary, services)
 	})
 }
 

@@ -54,42 +54,48 @@ func Overlay(ctx context.Context, dir string, env []string) (*compiler.Package, 
 // Build writes the static binary of the main package in a folder. If that uses rddc, it
 // gets the services; see job.Service.
 func Build(ctx context.Context, dir, output string, env, services []string) error {
+	_, err := build(ctx, dir, output, env, services)
+	return err
+}
+
+// build returns the generated files.
+func build(ctx context.Context, dir, output string, env, services []string) (map[string][]byte, error) {
 	compiled, overlay, err := Overlay(ctx, dir, env)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if compiled.Name != "main" {
-		return fmt.Errorf("%s is package %s; only a main package can be built as a job", dir, compiled.Name)
+		return nil, fmt.Errorf("%s is package %s; only a main package can be built as a job", dir, compiled.Name)
 	}
 	if dir, err = filepath.Abs(dir); err != nil {
-		return err
+		return nil, err
 	}
 	linked, err := compiled.Linking(services)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for name, source := range linked {
 		overlay[filepath.Join(dir, "rddc_gen_"+name)] = source
 	}
 	if output, err = filepath.Abs(output); err != nil {
-		return err
+		return nil, err
 	}
 	if !slices.Contains(services, job.Clustered) {
-		return toolchain.Overlay(overlay).Link(ctx, dir, env, output, false, ".")
+		return overlay, toolchain.Overlay(overlay).Link(ctx, dir, env, output, false, ".")
 	}
 	if linked == nil {
-		return fmt.Errorf("%s has no job and no query, so it has nothing to run on a cluster", dir)
+		return nil, fmt.Errorf("%s has no job and no query, so it has nothing to run on a cluster", dir)
 	}
 	scratch, err := os.MkdirTemp("", "rddc")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	flags, err := widenModule(ctx, dir, scratch)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return toolchain.Overlay(overlay).Link(ctx, dir, env, output, true, append(flags, ".")...)
+	return overlay, toolchain.Overlay(overlay).Link(ctx, dir, env, output, true, append(flags, ".")...)
 }
 
 // widenModule returns flags under which a build may use all that rddc requires, though go mod

@@ -29,9 +29,9 @@ type shape struct {
 
 // blocksOf indexes links that p has placed.
 func blocksOf[E any](links rdd.Dataset[link[E]], p rdd.Partitioner[int64]) pieces[*block[E]] {
-	in, builders := rdd.Narrow(links), new(pool[builder[E]])
+	in, builders := rdd.Narrow(links), new(mem.Pool[builder[E]])
 	return define(links.Ctx(), "graph edges", []rdd.Dependency{in}, func(t *rdd.Task) (built *block[E]) {
-		builders.with(func(b *builder[E]) {
+		builders.With(func(b *builder[E]) {
 			b.reset()
 			for batch := range in.Batches(t, t.Partition()) {
 				b.add(batch)
@@ -67,7 +67,7 @@ func (e *ends) reset() {
 // number takes in the batch.
 func (e *ends) number() {
 	n := len(e.batch)
-	e.fresh, e.known = e.numbering.Number(e.batch, sized(e.fresh, n), sized(e.known, n))
+	e.fresh, e.known = e.numbering.Number(e.batch, mem.Sized(e.fresh, n), mem.Sized(e.known, n))
 	e.numbers = mem.Grow(e.numbers, n)[:len(e.numbers)+n]
 	numbers := e.numbers[len(e.numbers)-n:]
 	for _, move := range e.fresh {
@@ -89,7 +89,7 @@ func (b *builder[E]) add(batch []link[E]) {
 	if int64(known)+int64(len(batch)) > math.MaxInt32 {
 		panic(errors.New("a partition of a graph holds at most 2,147,483,647 edges; give it more Partitions"))
 	}
-	near, far := sized(b.near.batch, len(batch)), sized(b.far.batch, len(batch))
+	near, far := mem.Sized(b.near.batch, len(batch)), mem.Sized(b.far.batch, len(batch))
 	b.near.batch, b.far.batch, b.values = near, far, mem.Grow(b.values, len(batch))[:known+len(batch)]
 	for i := range batch {
 		near[i], far[i], b.values[known+i] = batch[i].Key, batch[i].Value.ID, batch[i].Value.Value
@@ -101,7 +101,7 @@ func (b *builder[E]) add(batch []link[E]) {
 func (b *builder[E]) finish(p rdd.Partitioner[int64]) *block[E] {
 	nearIDs, farIDs := b.near.ids, b.far.ids
 	s := &shape{
-		nearIDs: append(sized[int64](nil, len(nearIDs))[:0], nearIDs...), mirrors: mem.Make[uint32](len(b.values)),
+		nearIDs: append(mem.Make[int64](len(nearIDs))[:0], nearIDs...), mirrors: mem.Make[uint32](len(b.values)),
 		farIDs: mem.Make[int64](len(farIDs)), degrees: mem.Make[uint32](len(farIDs)),
 	}
 	mirrorOf := mem.Make[uint32](len(farIDs))

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/rddc/rddc/runtime/indexed"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -116,7 +117,7 @@ func assemble[V, E any](vertices rdd.Dataset[rdd.Pair[int64, V]], links rdd.Data
 			rows = e.Insert(rows[:0], r.ids)
 		}
 		ends := e.Table()
-		values := sized[V](nil, ends.Len())
+		values := mem.Make[V](ends.Len())
 		for i := range values {
 			values[i] = missing
 		}

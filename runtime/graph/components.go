@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/rddc/rddc/runtime/indexed"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -21,7 +22,7 @@ func ConnectedComponents[V, E any](g Graph[V, E]) Graph[int64, E] {
 		if int64(table.Len())*int64(n) > math.MaxUint32 {
 			panic(errors.New("ConnectedComponents takes about 4 billion vertices at most"))
 		}
-		numbers := sized[uint32](nil, table.Len())
+		numbers := mem.Make[uint32](table.Len())
 		for i := range numbers {
 			numbers[i] = uint32(i*n + t.Partition())
 		}
@@ -49,7 +50,7 @@ type span struct {
 
 func spanningForest[E any](v *view[uint32, E], partition, partitions int) [][2]uint32 {
 	f, numbers := forest(upTo(len(v.senderValues))), v.senderValues
-	pairs := sized[[2]uint32](nil, len(v.receivers)+len(f))[:0]
+	pairs := mem.Make[[2]uint32](len(v.receivers) + len(f))[:0]
 	for row, vertex := range v.receivers {
 		senders := v.senders[v.starts[row]:v.starts[row+1]]
 		root := f.root(senders[0])
@@ -74,7 +75,7 @@ func joinSpans(spans []span) [][]int64 {
 	for _, s := range spans {
 		most = max(most, len(s.ids))
 	}
-	f, smallest := forest(upTo(most*len(spans))), sized[int64](nil, most*len(spans))
+	f, smallest := forest(upTo(most*len(spans))), mem.Make[int64](most*len(spans))
 	for _, s := range spans {
 		for _, pair := range s.pairs {
 			f.join(f.root(pair[0]), f.root(pair[1]))
@@ -92,7 +93,7 @@ func joinSpans(spans []span) [][]int64 {
 	}
 	labels := make([][]int64, len(spans))
 	for partition, s := range spans {
-		labels[partition] = sized[int64](nil, len(s.ids))
+		labels[partition] = mem.Make[int64](len(s.ids))
 		for i := range s.ids {
 			labels[partition][i] = smallest[rootOf(partition, i)]
 		}

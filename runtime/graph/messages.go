@@ -2,6 +2,7 @@ package graph
 
 import (
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -58,7 +59,7 @@ func AggregateMessages[V, E, M any](g Graph[V, E], direction Direction, send Sen
 		Compute: func(t *rdd.Task, emit func([]rdd.Pair[int64, M]) bool) error {
 			table := tables.own(t)
 			x.receive(t, deliveries, table, nil, func(vertices []uint32, messages []rdd.Null[M]) {
-				out := sized[rdd.Pair[int64, M]](nil, len(vertices))
+				out := mem.Make[rdd.Pair[int64, M]](len(vertices))
 				for i, vertex := range vertices {
 					out[i] = rdd.KV(table.Key(vertex), messages[i].V)
 				}
@@ -74,7 +75,7 @@ type exchange[V, E, M any] struct {
 	couriers []courier[V, E]
 	send     Send[V, E, M]
 	merge    Merge[M]
-	sorters  pool[sorter[V, E, M]]
+	sorters  mem.Pool[sorter[V, E, M]]
 }
 
 func newExchange[V, E, M any](g Graph[V, E], direction Direction, send Send[V, E, M], merge Merge[M]) *exchange[V, E, M] {
@@ -121,9 +122,9 @@ type sorter[V, E, M any] struct {
 // receive calls f with the vertices that are awake or have a message, each once.
 func (x *exchange[V, E, M]) receive(t *rdd.Task, deliveries []*delivery[V, E], table *table[V], awake []uint32, f func([]uint32, []rdd.Null[M])) {
 	loop, merge := x.loop(t), rdd.Bind(t, x.merge)
-	x.sorters.with(func(s *sorter[V, E, M]) {
-		s.listed = sized(s.listed, table.Len())
-		s.vertices, s.messages = append(s.vertices[:0], awake...), sized(s.messages, len(awake))
+	x.sorters.With(func(s *sorter[V, E, M]) {
+		s.listed = mem.Sized(s.listed, table.Len())
+		s.vertices, s.messages = append(s.vertices[:0], awake...), mem.Sized(s.messages, len(awake))
 		clear(s.messages)
 		for i, vertex := range awake {
 			s.listed[vertex] = uint32(i) + 1
@@ -131,8 +132,8 @@ func (x *exchange[V, E, M]) receive(t *rdd.Task, deliveries []*delivery[V, E], t
 		for _, d := range deliveries {
 			d.open(t, func(v *view[V, E]) {
 				b := &s.batch
-				b.view, b.inbox = *v, sized(b.inbox, len(v.receivers))
-				b.receiverIDs, b.receiverValues = table.Read(sized(b.receiverIDs, len(b.inbox)), sized(b.receiverValues, len(b.inbox)), v.receivers)
+				b.view, b.inbox = *v, mem.Sized(b.inbox, len(v.receivers))
+				b.receiverIDs, b.receiverValues = table.Read(mem.Sized(b.receiverIDs, len(b.inbox)), mem.Sized(b.receiverValues, len(b.inbox)), v.receivers)
 				loop(b)
 				s.file(merge)
 			})

@@ -3,6 +3,7 @@ package graph
 import (
 	"github.com/rddc/rddc/runtime/indexed"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -11,7 +12,7 @@ func Degrees[V, E any](g Graph[V, E], direction Direction) Graph[int64, E] {
 	tables, blocks, routings := use(tablesOf(g.vertices)), use(g.in.blocks), use(g.in.routings)
 	return withTables(g, define(g.ctx(), "graph.Degrees", []rdd.Dependency{tables, blocks, routings}, func(t *rdd.Task) *table[int64] {
 		r, starts := routings.own(t), blocks.own(t).starts
-		degrees := sized[int64](nil, len(r.farDegrees))
+		degrees := mem.Make[int64](len(r.farDegrees))
 		if direction != In {
 			copy(degrees, r.farDegrees)
 		}
@@ -30,7 +31,7 @@ func MapNeighbors[V, E, U any](g Graph[V, E], f func(v Vertex[V], sources, targe
 	fromSources, fromTargets := newCourier[V](g.in).ship(senders), newCourier[V](g.out).ship(senders)
 	return withTables(g, define(g.ctx(), "graph.MapNeighbors", fromTargets.after(fromSources.after(tables)...), func(t *rdd.Task) *table[U] {
 		table, f, copier := tables.own(t), rdd.Bind(t, f), deepcopy.For[U]()
-		ids, values, results := table.Keys(), table.Values(), sized[U](nil, table.Len())
+		ids, values, results := table.Keys(), table.Values(), mem.Make[U](table.Len())
 		fromSources.open(t, func(in *view[V, E]) {
 			fromTargets.open(t, func(out *view[V, E]) {
 				sources, targets := in.neighbors(len(ids)), out.neighbors(len(ids))
@@ -46,7 +47,7 @@ func MapNeighbors[V, E, U any](g Graph[V, E], f func(v Vertex[V], sources, targe
 
 // neighbors returns a function that lists the senders of a vertex, until its next call.
 func (v *view[V, E]) neighbors(vertices int) func(vertex int) []Vertex[V] {
-	rowPlusOne := sized[uint32](nil, vertices)
+	rowPlusOne := mem.Make[uint32](vertices)
 	for row, vertex := range v.receivers {
 		rowPlusOne[vertex] = uint32(row) + 1
 	}

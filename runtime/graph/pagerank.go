@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/rddc/rddc/runtime/indexed"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -45,8 +46,8 @@ func PageRank[V, E any](g Graph[V, E], r Ranking) Graph[float64, E] {
 	tables, routings := use(tablesOf(g.vertices)), use(g.in.routings)
 	state := define(g.ctx(), "graph.PageRank", []rdd.Dependency{tables, routings}, func(t *rdd.Task) ranks {
 		table := tables.own(t)
-		none := indexed.WithValues(table, sized[float64](nil, table.Len()))
-		return rerank(none, routings.own(t).farDegrees, sized[float64](nil, table.Len()), 1/n, 0)
+		none := indexed.WithValues(table, mem.Make[float64](table.Len()))
+		return rerank(none, routings.own(t).farDegrees, mem.Make[float64](table.Len()), 1/n, 0)
 	}).cached()
 	var before pieces[ranks]
 	for round := 0; ; round++ {
@@ -68,7 +69,7 @@ func PageRank[V, E any](g Graph[V, E], r Ranking) Graph[float64, E] {
 		old, arrivals := use(state), c.ship(mapPieces(state, "graph shares", func(_ *rdd.Task, r ranks) frontier[float64] { return r.shares }))
 		before, state = state, define(g.ctx(), "graph.PageRank", arrivals.after(old), func(t *rdd.Task) ranks {
 			shares := old.own(t).shares.table
-			sums := sized[float64](nil, shares.Len())
+			sums := mem.Make[float64](shares.Len())
 			arrivals.open(t, func(v *view[float64, E]) { pull(sums, v.receivers, v.starts, v.senders, v.senderValues) })
 			return rerank(shares, arrivals.routings.own(t).farDegrees, sums, (1-damping+damping*all.sunk)/n, damping)
 		}).cached()
@@ -76,7 +77,7 @@ func PageRank[V, E any](g Graph[V, E], r Ranking) Graph[float64, E] {
 	last := use(state)
 	return withTables(g, define(g.ctx(), "graph.PageRank result", []rdd.Dependency{last, routings}, func(t *rdd.Task) *table[float64] {
 		shares := last.own(t).shares.table
-		ranks := sized[float64](nil, shares.Len())
+		ranks := mem.Make[float64](shares.Len())
 		for i, degree := range routings.own(t).farDegrees {
 			ranks[i] = shares.Value(uint32(i)) * float64(max(degree, 1))
 		}

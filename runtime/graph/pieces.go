@@ -1,10 +1,9 @@
 package graph
 
 import (
-	"sync"
-
 	"github.com/rddc/rddc/runtime/indexed"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/ranksort"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -101,49 +100,19 @@ func (m mailbox[T]) letters(t *rdd.Task) (contents []T) {
 	return contents
 }
 
-// A pool passes working memory from task to task. One that fails does not give it back.
-type pool[T any] struct{ free sync.Pool }
-
-func (p *pool[T]) with(f func(*T)) {
-	memory, ok := p.free.Get().(*T)
-	if !ok {
-		memory = new(T)
-	}
-	f(memory)
-	p.free.Put(memory)
-}
-
-// sized returns n elements of any value, in the memory of s if it has room.
-func sized[T any](s []T, n int) []T { return mem.Grow(s[:0], n)[:n] }
-
 // pick returns the values at some places, in the memory of to if it has room.
 func pick[T any](to, values []T, places []uint32) []T {
-	to = sized(to, len(places))
+	to = mem.Sized(to, len(places))
 	for i, place := range places {
 		to[i] = values[place]
 	}
 	return to
 }
 
-// offsets turns the sizes of groups into the place at which each starts.
-func offsets(sizes []uint32) {
-	sum := uint32(0)
-	for i, size := range sizes {
-		sizes[i], sum = sum, sum+size
-	}
-}
-
-// grouping is the first half of a counting sort. It returns where each of n groups starts,
-// with the end, and a copy in which the caller counts up as it places their members.
+// grouping is [ranksort.Count] for n groups. The starts, with the end, are right once all members have been placed.
 func grouping(n int, groups ...[]uint32) (starts, next []uint32) {
-	starts = mem.Make[uint32](n + 1)
-	for _, list := range groups {
-		for _, group := range list {
-			starts[group]++
-		}
-	}
-	offsets(starts)
-	return starts, append(mem.Make[uint32](n + 1)[:0], starts...)
+	starts = mem.Make[uint32](n + 2)
+	return starts[:n+1], ranksort.Count(starts, groups...)
 }
 
 // upTo returns the numbers below n.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -45,7 +46,7 @@ func (update Update[V, M]) Loop() func(*VertexBatch[V, M]) {
 func Pregel[V, E, M any](g Graph[V, E], direction Direction, update Update[V, M], send Send[V, E, M], merge Merge[M]) Graph[V, E] {
 	x, p := newExchange(g, direction, send, merge), &program[V, M]{update: update}
 	state := mapPieces(tablesOf(g.vertices), "graph.Pregel", func(t *rdd.Task, table *table[V]) frontier[V] {
-		return p.run(t, 0, table, upTo(table.Len()), sized[rdd.Null[M]](nil, table.Len()))
+		return p.run(t, 0, table, upTo(table.Len()), mem.Make[rdd.Null[M]](table.Len()))
 	}).cached()
 	var before pieces[frontier[V]]
 	for round := 1; ; round++ {
@@ -69,7 +70,7 @@ func Pregel[V, E, M any](g Graph[V, E], direction Direction, update Update[V, M]
 
 type program[V, M any] struct {
 	update  Update[V, M]
-	batches pool[VertexBatch[V, M]]
+	batches mem.Pool[VertexBatch[V, M]]
 }
 
 // run updates some vertices of a table.
@@ -77,9 +78,9 @@ func (p *program[V, M]) run(t *rdd.Task, round int, table *table[V], vertices []
 	if len(vertices) == 0 {
 		return frontier[V]{table: table}
 	}
-	p.batches.with(func(b *VertexBatch[V, M]) {
-		b.round, b.vertices, b.messages, b.active = round, vertices, messages, sized(b.active, len(vertices))
-		b.ids, b.values = table.Read(sized(b.ids, len(vertices)), sized(b.values, len(vertices)), vertices)
+	p.batches.With(func(b *VertexBatch[V, M]) {
+		b.round, b.vertices, b.messages, b.active = round, vertices, messages, mem.Sized(b.active, len(vertices))
+		b.ids, b.values = table.Read(mem.Sized(b.ids, len(vertices)), mem.Sized(b.values, len(vertices)), vertices)
 		deepcopy.For[V]().DetachAll(b.values)
 		rdd.Loop(t, p.update)(b)
 		e := table.Edit()

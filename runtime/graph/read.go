@@ -20,10 +20,31 @@ func ReadEdges(c *rdd.Ctx, location string) rdd.Dataset[Edge[struct{}]] {
 
 func parseEdges(lines []byte, out []Edge[struct{}]) ([]Edge[struct{}], int, error) {
 	s := scanner{text: lines}
-	for s.nextLine() {
-		out = append(out, Edge[struct{}]{Source: s.id("source"), Target: s.id("target")})
+	for s.err == nil {
+		if out, s.at = plainEdges(lines, s.at, out); !s.nextLine() {
+			break
+		}
+		if out = append(out, Edge[struct{}]{Source: s.id("source"), Target: s.id("target")}); s.err == nil {
+			s.endLine()
+		}
 	}
 	return out, s.at, s.err
+}
+
+// plainEdges takes lines from an offset on, while they are just two IDs of up to 8 digits.
+// It returns where it stopped.
+func plainEdges(lines []byte, at int, out []Edge[struct{}]) ([]Edge[struct{}], int) {
+	const longest = 18
+	for len(lines)-at >= longest {
+		line := (*[longest]byte)(lines[at:])
+		source, n := leadingDigits(line[:8])
+		target, m := leadingDigits(line[n+1:])
+		if n == 0 || m == 0 || !isBlank(line[n]) || line[n+1+m] != '\n' {
+			break
+		}
+		out, at = append(out, Edge[struct{}]{Source: source, Target: target}), at+n+m+2
+	}
+	return out, at
 }
 
 // ReadWeightedEdges is [ReadEdges] for lines of "source target weight". A weight that is
@@ -63,10 +84,8 @@ func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 // nextLine moves to the first field of the next line that has any, unless there is an error.
 func (s *scanner) nextLine() bool {
 	for s.err == nil {
-		if s.started && s.text[s.at] == '\n' {
-			s.at++
-		} else if s.started {
-			s.skipLine()
+		if s.started {
+			s.endLine()
 		}
 		if s.started = true; s.at == len(s.text) {
 			return false
@@ -79,7 +98,12 @@ func (s *scanner) nextLine() bool {
 	return false
 }
 
-func (s *scanner) skipLine() {
+// endLine moves to the start of the next line.
+func (s *scanner) endLine() {
+	if s.started = false; s.text[s.at] == '\n' {
+		s.at++
+		return
+	}
 	rest := s.text[s.at:]
 	end := bytes.IndexByte(rest, '\n')
 	if cr := bytes.IndexByte(rest[:end], '\r'); cr >= 0 { // on its own it too ends a line

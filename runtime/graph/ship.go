@@ -2,6 +2,7 @@ package graph
 
 import (
 	"github.com/rddc/rddc/runtime/indexed"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -52,10 +53,12 @@ func (s shipment[V]) unload(to []V) {
 // A courier ships values to the mirrors of a side, round after round.
 type courier[V, E any] struct {
 	side[E]
-	scratches *pool[scratch[V, E]]
+	scratches *mem.Pool[scratch[V, E]]
 }
 
-func newCourier[V, E any](s side[E]) courier[V, E] { return courier[V, E]{s, new(pool[scratch[V, E]])} }
+func newCourier[V, E any](s side[E]) courier[V, E] {
+	return courier[V, E]{s, new(mem.Pool[scratch[V, E]])}
+}
 
 // ship sends the values of the active vertices, and of no others.
 func (c courier[V, E]) ship(senders pieces[frontier[V]]) *delivery[V, E] {
@@ -102,7 +105,7 @@ type delivery[V, E any] struct {
 	blocks        input[*block[E]]
 	routings      input[*routing]
 	edgesByMirror input[*lists[uint32]]
-	scratches     *pool[scratch[V, E]]
+	scratches     *mem.Pool[scratch[V, E]]
 }
 
 // after returns the dependencies of a dataset that opens d and also reads others.
@@ -121,7 +124,7 @@ func (d *delivery[V, E]) open(t *rdd.Task, f func(*view[V, E])) {
 		return
 	}
 	b, receivers := d.blocks.own(t), d.routings.own(t).receivers
-	d.scratches.with(func(s *scratch[V, E]) {
+	d.scratches.With(func(s *scratch[V, E]) {
 		if count == len(b.farIDs) {
 			f(s.whole(b, receivers, shipments))
 		} else if edges := s.unpack(b, shipments); edges*sparseShare < len(b.mirrors) {

@@ -71,7 +71,7 @@ func newSide[V, E any](vertices indexed.Dataset[int64, V], built pieces[*block[E
 	}).cached()
 	s.mirrorsByVertex = mapPieces(s.routings, "graph mirrors by vertex", func(_ *rdd.Task, r *routing) *lists[place] {
 		starts, next := grouping(len(r.farDegrees), r.routes...)
-		places := mem.Make[place](int(starts[len(starts)-1]))
+		places := mem.Make[place](int(next[len(next)-1]))
 		for partition, route := range r.routes {
 			for position, vertex := range route {
 				places[next[vertex]] = place{uint32(partition), uint32(position)}

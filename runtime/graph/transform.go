@@ -3,6 +3,7 @@ package graph
 import (
 	"github.com/rddc/rddc/runtime/indexed"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -38,7 +39,7 @@ func emitVertices[V any](table *table[V], emit func([]Vertex[V]) bool) {
 
 // mapAll returns f of each of n items.
 func mapAll[T, U any](t *rdd.Task, f Mapper[T, U], n int, items func(emit func([]T) bool)) []U {
-	results, loop := sized[U](nil, n)[:0], rdd.Loop(t, f)
+	results, loop := mem.Make[U](n)[:0], rdd.Loop(t, f)
 	items(func(batch []T) bool {
 		results = loop(batch, results)
 		return true
@@ -89,11 +90,11 @@ func LeftJoinVertices[V, E, U, W any](g Graph[V, E], rows rdd.Dataset[rdd.Pair[i
 	tables, arrived := use(tablesOf(g.vertices)), rdd.Shuffle(rows, g.vertices.Partitioner())
 	return withTables(g, define(g.ctx(), "graph.LeftJoinVertices", []rdd.Dependency{tables, arrived}, func(t *rdd.Task) *table[W] {
 		table, f := tables.own(t), rdd.Bind(t, f)
-		matches := sized[rdd.Null[U]](nil, table.Len())
+		matches := mem.Make[rdd.Null[U]](table.Len())
 		var ids []int64
 		var vertices []uint32
 		for batch := range arrived.Batches(t, t.Partition()) {
-			ids = sized(ids, len(batch))
+			ids = mem.Sized(ids, len(batch))
 			for i := range batch {
 				ids[i] = batch[i].Key
 			}
@@ -104,7 +105,7 @@ func LeftJoinVertices[V, E, U, W any](g Graph[V, E], rows rdd.Dataset[rdd.Pair[i
 				}
 			}
 		}
-		results := sized[W](nil, table.Len())[:0]
+		results := mem.Make[W](table.Len())[:0]
 		emitVertices(table, func(batch []Vertex[V]) bool {
 			for _, v := range batch {
 				results = append(results, f(v, matches[len(results)]))
@@ -119,7 +120,7 @@ func LeftJoinVertices[V, E, U, W any](g Graph[V, E], rows rdd.Dataset[rdd.Pair[i
 // pass the other. A nil test passes all.
 func Subgraph[V, E any](g Graph[V, E], keepVertex Mapper[Vertex[V], bool], keepEdge Mapper[Triplet[V, E], bool]) Graph[V, E] {
 	marked := withTables(g, mapPieces(tablesOf(g.vertices), "graph.Subgraph", func(t *rdd.Task, table *table[V]) *table[rdd.Null[V]] {
-		marks, test := sized[rdd.Null[V]](nil, table.Len())[:0], tester(t, keepVertex)
+		marks, test := mem.Make[rdd.Null[V]](table.Len())[:0], tester(t, keepVertex)
 		emitVertices(table, func(batch []Vertex[V]) bool {
 			for _, keep := range test(batch) {
 				marks = append(marks, rdd.Null[V]{V: table.Value(uint32(len(marks))), Valid: keep})

@@ -3,6 +3,8 @@ package graph
 import (
 	"slices"
 	"sort"
+
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // A view is those edges of a block that a round runs over, in compressed rows and in the
@@ -33,7 +35,7 @@ type scratch[V, E any] struct {
 
 // whole returns the view of a block whose every mirror was shipped.
 func (s *scratch[V, E]) whole(b *block[E], receivers []uint32, shipments []shipment[V]) *view[V, E] {
-	s.senderValues = sized(s.senderValues, len(b.farIDs))
+	s.senderValues = mem.Sized(s.senderValues, len(b.farIDs))
 	for _, shipment := range shipments {
 		own := s.senderValues[b.owned[shipment.owner]:]
 		if shipment.positions == nil {
@@ -63,7 +65,7 @@ func (s *scratch[V, E]) unpack(b *block[E], shipments []shipment[V]) (edges int)
 	}
 	s.senderIDs = pick(s.senderIDs, b.farIDs, s.mirrors)
 	s.receivers, s.starts = s.receivers[:0], s.starts[:0]
-	s.senders, s.values = sized(s.senders, edges+1), sized(s.values, edges+1) // sift writes one too many
+	s.senders, s.values = mem.Sized(s.senders, edges+1), mem.Sized(s.values, edges+1) // sift writes one too many
 	return edges
 }
 
@@ -92,7 +94,7 @@ func (s *scratch[V, E]) lookUp(b *block[E], receivers []uint32, edges *lists[uin
 
 // sift finds the senders' edges in a pass over all, with no branch for each.
 func (s *scratch[V, E]) sift(b *block[E], receivers []uint32) *view[V, E] {
-	s.senderOf = sized(s.senderOf, len(b.farIDs))
+	s.senderOf = mem.Sized(s.senderOf, len(b.farIDs))
 	clear(s.senderOf)
 	for sender, mirror := range s.mirrors {
 		s.senderOf[mirror] = uint32(sender) + 1

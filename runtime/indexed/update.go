@@ -1,11 +1,9 @@
 package indexed
 
 import (
-	"sync"
-
-	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/keyed"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/working"
 	"github.com/rddc/rddc/runtime/rdd"
 )
 
@@ -26,16 +24,17 @@ func (update Updater[K, V, U]) Loop() func(values []rdd.Null[V], numbers []uint3
 // Update returns the version in which each change has been applied, in order.
 func Update[K comparable, V, U any](d Dataset[K, V], changes rdd.Dataset[rdd.Pair[K, U]], update Updater[K, V, U]) Dataset[K, V] {
 	arrived := rdd.Shuffle(changes, d.partitioner)
-	workingSets := &sync.Pool{New: func() any { return &workingSet[K, V]{numbers: hasherFor[K]().NewTable(), copier: deepcopy.For[V]()} }}
 	return FromParts[K, V](overTables(d, "indexed.Update", arrived, func(t *rdd.Task, table *Table[K, V], emit func([]Part) bool) {
-		w, apply := workingSets.Get().(*workingSet[K, V]), rdd.Loop(t, update)
-		w.reset(table)
-		for batch := range arrived.Batches(t, t.Partition()) {
-			numbers := w.fetch(keyed.ColumnOf[K](batch))
-			apply(w.values, numbers, batch)
-		}
-		table = w.writeBack()
-		workingSets.Put(w)
+		mem.PoolFor[working.Set[K, V]](nil).With(func(w *working.Set[K, V]) {
+			apply := rdd.Loop(t, update)
+			w.Begin(table.Find, table.Value)
+			for batch := range arrived.Batches(t, t.Partition()) {
+				numbers := w.Fetch(keyed.ColumnOf[K](batch))
+				apply(w.Values, numbers, batch)
+			}
+			table = writeBack(table, w)
+			w.End()
+		})
 		emit([]Part{{V: table}})
 	}), d.partitioner)
 }
@@ -51,53 +50,20 @@ func (d Dataset[K, V]) Delete(keys rdd.Dataset[K]) Dataset[K, V] {
 	return Update(d, changes, func(K, rdd.Null[V], struct{}) rdd.Null[V] { return rdd.Null[V]{} })
 }
 
-// A workingSet is a task's own copy of the values that its changes name. However often a
-// key changes, the table is read and written once for it.
-type workingSet[K comparable, V any] struct {
-	table   *Table[K, V]
-	numbers keyed.Table[K]
-	copier  *deepcopy.Copier[V]
-
-	// By number.
-	rows   []uint32
-	values []rdd.Null[V]
-}
-
-func (w *workingSet[K, V]) reset(table *Table[K, V]) {
-	clear(w.values)
-	w.table, w.rows, w.values = table, w.rows[:0], w.values[:0]
-	w.numbers.Reset(false)
-}
-
-// fetch returns the number of each key.
-func (w *workingSet[K, V]) fetch(keys keyed.Column[K]) []uint32 {
-	numbers, known := w.numbers.Insert(keys), len(w.rows)
-	added := w.numbers.Keys()[known:]
-	w.rows = w.table.Find(mem.Grow(w.rows, len(added)), added)
-	w.values = mem.Grow(w.values, len(added))[:len(w.rows)]
-	for i := known; i < len(w.rows); i++ {
-		if w.rows[i] != Missing {
-			w.values[i] = rdd.Some(w.table.Value(w.rows[i]))
-			w.copier.Detach(&w.values[i].V)
-		}
+func writeBack[K comparable, V any](table *Table[K, V], w *working.Set[K, V]) *Table[K, V] {
+	if len(w.Rows) == 0 {
+		return table
 	}
-	return numbers
-}
-
-func (w *workingSet[K, V]) writeBack() *Table[K, V] {
-	if len(w.rows) == 0 {
-		return w.table
-	}
-	keys, added := w.numbers.Keys(), 0
+	keys, added := w.Keys(), 0
 	var deleted []K
-	for i, value := range w.values {
-		if value.Valid && w.rows[i] == Missing {
+	for i, value := range w.Values {
+		if value.Valid && w.Rows[i] == Missing {
 			added++
-		} else if !value.Valid && w.rows[i] != Missing {
+		} else if !value.Valid && w.Rows[i] != Missing {
 			deleted = append(deleted, keys[i])
 		}
 	}
-	e := w.table.Edit()
+	e := table.Edit()
 	e.Grow(added)
 	e.table.values.expect(len(keys)-added, added)
 	var (
@@ -105,13 +71,13 @@ func (w *workingSet[K, V]) writeBack() *Table[K, V] {
 		newValues []V
 		newRows   []uint32
 	)
-	for i, value := range w.values {
-		if value.Valid && w.rows[i] == Missing {
+	for i, value := range w.Values {
+		if value.Valid && w.Rows[i] == Missing {
 			newKeys, newValues = append(newKeys, keys[i]), append(newValues, value.V)
 		} else if value.Valid {
-			e.table.values.set(int(w.rows[i]), value.V)
+			e.table.values.set(int(w.Rows[i]), value.V)
 		}
-		if len(newKeys) == batchRows || i == len(w.values)-1 {
+		if len(newKeys) == batchRows || i == len(w.Values)-1 {
 			newRows = e.Insert(newRows[:0], newKeys)
 			e.Set(newRows, newValues)
 			newKeys, newValues = newKeys[:0], newValues[:0]

@@ -3,6 +3,7 @@ package rdd
 import (
 	"iter"
 	"reflect"
+	"unsafe"
 
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/keyed"
@@ -98,33 +99,51 @@ func combiner[K comparable, V, U any](hasher *keyed.Hasher[K], newFolder func(*T
 		table   keyed.Table[K]
 		results []U
 	}
-	workspaces := newPool(func() *workspace { return &workspace{table: hasher.NewTable()} })
 	return func(t *Task, in iter.Seq[[]Pair[K, V]], emit func([]Pair[K, U]) bool) {
-		w, fold, space := workspaces.get(), newFolder(t), spill.In(t.ctx)
-		out := batcher[Pair[K, U]]{emit: emit}
-		drain := func() {
-			for i, key := range w.table.Keys() {
-				if !out.add(KV(key, w.results[i])) {
-					break
+		mem.PoolFor[workspace](clone).With(func(w *workspace) {
+			if w.table == nil {
+				w.table = hasher.NewTable()
+			}
+			fold, space := newFolder(t), spill.In(t.ctx)
+			out := batcher[Pair[K, U]]{emit: emit}
+			drain := func() {
+				for i, key := range w.table.Keys() {
+					if !out.add(KV(key, w.results[i])) {
+						break
+					}
+				}
+				clear(w.results)
+				w.results = w.results[:0]
+			}
+			w.table.Reset(clone)
+			for batch := range in {
+				numbers := w.table.Insert(keyed.ColumnOf[K](batch))
+				w.results = mem.Grow(w.results, len(batch))
+				touch(unsafe.Pointer(unsafe.SliceData(w.results)), unsafe.Sizeof(w.results[0]), len(w.results), numbers)
+				w.results = fold(w.results, numbers, batch)
+				if partial && !space.Fits(tableBytes(w.table.Keys(), w.results)) {
+					if drain(); out.stopped {
+						return
+					}
+					w.table.Reset(clone)
 				}
 			}
-			clear(w.results)
-			w.results = w.results[:0]
-		}
-		w.table.Reset(clone)
-		for batch := range in {
-			w.results = fold(mem.Grow(w.results, len(batch)), w.table.Insert(keyed.ColumnOf[K](batch)), batch)
-			if partial && !space.Fits(tableBytes(w.table.Keys(), w.results)) {
-				if drain(); out.stopped {
-					return
-				}
-				w.table.Reset(clone)
-			}
-		}
-		drain()
-		out.flush()
-		workspaces.put(w)
+			drain()
+			out.flush()
+		})
 	}
+}
+
+// touch loads the results that a batch will change, unless they are few enough to be in the
+// cache. In a loop of their own the misses overlap.
+//
+//go:noinline
+func touch(results unsafe.Pointer, size uintptr, n int, numbers []uint32) (sum byte) {
+	const cached = 128 << 10
+	for i := 0; uintptr(n)*size > cached && i < len(numbers); i++ {
+		sum += *(*byte)(unsafe.Add(results, uintptr(numbers[i])*size))
+	}
+	return sum
 }
 
 // tableBytes estimates from its first keys what a table takes as it grows.

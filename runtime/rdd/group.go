@@ -1,53 +1,51 @@
 package rdd
 
 import (
-	"cmp"
 	"iter"
 
 	"github.com/rddc/rddc/runtime/internal/keyed"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/ranksort"
 )
 
 // GroupByKey returns each key with its values, in order. Every value is shuffled,
 // unless d is partitioned by key, so prefer ReduceByKey where it will do.
 func GroupByKey[K comparable, V any](d Dataset[Pair[K, V]]) Dataset[Pair[K, []V]] {
-	m := newMeeting("GroupByKey", meetingPlace(d.node.placed(), nil))
-	rows, workspaces := bring(m, d), newGroupings[K, V, struct{}](m)
+	m := groupingMeeting[K]("GroupByKey", meetingPlace(d.node.placed(), nil))
+	rows := bring(m, d)
 	return conclude(d.Ctx(), m, func(t *Task, emit func([]Pair[K, []V]) bool) {
-		g := workspaces.get()
-		g.table.Reset(true)
-		fill(&g.left, g.table, rows(t))
-		g.left.sort(len(g.table.Keys()), nil)
-		out := batcher[Pair[K, []V]]{emit: emit}
-		for i, key := range g.table.Keys() {
-			if !out.add(KV(key, g.left.of(i))) {
-				break
+		withGrouping(true, func(g *grouping[K, V, struct{}]) {
+			fill(&g.left, g.table, rows(t))
+			g.left.sort(len(g.table.Keys()), nil)
+			out := batcher[Pair[K, []V]]{emit: emit}
+			for i, key := range g.table.Keys() {
+				if !out.add(KV(key, g.left.of(i))) {
+					break
+				}
 			}
-		}
-		out.flush()
-		workspaces.put(g)
+			out.flush()
+		})
 	})
 }
 
 // CoGroup returns each key of either dataset with its values in both, in order.
 func CoGroup[K comparable, V, W any](left Dataset[Pair[K, V]], right Dataset[Pair[K, W]]) Dataset[Pair[K, Joined[[]V, []W]]] {
-	m := newMeeting("CoGroup", meetingPlace(left.node.placed(), right.node.placed()))
-	lefts, rights, workspaces := bring(m, left), bring(m, right), newGroupings[K, V, W](m)
+	m := groupingMeeting[K]("CoGroup", meetingPlace(left.node.placed(), right.node.placed()))
+	lefts, rights := bring(m, left), bring(m, right)
 	return conclude(left.Ctx(), m, func(t *Task, emit func([]Pair[K, Joined[[]V, []W]]) bool) {
-		g := workspaces.get()
-		g.table.Reset(true)
-		fill(&g.left, g.table, lefts(t))
-		fill(&g.right, g.table, rights(t))
-		g.left.sort(len(g.table.Keys()), nil)
-		g.right.sort(len(g.table.Keys()), nil)
-		out := batcher[Pair[K, Joined[[]V, []W]]]{emit: emit}
-		for i, key := range g.table.Keys() {
-			if !out.add(KV(key, Joined[[]V, []W]{g.left.of(i), g.right.of(i)})) {
-				break
+		withGrouping(true, func(g *grouping[K, V, W]) {
+			fill(&g.left, g.table, lefts(t))
+			fill(&g.right, g.table, rights(t))
+			g.left.sort(len(g.table.Keys()), nil)
+			g.right.sort(len(g.table.Keys()), nil)
+			out := batcher[Pair[K, Joined[[]V, []W]]]{emit: emit}
+			for i, key := range g.table.Keys() {
+				if !out.add(KV(key, Joined[[]V, []W]{g.left.of(i), g.right.of(i)})) {
+					break
+				}
 			}
-		}
-		out.flush()
-		workspaces.put(g)
+			out.flush()
+		})
 	})
 }
 
@@ -58,10 +56,24 @@ type grouping[K comparable, V, W any] struct {
 	right lists[W]
 }
 
-func newGroupings[K comparable, V, W any](m *meeting) pool[*grouping[K, V, W]] {
-	hasher, err := keyed.HasherFor[K]()
-	m.err = cmp.Or(m.err, err)
-	return newPool(func() *grouping[K, V, W] { return &grouping[K, V, W]{table: hasher.NewTable()} })
+// groupingMeeting is a meeting that fails unless K can be hashed, whatever places its keys.
+func groupingMeeting[K comparable](name string, p *placement) *meeting {
+	m := newMeeting(name, p)
+	_, m.err = keyed.HasherFor[K]()
+	return m
+}
+
+// withGrouping lends an empty grouping. If its keys and lists are to be given away, it copies
+// the keys, and is not one whose lists another task would overwrite.
+func withGrouping[K comparable, V, W any](givesAway bool, f func(*grouping[K, V, W])) {
+	mem.PoolFor[grouping[K, V, W]](givesAway).With(func(g *grouping[K, V, W]) {
+		if g.table == nil {
+			hasher, _ := keyed.HasherFor[K]()
+			g.table = hasher.NewTable()
+		}
+		g.table.Reset(givesAway)
+		f(g)
+	})
 }
 
 // lists are the values of each key, all in one array.
@@ -90,7 +102,7 @@ func (l *lists[V]) sort(keys int, spare []V) {
 	l.sorted = mem.Sized(spare, len(l.values))
 	l.starts = mem.Sized(l.starts, keys+2)
 	clear(l.starts)
-	place(l.sorted, l.values, l.numbers, countBuckets(l.numbers, l.starts))
+	place(l.sorted, l.values, l.numbers, ranksort.Count(l.starts, l.numbers))
 }
 
 // of returns one key's list. Appending to it does not touch the next.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rddc/rddc/runtime/internal/keyed"
+	"github.com/rddc/rddc/runtime/internal/mem"
 )
 
 // Joined is the two sides of a join's row.
@@ -56,29 +57,29 @@ type outer struct{ left, right bool }
 
 // join has put write each result where it lies. A side that is missing is nil.
 func join[K comparable, V, W, R any](name string, left Dataset[Pair[K, V]], right Dataset[Pair[K, W]], keeps outer, put func(*R, *V, *W)) Dataset[Pair[K, R]] {
-	m := newMeeting(name, meetingPlace(left.node.placed(), right.node.placed()))
+	m := groupingMeeting[K](name, meetingPlace(left.node.placed(), right.node.placed()))
 	m.shares = true // either side may be in many rows
-	lefts, rights, workspaces := bring(m, left), bring(m, right), newGroupings[K, struct{}, W](m)
-	buffers := newPool(func() *[]Pair[K, R] { return new([]Pair[K, R]) })
+	lefts, rights := bring(m, left), bring(m, right)
 	return conclude(left.Ctx(), m, func(t *Task, emit func([]Pair[K, R]) bool) {
-		g, rows := workspaces.get(), buffers.get()
-		g.table.Reset(false)
-		fill(&g.right, g.table, rights(t))
-		keys := g.table.Keys()
-		g.right.sort(len(keys), g.right.sorted)
-		j := joiner[K, V, W, R]{put: put, keepsLeft: keeps.left, right: &g.right, out: batcher[Pair[K, R]]{rows: *rows, emit: emit}}
-		if keeps.right {
-			j.matched = make([]bool, len(keys))
-		}
-		for batch := range lefts(t) {
-			if !j.probe(batch, g.table.Find(keyed.ColumnOf[K](batch))) {
-				break
+		withGrouping(false, func(g *grouping[K, struct{}, W]) {
+			fill(&g.right, g.table, rights(t))
+			keys := g.table.Keys()
+			g.right.sort(len(keys), g.right.sorted)
+			j := joiner[K, V, W, R]{put: put, keepsLeft: keeps.left, right: &g.right, out: batcher[Pair[K, R]]{emit: emit}}
+			if keeps.right {
+				j.matched = make([]bool, len(keys))
 			}
-		}
-		j.finish(keys)
-		*rows = j.out.rows
-		workspaces.put(g)
-		buffers.put(rows)
+			mem.PoolFor[[]Pair[K, R]](nil).With(func(rows *[]Pair[K, R]) {
+				j.out.rows = *rows
+				for batch := range lefts(t) {
+					if !j.probe(batch, g.table.Find(keyed.ColumnOf[K](batch))) {
+						break
+					}
+				}
+				j.finish(keys)
+				*rows = j.out.rows
+			})
+		})
 	})
 }
 

@@ -62,7 +62,7 @@ func (o order) keys(rows wire.Rows, spare []ranksort.Column) []ranksort.Column {
 		spare = make([]ranksort.Column, 1)
 	}
 	c := &spare[0]
-	if c.Words, c.Desc = mem.Sized(c.Words, rows.Len), o.desc; o.text {
+	if c.Words, c.Texts, c.Desc = mem.Sized(c.Words, rows.Len), c.Texts[:0], o.desc; o.text {
 		c.Texts = mem.Sized(c.Texts, rows.Len)
 		for i := range c.Texts {
 			c.Texts[i] = *(*string)(rowAt(rows, i))

@@ -3,11 +3,11 @@ package rdd
 import (
 	"cmp"
 	"fmt"
-	"sync"
 
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/internal/keyed"
 	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/ranksort"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 )
@@ -37,35 +37,31 @@ type scatterer struct {
 
 // scatter returns the writing side of a shuffle, whose partitions are []block.
 func (in input) scatter(buckets int, newRouter func(*Task) router) *dag.RDD {
-	scatterers := newScatterers(in.kind)
 	return whole(over("shuffle "+in.rdd.Name, in.rdd), func(t *Task) any {
-		return scatterAll(t, scatterers, in.asIs().read(t, t.partition), buckets, newRouter(t))
+		return scatterAll(t, in.kind, in.asIs().read(t, t.partition), buckets, newRouter(t))
 	})
 }
 
-func newScatterers(k kind) pool[*scatterer] {
-	return newPool(func() *scatterer { return &scatterer{kind: k} })
-}
-
-func scatterAll(t *Task, scatterers pool[*scatterer], in batches, buckets int, route router) (blocks []block) {
-	s := scatterers.get()
-	for batch := range in {
-		if s.rows.Len > 0 && (s.rows.Len+batch.Len > max(blockRows, 16*buckets) || s.bytes > blockBytes) {
+func scatterAll(t *Task, k kind, in batches, buckets int, route router) (blocks []block) {
+	mem.PoolFor[scatterer](k).With(func(s *scatterer) {
+		s.kind = k
+		for batch := range in {
+			if s.rows.Len > 0 && (s.rows.Len+batch.Len > max(blockRows, 16*buckets) || s.bytes > blockBytes) {
+				blocks = append(blocks, s.flush(t, buckets))
+			}
+			s.rows.add(batch)
+			s.targets, s.bytes = route(batch, s.targets), s.bytes+wire.Size(batch)
+		}
+		if s.rows.Len > 0 {
 			blocks = append(blocks, s.flush(t, buckets))
 		}
-		s.rows.add(batch)
-		s.targets, s.bytes = route(batch, s.targets), s.bytes+wire.Size(batch)
-	}
-	if s.rows.Len > 0 {
-		blocks = append(blocks, s.flush(t, buckets))
-	}
-	scatterers.put(s)
+	})
 	return blocks
 }
 
 func (s *scatterer) flush(t *Task, buckets int) block {
 	b, space := block{starts: make([]uint32, buckets+2)}, spill.In(t.ctx)
-	next, starts := countBuckets(s.targets, b.starts), b.starts[:buckets+1]
+	next, starts := ranksort.Count(b.starts, s.targets), b.starts[:buckets+1]
 	if room := space.RoomFor(s.rows.Rows); room != nil {
 		s.order = mem.Sized(s.order, s.rows.Len)
 		for row, bucket := range s.targets {
@@ -88,21 +84,7 @@ func (s *scatterer) flush(t *Task, buckets int) block {
 	return b
 }
 
-// countBuckets and then place are a stable counting sort. Starts must be zeros, two more
-// than there are buckets. After both, bucket b is to[starts[b]:starts[b+1]].
-func countBuckets[B uint16 | uint32, N uint32 | int](buckets []B, starts []N) (next []N) {
-	counts := starts[2:]
-	for _, b := range buckets {
-		counts[b]++
-	}
-	sum := N(0)
-	for b, count := range counts {
-		sum += count
-		counts[b] = sum
-	}
-	return starts[1:]
-}
-
+// place is the second half of [ranksort.Count].
 func place[T any, B uint16 | uint32, N uint32 | int](to, from []T, buckets []B, next []N) {
 	from = from[:len(buckets)]
 	for i, b := range buckets {
@@ -192,14 +174,3 @@ func (n *node) repartition(partitions int) *node {
 		keptBuckets(t, scattered, t.partition, t.partition+1)(emit)
 	}), nil).sharing()
 }
-
-// A pool passes working memory from one task of an operator to the next. A task that
-// fails does not put it back.
-type pool[T any] struct{ free *sync.Pool }
-
-func newPool[T any](make func() T) pool[T] {
-	return pool[T]{&sync.Pool{New: func() any { return make() }}}
-}
-
-func (p pool[T]) get() T  { return p.free.Get().(T) }
-func (p pool[T]) put(v T) { p.free.Put(v) }

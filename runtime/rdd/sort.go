@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/dag"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/spill"
 	"github.com/rddc/rddc/runtime/internal/wire"
 	"github.com/rddc/rddc/runtime/key"
@@ -101,7 +102,7 @@ func (n *node) sort(orderIn func(*Task) order) *node {
 	if err != nil {
 		return failed(n.ctx(), err)
 	}
-	k, held, scatterers := in.kind, in.held("sample"), newScatterers(in.kind)
+	k, held := in.kind, in.held("sample")
 	var bounds wire.Rows
 	scattered := whole(&dag.RDD{
 		Name: "shuffle " + in.rdd.Name,
@@ -116,17 +117,17 @@ func (n *node) sort(orderIn func(*Task) order) *node {
 			return j.Partitions(held), nil
 		},
 	}, func(t *Task) any {
-		return scatterAll(t, scatterers, rowsIn(t.get(held, t.partition).([]*spill.Block)), bounds.Len+1, orderIn(t).router(bounds))
+		return scatterAll(t, k, rowsIn(t.get(held, t.partition).([]*spill.Block)), bounds.Len+1, orderIn(t).router(bounds))
 	})
-	sorters := newPool(func() *sorter { return &sorter{batch: picker{kind: k}} })
 	return newNode(n.c, k, streamed(k, &dag.RDD{
 		Name:       "sort " + in.rdd.Name,
 		Wide:       []*dag.RDD{scattered},
 		Partitions: func(*dag.Job) (int, error) { return bounds.Len + 1, nil },
 	}, func(t *Task, emit emitter) {
-		s := sorters.get()
-		s.sort(t, keptBuckets(t, scattered, t.partition, t.partition+1), orderIn(t))(emit)
-		sorters.put(s)
+		mem.PoolFor[sorter](k).With(func(s *sorter) {
+			s.batch.kind = k
+			s.sort(t, keptBuckets(t, scattered, t.partition, t.partition+1), orderIn(t))(emit)
+		})
 	}), nil).sharing()
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/rddc/rddc/runtime/indexed"
 	"github.com/rddc/rddc/runtime/internal/deepcopy"
 	"github.com/rddc/rddc/runtime/internal/keyed"
+	"github.com/rddc/rddc/runtime/internal/mem"
+	"github.com/rddc/rddc/runtime/internal/working"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/stream/internal/checkpoint"
 	"github.com/rddc/rddc/runtime/stream/internal/codec"
@@ -43,28 +45,29 @@ func steppedOf[K comparable, V any](o outcome) *stepped[K, V] { return o.V.(*ste
 
 // step applies changes to a store now, and returns the rule's reports.
 func step[K comparable, V, U, R any](st *store[K, V], changes rdd.Dataset[rdd.Pair[K, U]], r rule[K, V, U, R]) (rdd.Dataset[R], error) {
-	sc, workspaces := st.schema, st.workspaces
+	sc := st.schema
 	shards, arrived := rdd.Narrow(st.shards), rdd.Shuffle(changes, st.partitioner)
 	err := st.moveTo(rdd.Define(st.s.c, rdd.Definition[outcome]{
 		Name:         r.name,
 		Dependencies: []rdd.Dependency{shards, arrived},
-		Compute: func(t *rdd.Task, emit func([]outcome) bool) error {
-			w, apply := workspaces.Get().(*workspace[K, V]), rdd.Loop(t, r.update)
-			for old := range shards.Read(t, t.Partition()) {
-				w.begin(steppedOf[K, V](old).shard)
+		Compute: func(t *rdd.Task, emit func([]outcome) bool) (err error) {
+			var result *stepped[K, V]
+			mem.PoolFor[workspace[K, V]](nil).With(func(w *workspace[K, V]) {
+				apply := rdd.Loop(t, r.update)
+				for old := range shards.Read(t, t.Partition()) {
+					w.begin(steppedOf[K, V](old).shard)
+				}
+				for batch := range arrived.Batches(t, t.Partition()) {
+					numbers := w.Fetch(keyed.ColumnOf[K](batch))
+					apply(w.Values, numbers, batch)
+				}
+				result, err = conclude(w, sc, r.due, r.settle(t))
+				w.end()
+			})
+			if err == nil {
+				emit([]outcome{{V: result}})
 			}
-			for batch := range arrived.Batches(t, t.Partition()) {
-				numbers := w.fetch(keyed.ColumnOf[K](batch))
-				apply(w.values, numbers, batch)
-			}
-			result, err := conclude(w, sc, r.due, r.settle(t))
-			if err != nil {
-				return err
-			}
-			w.end()
-			workspaces.Put(w)
-			emit([]outcome{{V: result}})
-			return nil
+			return err
 		},
 	}))
 	if err == nil {
@@ -89,12 +92,8 @@ func step[K comparable, V, U, R any](st *store[K, V], changes rdd.Dataset[rdd.Pa
 // A workspace is a task's own copy of the values that a step touches.
 type workspace[K comparable, V any] struct {
 	shard[K, V]
-	numbers keyed.Table[K]
-	armed   []timer[K]
-
-	// By number.
-	rows   []uint32
-	values []rdd.Null[V]
+	working.Set[K, V]
+	armed []timer[K]
 
 	// For the keys that stay.
 	keptRows []uint32
@@ -103,28 +102,13 @@ type workspace[K comparable, V any] struct {
 
 func (w *workspace[K, V]) begin(old shard[K, V]) {
 	w.shard = old
-	w.numbers.Reset(false)
+	w.Begin(old.table.Find, func(row uint32) V { return old.table.Value(row).value })
 }
 
 func (w *workspace[K, V]) end() {
-	clear(w.values)
+	w.End()
 	clear(w.kept)
-	*w = workspace[K, V]{numbers: w.numbers, rows: w.rows[:0], values: w.values[:0], keptRows: w.keptRows[:0], kept: w.kept[:0]}
-}
-
-// fetch returns the number of each key.
-func (w *workspace[K, V]) fetch(keys keyed.Column[K]) []uint32 {
-	numbers, copier := w.numbers.Insert(keys), deepcopy.For[V]()
-	w.rows = w.table.Find(w.rows, w.numbers.Keys()[len(w.rows):])
-	for _, row := range w.rows[len(w.values):] {
-		if row == indexed.Missing {
-			w.values = append(w.values, rdd.Null[V]{})
-		} else {
-			w.values = append(w.values, rdd.Some(w.table.Value(row).value))
-			copier.Detach(&w.values[len(w.values)-1].V)
-		}
-	}
-	return numbers
+	*w = workspace[K, V]{Set: w.Set, keptRows: w.keptRows[:0], kept: w.kept[:0]}
 }
 
 // fetchDue takes the timers up to a time. A key that changes often thus keeps one timer,
@@ -147,32 +131,32 @@ func (w *workspace[K, V]) fetchDue(due int64) {
 		}
 	}
 	for batch := range slices.Chunk(keys, batchRows) {
-		w.fetch(keyed.ColumnOf[K](batch))
+		w.Fetch(keyed.ColumnOf[K](batch))
 	}
 }
 
 // conclude settles each key that has changed or is due, and makes the next version.
 func conclude[K comparable, V, R any](w *workspace[K, V], sc schema[K, V], due int64, settle settler[K, V, R]) (*stepped[K, V], error) {
-	changed := len(w.rows)
+	changed := len(w.Rows)
 	w.fetchDue(due)
 	var (
-		reports = make([]R, 0, len(w.rows))
+		reports = make([]R, 0, len(w.Rows))
 		log     chunker
 		edited  edits[K, V]
 		unarmed []K
 		e       entry[V]
 		back    codec.Decoder
 	)
-	keys := w.numbers.Keys()
-	for i, row := range w.rows {
+	keys := w.Keys()
+	for i, row := range w.Rows {
 		existed := row != indexed.Missing
-		if reports, e.stamp = settle(reports, keys[i], &w.values[i], i < changed, existed); !w.values[i].Valid {
+		if reports, e.stamp = settle(reports, keys[i], &w.Values[i], i < changed, existed); !w.Values[i].Valid {
 			if existed {
 				edited.deleted = append(edited.deleted, keys[i])
 			}
 			continue
 		}
-		e.value = w.values[i].V
+		e.value = w.Values[i].V
 		// The table gets the value as a restart would read it. That also frees its strings
 		// from the input that they were cut from.
 		if valueAt := sc.encode(&log, &keys[i], &e); !sc.values.Plain() && log.Err == nil {

@@ -3,7 +3,6 @@ package stream
 import (
 	"cmp"
 	"errors"
-	"sync"
 
 	"github.com/rddc/rddc/runtime/indexed"
 	"github.com/rddc/rddc/runtime/internal/keyed"
@@ -21,7 +20,6 @@ type store[K comparable, V any] struct {
 	s *Stream
 	schema[K, V]
 	partitioner rdd.Partitioner[K]
-	workspaces  *sync.Pool
 
 	shards rdd.Dataset[outcome] // one in each partition
 	census census
@@ -59,12 +57,11 @@ type schema[K comparable, V any] struct {
 }
 
 func (st *store[K, V]) init(s *Stream, partitions int, timed bool) error {
-	hasher, badKey := keyed.HasherFor[K]()
+	_, badKey := keyed.HasherFor[K]()
 	keys, badKeyType := codec.For[K]()
 	values, badValue := codec.For[V]()
 	st.s, st.schema, st.log.Time = s, schema[K, V]{keys, values, timed}, dawn
 	st.partitioner = rdd.HashPartitioner[K](cmp.Or(partitions, indexed.DefaultPartitions))
-	st.workspaces = &sync.Pool{New: func() any { return &workspace[K, V]{numbers: hasher.NewTable()} }}
 	st.shards = rdd.Failed[outcome](s.c, errors.New("a stream's state is known only once Run has read the checkpoint"))
 	return errors.Join(cmp.Or(badKey, badKeyType), badValue,
 		need(partitions >= 0 && partitions <= rdd.MaxPartitions, "its Partitions must be from 0 to 65536"))

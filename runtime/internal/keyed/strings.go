@@ -95,7 +95,13 @@ func (t *stringTable) findAtHome() []uint32 {
 	codes, slots, known := t.codes, t.slots, t.known
 	numbers, pending := t.numbers[:len(codes)], t.pending[:len(codes)]
 	for i, c := range codes {
-		numbers[i] = slots[c.hash()&uint64(len(slots)-1)]
+		numbers[i] = uint32(c.hash()) & uint32(len(slots)-1)
+	}
+	for i, home := range numbers {
+		numbers[i] = slots[home]
+	}
+	for i, number := range numbers {
+		pending[i] = uint32(known[number].lo) // only to load it
 	}
 	for i, c := range codes {
 		found := known[numbers[i]]
