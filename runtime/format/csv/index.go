@@ -58,8 +58,13 @@ func (x *index) markSeparators() (count int, ok bool) {
 		separator uint64 = 1
 	)
 	bitmap := x.bitmap[:len(x.masks)]
-	for i := range x.masks {
+	for i := 0; i < len(x.masks); i++ {
 		m := &x.masks[i]
+		if m[2]|m[3]|inQuotes|closing|cr == 0 {
+			n, separators, ends := markPlain(bitmap[i:], x.masks[i:])
+			i, count, lineEnds, separator = i+n-1, count+separators, lineEnds+ends, bitmap[i+n-1]>>63
+			continue
+		}
 		separators, lfs, crs, quotes := m[0]|m[1], m[1], m[2], m[3]
 		if quotes|inQuotes|closing != 0 {
 			inside := prefixParity(quotes) ^ inQuotes // from an opening quote to just before its closing one
@@ -79,6 +84,23 @@ func (x *index) markSeparators() (count int, ok bool) {
 	}
 	x.lineEnds = lineEnds
 	return count, irregular == 0
+}
+
+// markPlain marks the first blocks that have neither a CR nor a quote, and counts their bits.
+// It is apart from its caller so that its loop keeps to registers.
+//
+//go:noinline
+func markPlain(bitmap []uint64, masks [][4]uint64) (blocks, separators, lineEnds int) {
+	bitmap = bitmap[:len(masks)]
+	for ; blocks < len(masks); blocks++ {
+		m := &masks[blocks]
+		if m[2]|m[3] != 0 {
+			break
+		}
+		bitmap[blocks] = m[0] | m[1]
+		separators, lineEnds = separators+bits.OnesCount64(m[0]|m[1]), lineEnds+bits.OnesCount64(m[1])
+	}
+	return blocks, separators, lineEnds
 }
 
 // prefixParity sets each bit to the parity of the bits of w up to and including it.

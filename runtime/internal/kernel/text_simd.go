@@ -26,6 +26,8 @@ func TextPositions(bitmap []uint64, out []uint32) {
 	switch {
 	case hasAVX512:
 		textPositionsAVX512(bitmap, out)
+	case hasAVX2 && crowded(bitmap) && spaced(bitmap):
+		spacedPositionsAVX2(bitmap, out)
 	case hasAVX2 && crowded(bitmap):
 		textPositionsAVX2(bitmap, out)
 	default:
@@ -126,4 +128,50 @@ func textPositionsAVX2(bitmap []uint64, out []uint32) {
 		}
 	}
 	archsimd.ClearAVXUpperBits()
+}
+
+// spaced reports whether no two neighbouring bits of a word are set, so that no byte has over four.
+func spaced(bitmap []uint64) bool {
+	var pairs uint64
+	for ; len(bitmap) >= 4 && pairs == 0; bitmap = bitmap[4:] {
+		pairs = bitmap[0]&(bitmap[0]>>1) | bitmap[1]&(bitmap[1]>>1) | bitmap[2]&(bitmap[2]>>1) | bitmap[3]&(bitmap[3]>>1)
+	}
+	for _, w := range bitmap[:min(len(bitmap), 3)] {
+		pairs |= w & (w >> 1)
+	}
+	return pairs == 0
+}
+
+// spacedBits has the places of each byte's first four bits, and how many bytes they take.
+var spacedBits = func() (all [256]struct {
+	places  [4]uint32
+	size, _ uintptr
+}) {
+	for b := range all {
+		for i, place := range setBits[b][:4] {
+			all[b].places[i], all[b].size = uint32(place), 4*uintptr(setCounts[b])
+		}
+	}
+	return all
+}()
+
+func spacedPositionsAVX2(bitmap []uint64, out []uint32) {
+	base, step := archsimd.BroadcastUint32x4(0), archsimd.BroadcastUint32x4(8)
+	to, table := unsafe.Pointer(unsafe.SliceData(out)), &spacedBits
+	put := func(b uint8) {
+		entry := &table[b]
+		*(*archsimd.Uint32x4)(to) = (*archsimd.Uint32x4)(unsafe.Pointer(entry)).Add(base)
+		to, base = unsafe.Add(to, entry.size), base.Add(step)
+	}
+	for i := range bitmap {
+		w := vectorAt[[8]uint8](bitmap, i)
+		put(w[0])
+		put(w[1])
+		put(w[2])
+		put(w[3])
+		put(w[4])
+		put(w[5])
+		put(w[6])
+		put(w[7])
+	}
 }

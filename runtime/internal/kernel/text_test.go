@@ -37,6 +37,9 @@ func TestMatchText(t *testing.T) {
 func TestTextPositions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		bitmap := rapid.SliceOf(rapid.Uint64()).Draw(t, "bitmap")
+		for i := range len(bitmap) * rapid.IntRange(0, 1).Draw(t, "spaced") {
+			bitmap[i] = ^bitmap[i] & (0x5555555555555555 << (i % 2))
+		}
 		want := []uint32{}
 		for i := range len(bitmap) * TextBlock {
 			if bitmap[i/TextBlock]>>(i%TextBlock)&1 != 0 {

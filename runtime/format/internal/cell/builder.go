@@ -49,7 +49,7 @@ type Builder struct {
 	ints    []int64
 	floats  []float64
 	wides   []value.Int128
-	scales  []uint8  // see plainNumbers
+	scales  []int64  // see plainNumbers
 	present []uint32 // the rows that are not NULL
 	rest    []uint32 // the rows left by the tight loop
 }

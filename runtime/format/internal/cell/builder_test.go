@@ -21,11 +21,17 @@ import (
 // alone gives, whatever follows the cell.
 func checkAgrees(t require.TestingT, p *Parser, text, after string) (tight bool) {
 	var b Builder
-	b.Reset(slices.Grow([]byte(text+after), 16), 1)
-	b.Starts[0], b.Ends[0] = 0, uint32(len(text))
+	const cells = 5 // a vector of them, and one more
+	b.Reset(slices.Grow([]byte(text+after), 16), cells)
+	for i := range cells {
+		b.Starts[i], b.Ends[i] = 0, uint32(len(text))
+	}
 	var v column.Vector
 	ok := b.Build(p, &v) < 0
 	require.Equal(t, p.accepts(text), ok, text)
+	for _, values := range [][]int64{v.Ints, b.scales} {
+		require.True(t, !ok || len(values) == 0 || values[0] == values[cells-1], text)
+	}
 	switch {
 	case !ok:
 	case p.Type.Layout() == value.Ints:
@@ -53,7 +59,7 @@ func damaged(g *rapid.Generator[string]) *rapid.Generator[string] {
 }
 
 func TestTightNumbersAgreeWithParsers(t *testing.T) {
-	texts := rapid.SliceOfN(damaged(rapid.StringMatching(`-?[0-9]{0,19}(\.0{0,4}[0-9]{0,19})?([eE][-+]?[0-3]?[0-9])?`)), 20, 20)
+	texts := rapid.SliceOfN(damaged(rapid.StringMatching(`-?[0-9]{0,19}(\.0{0,4}[0-9]{0,19})?([eE][-+]?[0-3]?[0-9])?|[0-9.]{0,9}`)), 20, 20)
 	rapid.Check(t, func(t *rapid.T) {
 		precision := rapid.IntRange(1, value.MaxDigits).Draw(t, "precision")
 		types := []value.Type{value.DecimalOf(precision, rapid.IntRange(0, precision).Draw(t, "scale"))}
@@ -85,7 +91,7 @@ func TestDoublesAreRoundedCorrectly(t *testing.T) {
 }
 
 func TestTightTimesAgreeWithParsers(t *testing.T) {
-	pattern := `[0-9]{4}-(0[0-9]|1[0-3])-[0-3][0-9]([ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{0,7})?Z?([-+][0-2][0-9](:?[0-6][0-9])?)?)?`
+	pattern := `([0-9]{2}|19|20)[0-9]{2}-(0[0-9]|1[0-3])-[0-3][0-9]([ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\.[0-9]{0,7})?Z?([-+][0-2][0-9](:?[0-6][0-9])?)?)?`
 	texts := rapid.SliceOfN(damaged(rapid.StringMatching(pattern)), 50, 50)
 	rapid.Check(t, func(t *rapid.T) {
 		for _, text := range texts.Draw(t, "texts") {

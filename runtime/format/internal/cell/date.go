@@ -1,6 +1,12 @@
 package cell
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"sync"
+	"unsafe"
+
+	"github.com/rddc/rddc/runtime/value"
+)
 
 const (
 	dateLength      = len("2006-01-02")
@@ -31,18 +37,58 @@ func plainDate(text *[dateLength]byte) (days int64, ok bool) {
 	return int64(year*365+year/4-year/100+year/400+m.before+day) - epoch, true
 }
 
+// A knownMonth is the text YYYY-MM-, with the days from 1970 to its first and its length.
+type knownMonth struct {
+	text        uint64
+	first, days int32
+}
+
+// monthIndex tells apart the months of a century by their text.
+func monthIndex(text uint64) uint64 {
+	digits := text & 0x0f0f0f0f0f0f0f0f
+	pairs := digits*10 + digits>>8
+	return (pairs>>16&0xff*12 + pairs>>40&0xff) % 2048
+}
+
+// knownMonths are those of most dates, which are quicker found than computed.
+var knownMonths = sync.OnceValue(func() (all *[2048]knownMonth) {
+	all = new([2048]knownMonth)
+	for i, text := 0, make([]byte, 0, 24); i < 100*12; i++ {
+		year, month := 1950+i/12, 1+i%12
+		first, _ := value.DateOf(year, month, 1) // which is in range
+		word := binary.LittleEndian.Uint64(value.AppendDate(text, first))
+		all[monthIndex(word)] = knownMonth{word, int32(first), int32(value.DaysInMonth(year, month))}
+	}
+	return all
+})
+
 func (b *Builder) plainDates() {
-	data, ends, ints, rest := b.Data, b.Ends[:b.Len()], b.ints[:b.Len()], b.rest[:0]
-	for i, start := range b.Starts {
-		ok := int(ends[i]-start) == dateLength
+	b.rest = b.rest[:0]
+	months := knownMonths()
+	for i := b.knownDates(months, 0); i < b.Len(); i = b.knownDates(months, i+1) {
+		ok := int(b.Ends[i]-b.Starts[i]) == dateLength
 		if ok {
-			ints[i], ok = plainDate((*[dateLength]byte)(data[start:]))
+			b.ints[i], ok = plainDate((*[dateLength]byte)(b.Data[b.Starts[i]:]))
 		}
 		if !ok {
-			rest = append(rest, uint32(i))
+			b.rest = append(b.rest, uint32(i))
 		}
 	}
-	b.rest = rest
+}
+
+// knownDates reads cells from i on while they lie in the months, and returns the first that does not.
+func (b *Builder) knownDates(months *[2048]knownMonth, i int) int {
+	data, starts := unsafe.Pointer(unsafe.SliceData(b.Data)), b.Starts
+	for ends, ints := b.Ends[:len(starts)], b.ints[:len(starts)]; uint(i) < uint(len(starts)); i++ {
+		text := (*[dateLength]byte)(unsafe.Add(data, starts[i]))
+		word, units := binary.LittleEndian.Uint64(text[:]), text[9]-'0'
+		m, day := &months[monthIndex(word)], uint32(text[8]-'0')*10+uint32(units)-1
+		if m.text != word || ends[i]-starts[i] != uint32(dateLength) || units > 9 || day >= uint32(m.days) {
+			break
+		}
+		ints[i] = int64(m.first) + int64(day)
+	}
+	return i
 }
 
 func (b *Builder) plainTimestamps(zoned bool) {

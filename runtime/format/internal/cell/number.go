@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/rddc/rddc/runtime/internal/kernel"
 	"github.com/rddc/rddc/runtime/value"
 )
 
@@ -43,43 +44,51 @@ func cutPoint(w, marks, point uint64) (digits uint64, after uint, ok bool) {
 // plainNumbers reads the cells that look like -123.45 as ints (-12345) and scales
 // (2). It leaves out those of more than 18 characters, minus zero, and leading
 // zeros, which may be an identifier's.
-func (b *Builder) plainNumbers(point byte) {
-	if b.shortNumbers(uint64(point ^ '0')) {
-		return
+func (b *Builder) plainNumbers(point byte) (leastScale, mostScale int64) {
+	if leastScale, mostScale = b.shortNumbers(point); mostScale != notPlain {
+		return leastScale, mostScale
 	}
 	for i, scale := range b.scales {
 		if scale == notPlain {
-			b.ints[i], b.scales[i] = longNumber(b.Data[b.Starts[i]:b.Ends[i]], uint64(point^'0'))
+			n, scale := longNumber(b.Data[b.Starts[i]:b.Ends[i]], uint64(point^'0'))
+			b.ints[i], b.scales[i] = n, int64(scale)
 		}
 	}
+	return kernel.Extremes(b.scales)
 }
 
-// shortNumbers reads those that fit one word and have no sign, and reports
-// whether that was all of them.
-func (b *Builder) shortNumbers(point uint64) (all bool) {
-	n := b.Len()
-	b.ints, b.scales = resize(b.ints, n), resize(b.scales, n)
-	data, ends, ints, scales := unsafe.Pointer(unsafe.SliceData(b.Data)), b.Ends[:n], b.ints[:n], b.scales[:n]
-	all = true
-	for i, start := range b.Starts {
+// shortNumbers reads those that fit one word and have no sign.
+func (b *Builder) shortNumbers(point byte) (leastScale, mostScale int64) {
+	b.ints, b.scales = resize(b.ints, b.Len()), resize(b.scales, b.Len())
+	if b.Len() == 0 {
+		return 0, 0
+	}
+	done := kernel.ShortNumbers(b.ints, b.scales, b.Data, b.Starts, b.Ends, point)
+	shortNumbers(b.ints[done:], b.scales[done:], b.Data, b.Starts[done:], b.Ends[done:], uint64(point^'0'))
+	return kernel.Extremes(b.scales)
+}
+
+func shortNumbers(ints, scales []int64, text []byte, starts, ends []uint32, point uint64) {
+	data, n := unsafe.Pointer(unsafe.SliceData(text)), len(starts)
+	ints, scales, ends = ints[:n], scales[:n], ends[:n]
+	for i, start := range starts {
 		// With checks of its bounds, this loop runs out of registers.
 		w := binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(data, start))[:]) ^ zeros
 		length, scale := uint(ends[i]-start), uint(0)
 		if length-1 >= 8 || byte(w) > 9 || hasLeadingZero(w, length) {
-			scales[i], all = notPlain, false
+			scales[i] = notPlain
 			continue
 		}
 		w <<= -8 * int(length) & 63
 		if marks := nonDigits(w); marks != 0 {
 			var ok bool
 			if w, scale, ok = cutPoint(w, marks, point); !ok || scale == 0 {
-				scales[i], all = notPlain, false
+				scales[i] = notPlain
 				continue
 			}
 		}
-		ints[i], scales[i] = int64(eightDigits(w)), uint8(scale)
+		ints[i], scales[i] = int64(eightDigits(w)), int64(scale)
 	}
-	return all
 }
 
 // longNumber reads any plain number, a word at a time.
@@ -120,8 +129,13 @@ func longNumber(text []byte, point uint64) (n int64, scale uint8) {
 
 // plainScaled reads integers and narrow decimals that need no rounding.
 func (b *Builder) plainScaled(p *Parser) {
-	b.plainNumbers(p.point())
-	want, limit := p.Type.Scale, largest(p.Type)
+	want, limit := int64(p.Type.Scale), largest(p.Type)
+	if least, most := b.plainNumbers(p.point()); least == want && most == want && b.Len() > 0 {
+		if low, high := kernel.Extremes(b.ints); -limit <= low && high <= limit {
+			b.rest = b.rest[:0]
+			return
+		}
+	}
 	ints, rest := b.ints[:len(b.scales)], b.rest[:0]
 	for i, scale := range b.scales {
 		n := ints[i]
@@ -160,7 +174,7 @@ func largest(t value.Type) int64 {
 func (b *Builder) plainFloats(p *Parser) {
 	double := p.Type.Kind == value.Double
 	if b.floats = resize(b.floats, b.Len()); double {
-		b.shortNumbers(uint64(p.point() ^ '0'))
+		b.shortNumbers(p.point())
 	} else {
 		b.plainNumbers(p.point())
 	}
