@@ -23,6 +23,7 @@ type shared struct {
 	failed    atomic.Bool // there are failures
 	failures  syncmap.Map // step to error, so that a job fails at each step only once
 	paces     syncmap.Map // *RDD to *pace
+	checks    atomic.Pointer[checks]
 }
 
 func (j *Job) branch(ctx context.Context) *Job { return &Job{j.shared, ctx} }

@@ -102,15 +102,19 @@ func Planned(name string, partitions int, compute func(*Task, int) (any, error))
 // up to the first that fails, in the form in which they are kept.
 func (s *Scheduler) Serve(ctx context.Context, r *RDD, first, end int) ([]any, error) {
 	outputs, failed := make([]any, end-first), make([]bool, end-first)
-	err := s.newJob(ctx).each(len(outputs), func(j *Job, i int) (err error) {
+	job := s.newJob(ctx)
+	err := job.each(len(outputs), func(j *Job, i int) (err error) {
 		outputs[i], err = j.run(&work{name: r.Name, rdd: r, partition: first + i, tasks: j.Partitions(r), kept: true, compute: r.Compute})
 		failed[i] = err != nil
 		return err
 	})
 	if err != nil {
-		outputs = outputs[:slices.Index(failed, true)]
+		return outputs[:slices.Index(failed, true)], err
 	}
-	return outputs, err
+	if err := job.verified(nil); err != nil {
+		return nil, err
+	}
+	return outputs, nil
 }
 
 // Guard calls f, which may use what calls [Abort], outside any task.

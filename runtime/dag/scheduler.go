@@ -91,9 +91,13 @@ func (s *Scheduler) newJob(ctx context.Context) *Job {
 }
 
 func (s *Scheduler) withPlan(ctx context.Context, r *RDD, action func(*Job) error) error {
+	j := s.newJob(ctx)
+	return j.verified(j.withPlan(r, action))
+}
+
+func (j *Job) withPlan(r *RDD, action func(*Job) error) error {
 	r.retain(true)
 	defer r.release()
-	j := s.newJob(ctx)
 	j.light = r.IsLight()
 	if err := j.plan(r); err != nil {
 		return err

@@ -33,7 +33,7 @@ type array interface {
 // A flat array is one in memory.
 type flat struct {
 	rows     wire.Rows
-	capacity int
+	capacity int   `travel:"unhashed"`
 	mover    mover // all that is compiled for its type
 }
 

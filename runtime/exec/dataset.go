@@ -49,3 +49,6 @@ func windows[R any](batches iter.Seq[[]R]) iter.Seq[[]R] {
 		}
 	}
 }
+
+// Attempt returns the scheduler's side of a task whose stage has a dataset's functions in it.
+func (t *Task) Attempt() *dag.Task { return t.attempt }

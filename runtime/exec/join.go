@@ -73,7 +73,7 @@ func (j *Join) Table(t *Task) *JoinTable { return j.table(t.attempt, t.partition
 
 func (j *Join) table(t *dag.Task, bucket int) *JoinTable {
 	if !j.aligned() {
-		return get(t, j.tables, 0).(*JoinTable)
+		return get(t, j.tables, 0).(*JoinTable).usedBy(t)
 	}
 	type use struct {
 		attempt *dag.Task
@@ -85,5 +85,5 @@ func (j *Join) table(t *dag.Task, bucket int) *JoinTable {
 		j.open.Store(use{t, bucket}, table)
 		t.Defer(func() { j.open.Delete(use{t, bucket}) })
 	}
-	return table.(*JoinTable)
+	return table.(*JoinTable).usedBy(t)
 }

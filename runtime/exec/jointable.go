@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/hash"
 	"github.com/rddc/rddc/runtime/key"
 )
@@ -26,6 +27,11 @@ type JoinTable struct {
 
 	likening sync.Once
 	alike    []int32
+}
+
+func (x *JoinTable) usedBy(t *dag.Task) *JoinTable {
+	x.hall.usedBy(t)
+	return x
 }
 
 // Indexed returns the rows of a join table, from 1. Row 0 is what an outer join reads for no match.

@@ -59,8 +59,8 @@ const unloaded = "exec: kept rows are used without being loaded"
 // heap if there is room, and otherwise files that are mapped.
 type hall struct {
 	memory *mem.Arena
-	lease  *spill.Lease
-	swap   *spill.Space
+	lease  *spill.Lease `travel:"-"`
+	swap   *spill.Swap
 	huge   bool // it is over the budget by itself; unlike swap, that does not depend on timing
 }
 
@@ -72,9 +72,32 @@ func hallFor(t *dag.Task, like array, bytes int) (h hall) {
 	space := spaceOf(t)
 	h.huge = !space.Holds(bytes)
 	if h.lease = space.Lease(bytes); h.lease == nil && !space.Fits(bytes*smallHalls) && spill.Takes(like.memory().Shape) {
-		h.memory, h.swap = mem.ArenaOver(space.Make), space
+		h.swap = space.NewSwap()
+		h.memory = mem.ArenaOver(h.swap.Make)
 	}
 	return h
+}
+
+// seal says that the structure is complete.
+func (h hall) seal() {
+	if h.swap != nil {
+		h.swap.Seal()
+	}
+}
+
+// sealing returns seal, or nil if that does nothing.
+func (h hall) sealing() func() {
+	if h.swap == nil {
+		return nil
+	}
+	return h.swap.Seal
+}
+
+// usedBy has a task's job fail if the structure's file turns out to be damaged.
+func (h hall) usedBy(t *dag.Task) {
+	if swap := h.swap; swap != nil {
+		t.Verify(swap, func() func() error { return swap.Check })
+	}
 }
 
 // needs estimates the bytes of a copy of the rows, and of what was read to make it.

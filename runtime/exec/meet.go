@@ -170,6 +170,6 @@ func (m *meeting) broadcast(p *dag.Planner, inputs [2]*dag.RDD, indexed int) *da
 	}))[0].(*Sieves))
 	p.Note("broadcast the %d rows of the %s side", countRows(chunksOf(p.Run(inputs[indexed])...)), sideNames[indexed])
 	return mapPartitions(streamed.input.Name, inputs[1-indexed], func(t *dag.Task, _ int, rows any) any {
-		return &matcher{meeting: m, indexed: indexed, table: get(t, table, 0).(*JoinTable), chunks: slices.Clone(chunksOf(rows))}
+		return &matcher{meeting: m, indexed: indexed, table: get(t, table, 0).(*JoinTable).usedBy(t), chunks: slices.Clone(chunksOf(rows))}
 	})
 }

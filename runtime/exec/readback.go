@@ -35,7 +35,7 @@ func (j *Join) ReadBack(flagged bool, flagging ...Stage) Source {
 		}
 		if j.aligned() {
 			return mapPartitions(name, j.tables, func(t *dag.Task, _ int, table any) any {
-				x := table.(*JoinTable)
+				x := table.(*JoinTable).usedBy(t)
 				return x.readBack(x.flags, 1, x.rows.len(), flagged, t.Memory())
 			})
 		}
@@ -45,7 +45,7 @@ func (j *Join) ReadBack(flagged bool, flagging ...Stage) Source {
 			Name: name, Narrow: []*dag.RDD{j.tables},
 			Partitions: func(*dag.Job) (int, error) { return rows/readBackRows + 1, nil },
 			Compute: func(t *dag.Task, part int) (any, error) {
-				return get(t, j.tables, 0).(*JoinTable).readBack(flags, max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged, t.Memory()), nil
+				return get(t, j.tables, 0).(*JoinTable).usedBy(t).readBack(flags, max(1, part*readBackRows), min(rows, (part+1)*readBackRows), flagged, t.Memory()), nil
 			},
 		}
 	})}

@@ -75,7 +75,7 @@ func (x *rounds) rdd(anchor *dag.RDD, invariants []Dependency) *dag.RDD {
 }
 
 func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
-	seen, all := rowSet{keys: x.keys}, heap{space: spaceOf(t), tail: x.empty}
+	seen, all := rowSet{keys: x.keys, overflow: overflow{space: spaceOf(t)}}, heap{space: spaceOf(t), tail: x.empty}
 	for total, done := 0, t.Context().Done(); ; {
 		var newest []array
 		for _, partition := range outputs {
@@ -88,6 +88,7 @@ func (x *rounds) drive(t *dag.Task, self *dag.RDD, outputs []any) []array {
 		}
 		n := countRows(newest)
 		if total += x.counted(newest); n == 0 || int64(total) >= x.enough {
+			dag.Abort(seen.check())
 			return all.chunks()
 		}
 		select {

@@ -16,9 +16,11 @@ import (
 type rowSet struct {
 	keys    keyReaders
 	present []uint64 // for each member
+	overflow
 
 	// The members, if the only key is a number.
 	numbers      hash.Numbering
+	numbered     []int64
 	fresh, known [column.Window]hash.Move
 
 	// And otherwise.
@@ -38,6 +40,9 @@ type rowSet struct {
 func (s *rowSet) addNew(rows array) array {
 	s.moves = s.moves[:0]
 	eachWindow(rows, func(start int, window array) {
+		if s.swap == nil && !s.space.Holds(s.bytes()) {
+			s.moveToFile()
+		}
 		s.columns = s.keys.read(window, s.columns)
 		if s.takeBits(window.len()); len(s.keys) == 1 && len(s.columns[1].Texts) == 0 {
 			s.findNumbers()
@@ -47,6 +52,7 @@ func (s *rowSet) addNew(rows array) array {
 		for row, member := range s.found[:window.len()] {
 			if s.present[member]&s.bits[row] == 0 {
 				s.present[member] |= s.bits[row]
+				s.sum += s.bits[row]
 				s.moves = append(s.moves, hash.Move{To: uint32(len(s.moves)), From: uint32(start + row)})
 			}
 		}
@@ -80,6 +86,10 @@ func (s *rowSet) findNumbers() {
 	for row, null := range s.columns[0].Words {
 		keys[row] |= null & 1 << 62 // which no number has in place of its sign
 	}
+	if s.columns[0].Words = s.columns[0].Words[:0]; s.swap != nil {
+		s.findRows(len(keys))
+		return
+	}
 	if s.present == nil {
 		s.numbers.Reset(0, 0, 0)
 	}
@@ -89,7 +99,10 @@ func (s *rowSet) findNumbers() {
 			s.found[m.From] = m.To
 		}
 	}
-	s.present = mem.Grow(s.present, len(fresh))[:s.numbers.Len()]
+	s.present, s.numbered = mem.Grow(s.present, len(fresh))[:s.numbers.Len()], mem.Grow(s.numbered, len(fresh))[:s.numbers.Len()]
+	for _, m := range fresh {
+		s.numbered[m.To] = keys[m.From]
+	}
 }
 
 // findRows finds or adds the member of each row of the columns.
@@ -121,12 +134,14 @@ func (s *rowSet) member(row int, hash uint64) uint32 {
 	for i := range s.columns {
 		switch c, member := &s.columns[i], &s.members[i]; {
 		case len(c.Texts) > 0:
-			member.Texts = append(mem.Grow(member.Texts, 1), c.Texts[row])
+			member.Texts = append(grown(s.memory, member.Texts, 1), s.keepText(c.Texts[row]))
 		case len(member.Words) > 0 || c.Word(row) != 0: // until then it stays empty
-			member.Words = append(mem.Grow(member.Words, n+1-len(member.Words))[:n], c.Word(row))
+			member.Words = append(grown(s.memory, member.Words, n+1-len(member.Words))[:n], c.Word(row))
+			s.sum += uint64(c.Word(row))
 		}
 	}
-	s.present, s.slots[at] = append(mem.Grow(s.present, 1), 0), hash>>32<<32|uint64(n+1)
+	s.present, s.slots[at] = append(grown(s.memory, s.present, 1), 0), hash>>32<<32|uint64(n+1)
+	s.sum += s.slots[at]
 	return uint32(n)
 }
 
@@ -142,7 +157,7 @@ func (s *rowSet) makeRoom(more int) {
 		fn.Fail("a recursive UNION can have at most 2,147,483,647 rows")
 	}
 	old := s.slots
-	s.slots = mem.Make[uint64](2 << bits.Len(uint(n)))
+	s.slots = mem.MakeIn[uint64](s.memory, 2<<bits.Len(uint(n)))
 	for _, slot := range old {
 		if slot != 0 {
 			at := s.home(slot)

@@ -85,14 +85,16 @@ func eachChunk(fork hash.Fork, chunks []array, f func(start int, chunk array)) {
 
 // indexFor returns an index for one task's own use.
 func (s *side) indexFor(t *dag.Task, chunks []array) *JoinTable {
-	if bytes := needs(chunks, bytesPerKey); !spaceOf(t).Fits(bytes) {
-		return s.indexIn(hallFor(t, s.empty, bytes), chunks, t.Fork)
+	if !spaceOf(t).Fits(needs(chunks, bytesPerKey)) {
+		return s.index(t, chunks)
 	}
 	return s.indexIn(hall{memory: t.Memory()}, chunks, func(_ int, f func(part, parts int)) { f(0, 1) })
 }
 
 func (s *side) index(t *dag.Task, chunks []array) *JoinTable {
-	return s.indexIn(hallFor(t, s.empty, needs(chunks, bytesPerKey)), chunks, t.Fork)
+	x := s.indexIn(hallFor(t, s.empty, needs(chunks, bytesPerKey)), chunks, t.Fork)
+	x.hall.seal()
+	return x.usedBy(t)
 }
 
 func (s *side) indexIn(in hall, chunks []array, fork hash.Fork) *JoinTable {

@@ -77,8 +77,9 @@ func (x *windowing) huge(name string, s lot, sliceable bool) *dag.RDD {
 	whole := x.reduce("sort "+x.input.Name, x.input, []lot{s}, func(t *dag.Task, _ lot, chunks []array) any {
 		in := hallFor(t, x.empty, needs(chunks, 10))
 		rows, ties := x.sortOnAll(t, in, chunks)
-		laid := sheet{new(window.Sheet), rows, 0, rows.len(), in}
+		laid := sheet{&window.Sheet{Built: in.sealing()}, rows, 0, rows.len(), in}
 		laid.Lay(in.memory, ties, columnsPerKey*x.per, columnsPerKey*len(x.keys))
+		in.seal()
 		return laid
 	})
 	if !sliceable {
@@ -99,5 +100,6 @@ func (x *windowing) huge(name string, s lot, sliceable bool) *dag.RDD {
 // Cursor returns the input of the stage that reads the rows.
 func (Windows[R]) Cursor(t *Task) ([]R, *window.Cursor) {
 	s := t.input.(sheet)
+	s.usedBy(t.attempt)
 	return rowsOf[R](s.rows), s.Slice(s.start, s.end)
 }

@@ -14,6 +14,9 @@ import (
 // A Sheet says where the partitions of some sorted rows lie, and within those the groups
 // of peers, which tie in the order. Several tasks may each take a slice of it.
 type Sheet struct {
+	// Built, unless nil, is called whenever all that has been made in its memory is complete.
+	Built func() `travel:"-"`
+
 	groups     []int32 // the first row of each, and then the number of rows
 	partitions []int32 // the first group of each, and then the number of groups
 
@@ -21,6 +24,8 @@ type Sheet struct {
 
 	mu    sync.Mutex
 	memos []func() any
+
+	building sync.Mutex
 }
 
 // Lay fills the sheet, given in how many leading columns each row equals the one before:
@@ -79,7 +84,14 @@ func memo[T any](c *Cursor, build func() T) func() T {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if c.memos == len(s.memos) {
-		s.memos = append(s.memos, sync.OnceValue(func() any { return build() }))
+		s.memos = append(s.memos, sync.OnceValue(func() any {
+			if s.Built != nil {
+				s.building.Lock()
+				defer s.building.Unlock()
+				defer s.Built()
+			}
+			return build()
+		}))
 	}
 	once := s.memos[c.memos]
 	c.memos++

@@ -99,7 +99,7 @@ func TestAFolderThatTakesNoFileIsNamed(t *testing.T) {
 
 func TestSwappedRowsHoldTheirStrings(t *testing.T) {
 	_, names := someRows(1000)
-	swap := spaceIn(t.TempDir(), 1)
+	swap := spaceIn(t.TempDir(), 1).NewSwap()
 	swapped := mem.View[named](swap.Make(len(wire.RowsOf(names).Bytes())))
 	copy(swapped, names)
 	swap.Adopt(wire.RowsOf(swapped))
@@ -107,5 +107,5 @@ func TestSwappedRowsHoldTheirStrings(t *testing.T) {
 	runtime.GC()
 	_, names = someRows(1000)
 	require.Equal(t, names, swapped)
-	require.NoError(t, swap.Close())
+	require.NoError(t, swap.space.Close())
 }
