@@ -196,6 +196,31 @@ func TestObjectsAreDeletedAndDamaged(t *testing.T) {
 	})
 }
 
+func TestALostShuffleComesBackTheSameOrNotAtAll(t *testing.T) {
+	for _, random := range []string{"0", "1"} {
+		t.Run(random, func(t *testing.T) {
+			t.Parallel()
+			c := newCluster(t, dslJob)
+			c.scratch = c.TempDir()
+			driver, paused := c.join(1).drive("--jobs", "twice", "-n", random), filepath.Join(c.dir, "paused")
+			require.NoError(t, driver.until(func() bool { _, err := os.Stat(paused); return err == nil }))
+			c.join(1).workers[0].kill()
+			for _, e := range c.workers[0].logged("task") {
+				copies, err := filepath.Glob(filepath.Join(c.scratch, e.Job, e.Object+".*"))
+				require.NoError(t, err)
+				require.NoError(t, os.Remove(copies[0]))
+			}
+			require.NoError(t, os.Remove(paused))
+			if random == "0" {
+				assert.Equal(t, "twice: true\n", c.answer(driver))
+				assert.Contains(t, driver.complaints(), "is made again")
+			} else {
+				assert.Contains(t, c.failure(driver), "its task then gave other rows")
+			}
+		})
+	}
+}
+
 func TestTemporalIsRestarted(t *testing.T) {
 	forBoth(t, func(r *trial) {
 		port, flags := freePort(), []string{"--db-filename", filepath.Join(r.dir, "temporal.db"), "--sqlite-pragma", "synchronous=OFF", "--namespace", r.namespace}

@@ -2,10 +2,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"iter"
+	"math/rand/v2"
 	"os"
 	"regexp"
 	"strings"
@@ -118,6 +120,22 @@ var Append = rdd.NewJob(func(c *rdd.Ctx, dir string) (any, error) {
 	return csvio.Read[count](c, dir).Count()
 })
 
+// Twice sums a shuffle before and after a pause, which lasts as long as a file that it makes.
+var Twice = rdd.NewJob(func(c *rdd.Ctx, random bool) (any, error) {
+	shuffled := rdd.Map(rdd.Range(c, 0, 10_000), func(n int64) int64 {
+		if random {
+			return rand.Int64N(1000)
+		}
+		return n
+	}).Repartition(4)
+	before, err := shuffled.Reduce(func(a, b int64) int64 { return a + b })
+	for paused := cmp.Or(err, os.WriteFile("paused", nil, 0o666)); paused == nil; _, paused = os.Stat("paused") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	after, again := shuffled.Reduce(func(a, b int64) int64 { return a + b })
+	return before == after, cmp.Or(err, again)
+})
+
 // Bad panics with a row in its message.
 var Bad = rdd.NewJob(func(c *rdd.Ctx, text string) (any, error) {
 	return rdd.MapPartitions(rdd.Parallelize(c, []string{"good", text}), func(rows iter.Seq[string]) iter.Seq[string] {
@@ -142,6 +160,7 @@ func main() {
 				"loop":   func() (any, error) { return Loop.Run(ctx, s, *n) },
 				"stream": func() (any, error) { return Stream.Run(ctx, s, *path) },
 				"append": func() (any, error) { return Append.Run(ctx, s, *path) },
+				"twice":  func() (any, error) { return Twice.Run(ctx, s, *n > 0) },
 				"bad":    func() (any, error) { return Bad.Run(ctx, s, *path) },
 			}[name]()
 			if err != nil {
