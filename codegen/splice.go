@@ -14,11 +14,12 @@ type splicer struct {
 	setUp   *emit.Block // where captures are unpacked
 	args    *emit.Expr  // a fused.Args
 	boundTo *emit.Expr  // the *rdd.Task, if the function has one
+	watcher *emit.Expr  // that, or an *exec.Task
 	locals  map[*ir.Local]*emit.Expr
 }
 
 func (f *file) newSplicer(setUp *emit.Block, args, task *emit.Expr) splicer {
-	return splicer{in: f, setUp: setUp, args: args, boundTo: task, locals: map[*ir.Local]*emit.Expr{}}
+	return splicer{in: f, setUp: setUp, args: args, boundTo: task, watcher: task, locals: map[*ir.Local]*emit.Expr{}}
 }
 
 // code returns code that uses no variable of a driver.
@@ -63,8 +64,19 @@ func (s splicer) local(local *ir.Local) *emit.Expr {
 			name += "Copy"
 		}
 		s.locals[local] = s.setUp.Let(name, value)
+		s.watch(local)
 	}
 	return s.locals[local]
+}
+
+// watch has the job fail if a function changes a capture in a way that the compiler cannot see.
+func (s splicer) watch(local *ir.Local) {
+	if s.watcher != nil && local.LendsMemory {
+		s.setUp.Do(fusedPkg.call("Watch", s.watcher, s.args, emit.Int(local.Index), emit.String(local.Lent)))
+	}
+	if s.watcher != nil && local.LendsAddress {
+		s.setUp.Do(fusedPkg.call("WatchVariable", s.watcher, address(s.locals[local]), emit.String(local.Lent)))
+	}
 }
 
 func (s splicer) arg(arg ir.Arg) *emit.Expr {
@@ -100,7 +112,7 @@ func (g *evaluator) callGo(b *emit.Block, e *ir.Call, args []val) val {
 
 // frozen returns a closure as a value of the given type that the runtime can bind to a task.
 func (f *file) frozen(b *emit.Block, closure *ir.Closure, t, args *emit.Expr) *emit.Expr {
-	if !slices.ContainsFunc(closure.Locals, func(local *ir.Local) bool { return local.PerTask }) {
+	if !slices.ContainsFunc(closure.Locals, func(local *ir.Local) bool { return local.PerTask || local.Lent != "" }) {
 		return f.newSplicer(b, args, nil).splice(closure.Code)
 	}
 	return rddPkg.call("Kernel", b.Closure(takesTask.Gives(t), func(b *emit.Block, task []*emit.Expr) {

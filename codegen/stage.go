@@ -36,7 +36,7 @@ func nothing(*emit.Block) {}
 func (q *query) stage(doc string, s *ir.Stage) {
 	q.method(doc, s.Name(), emit.Takes(param("t", pointerTo(execPkg.name("Task")))), func(b *emit.Block, args []*emit.Expr) {
 		g := &generator{query: q, evaluator: q.newEvaluator(b), stage: s, tables: map[*ir.Exchange]*emit.Expr{}, indexed: map[*ir.Exchange]*emit.Expr{}}
-		g.task = args[0]
+		g.task, g.watcher = args[0], args[0]
 		g.startCount(b)
 		for _, x := range s.JoinTables() {
 			g.tables[x] = b.Let(x.Name(), q.exchanges[x].handle.Method("Table", g.task))

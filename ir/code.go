@@ -56,6 +56,11 @@ type Local struct {
 	Value Code
 	Arg
 	PerTask bool // the copy must be bound to each task: it is a counter or a function
+
+	// The function may change, unseen, what the copy refers to, or the copy itself.
+	// Lent is then the variable's name and place, for the error.
+	LendsMemory, LendsAddress bool
+	Lent                      string
 }
 
 // An Arg is one of the values that a driver passes to a kernel, in a flat list.

@@ -88,6 +88,7 @@ func (l *lifter) copy(e ast.Expr) ir.Code {
 			if !object.IsField() && !contains(e, object.Pos()) && (l.isLocal(object) || object.Pkg() == l.pkg && l.written[object]) {
 				local := l.local(object, id)
 				local.PerTask = local.PerTask || local.Value == nil && l.mustBeBound(id)
+				l.noteLending(local, id)
 				return ir.Code{{Local: local}}
 			}
 		}
