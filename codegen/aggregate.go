@@ -73,7 +73,7 @@ func (g *generator) accumulate(b *emit.Block, x *exchange, group *emit.Expr, r r
 
 // isSum reports whether the aggregate adds up something so cheap that every row may as well be added.
 func (s aggState) isSum() bool {
-	return (s.Func.Kind == ir.Counts || s.Func.Adds) && (s.Arg == nil || ir.Total(s.Arg) && costOf(s.Arg) == 0)
+	return (s.Func.Kind == ir.Counts || s.Func.Adds) && (s.Arg == nil || ir.Total(s.Arg) && (s.Filter == ir.Expr(ir.True) || costOf(s.Arg) == 0))
 }
 
 // addOrZero adds zero for a row that is NULL or filtered out, since a branch on that is often mispredicted.

@@ -32,7 +32,7 @@ func costOf(e ir.Expr) (cost int) {
 			}
 		case *ir.Compare, *ir.In:
 			if has(isString) {
-				cost++
+				cost += minCachedCost // mostly for the branches on their lengths
 			}
 		}
 	})

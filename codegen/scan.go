@@ -14,6 +14,7 @@ type window struct {
 	source  *ir.TableSource
 	cursor  *emit.Expr
 	notNull ir.ColumnSet // by declaration, or by the sieves so far
+	early   *emit.Block  // runs before the first sieve is given
 
 	block   *emit.Block
 	n       *emit.Expr // how many rows are selected
@@ -32,6 +33,8 @@ func (g *generator) scan(b *emit.Block, source *ir.TableSource, consume consumer
 	w := &window{source: source, cursor: b.Let("scan", g.task.Method("Scan")), notNull: ir.Nullability{}.NotNull(source.Scan)}
 	g.window, g.scanned = w, w
 	w.derive(g.stage.Steps)
+	w.early = b.Detached()
+	b.Include(w.early)
 	for _, sieve := range source.Sieves {
 		g.sieve(b, w, sieve)
 	}

@@ -114,8 +114,12 @@ func (g *generator) topSink(b *emit.Block, x *exchange, sorted *ir.Sorted) sink 
 		}
 		return rankOf(b, sorted.Keys[0], r).Op("<=", top.Dot("Cutoff"))
 	}
-	g.lastSieve = func(b *emit.Block, w *window) { // so that the other columns of most rows are never fetched
-		if len(sorted.Keys) > 0 && len(w.source.Cols) > 2 && w.has(sorted.Keys[0].Column) && !slices.ContainsFunc(g.stage.Steps, isProbe) {
+	g.lastSieve = func(b *emit.Block, w *window) {
+		if len(sorted.Keys) == 0 || !w.has(sorted.Keys[0].Column) || slices.ContainsFunc(g.stage.Steps, isProbe) {
+			return
+		}
+		w.cutOff(sorted.Keys[0], top.Dot("Cutoff"))
+		if len(w.source.Cols) > 2 { // then the other columns of most rows are never fetched
 			g.codeSieve(b, w, ir.SetOf(sorted.Keys[0].Column), false, admits)
 		}
 	}
@@ -126,6 +130,19 @@ func (g *generator) topSink(b *emit.Block, x *exchange, sorted *ir.Sorted) sink 
 		flush: func(b *emit.Block) { b.If(emit.Not(top.Method("Flush")), (*emit.Block).Break) },
 		close: nothing,
 	}
+}
+
+// cutOff sieves a scan by the cutoff that its task starts with, if a range of numbers can say that.
+func (w *window) cutOff(key ir.SortKey, cutoff *emit.Expr) {
+	method := map[value.Layout]string{value.Ints: "Range", value.Floats: "FloatRange"}[key.Column.T.Layout()]
+	if method == "" || key.NullsFirst && !w.notNull.Has(key.Column) {
+		return
+	}
+	admitted := columnPkg.call("Any").Method("AtMost", cutoff)
+	if key.Desc {
+		admitted = columnPkg.call("Any").Method("AtLeast", emit.Prefix("^", cutoff))
+	}
+	w.early.If(cutoff.Op("<", mathPkg.name("MaxInt64")), func(b *emit.Block) { b.Do(w.cursor.Method(method, w.position(key.Column), admitted)) })
 }
 
 func isProbe(step ir.Step) bool {

@@ -138,7 +138,7 @@ func keepEnd(unordered, ordered *AggFunc) binder {
 		if len(s.order) == 0 {
 			return keep(unordered)(s)
 		}
-		key, err := sortKeyOf(s.order)
+		key, err := rankKeyOf(s.order)
 		if err != nil {
 			return nil, err
 		}

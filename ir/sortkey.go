@@ -24,6 +24,20 @@ func sortKeyOf(order []Ordering) (Expr, error) {
 	return joinTexts(parts...), nil
 }
 
+// rankKeyOf is like sortKeyOf, but gives a number if one word decides the order.
+func rankKeyOf(order []Ordering) (Expr, error) {
+	x, err := typed(order[0].X)
+	if err != nil || len(order) > 1 || orderable(x).Type().Layout() != value.Ints {
+		return sortKeyOf(order)
+	}
+	null := value.Int128{Hi: 1}
+	if order[0].NullsFirst {
+		null = null.Neg()
+	}
+	rank := site{name: "sort_key", args: []Expr{orderable(x)}}.call(Func{Impl: gather.WordRank, Total: true}, widest(0), order[0].Desc)
+	return &Coalesce{[]Expr{rank, &Const{T: widest(0), Value: null}}}, nil
+}
+
 func keyOf(x Expr, desc bool) Expr {
 	x = orderable(x)
 	impl := map[value.Layout]any{value.Ints: gather.WordKey, value.Wides: gather.WideKey, value.Strings: gather.TextKey}[x.Type().Layout()]

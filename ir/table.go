@@ -99,7 +99,7 @@ func (s *Scan) Ascending() (found *Column) {
 	}
 	stats, most := t.Stats(), float64(leastRangedKeys)
 	for i, field := range s.Fields {
-		if stats != nil && stats.Rows >= leastRangedRows && stats.Fields[field].Ascends && stats.Fields[field].Distinct > most {
+		if stats != nil && stats.Rows >= leastRangedRows && field < len(stats.Fields) && stats.Fields[field].Ascends && stats.Fields[field].Distinct > most {
 			found, most = s.Cols[i], stats.Fields[field].Distinct
 		}
 	}

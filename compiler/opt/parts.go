@@ -33,7 +33,15 @@ func (f partFinder) rewrite(p ir.Plan) ir.Plan {
 	if len(f.scans(p)) == 0 {
 		return p
 	}
-	p = f.splitStructs(p)
+	// The cache has only the leaves of structs.
+	asksTooMuch := func(scan *ir.Scan) bool {
+		return scan.Table.Cached && slices.ContainsFunc(scan.Fields, func(part int) bool {
+			return part >= len(scan.Table.Fields) && table.Splits(table.PartOf(scan.Table.Fields, part).Type)
+		})
+	}
+	if split := f.splitStructs(p); !slices.ContainsFunc(f.scans(split), asksTooMuch) {
+		p = split
+	}
 	var positions []*ir.Column
 	ir.WalkPlan(p, func(p ir.Plan) {
 		if repeat, ok := p.(*ir.Repeat); ok && repeat.Position != nil {
@@ -59,7 +67,7 @@ func (f partFinder) scans(p ir.Plan) (scans []*ir.Scan) {
 
 func (f partFinder) readsParts(t *ir.Table) bool {
 	_, ok := t.Format.(table.PartFormat)
-	return ok && !t.Cached && !slices.Contains(f.Inputs, t)
+	return (ok || t.Cached) && !slices.Contains(f.Inputs, t)
 }
 
 func isNested(c *ir.Column) bool { return c.T.IsNested() }
@@ -69,7 +77,7 @@ func (f partFinder) splitStructs(p ir.Plan) ir.Plan {
 	p = f.dropAliases(p)
 	for _, scan := range f.scans(p) {
 		for i, whole := range scan.Cols {
-			if whole.T.Kind != value.Struct || whole.T.IsTuple() || f.needed.Has(whole) {
+			if !table.Splits(whole.T) || f.needed.Has(whole) {
 				continue
 			}
 			split, fields := withoutColumn(scan, i), map[int]*ir.Column{}
@@ -104,7 +112,7 @@ func (f partFinder) scanElements(p ir.Plan, position *ir.Column) ir.Plan {
 	})
 	source, _ := rereads(repeat.Input)
 	scan, _ := source.(*ir.Scan)
-	if scan == nil || !f.readsParts(scan.Table) || scan.Repeating() != nil {
+	if scan == nil || scan.Table.Cached || !f.readsParts(scan.Table) || scan.Repeating() != nil {
 		return p
 	}
 	i := slices.IndexFunc(scan.Cols, func(c *ir.Column) bool { return c.T.Kind == value.List && ir.Equal(repeat.Times, ir.LengthOf(c)) })

@@ -37,7 +37,7 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 		return r.openSpread(t)
 	}
 	// A slice keeps its strings as the table's first version needs them.
-	if source, bound := r.bound(t); bound && !t.Arranged() && t.FirstVersion().Cached {
+	if source, bound := r.bound(t); bound && !t.Arranged() && t.FirstVersion().Cached && t.Leaves() == nil {
 		return source, nil
 	}
 	if !t.Cached {

@@ -37,6 +37,7 @@ type ordering struct {
 	offset, wanted int64 // how many of the first rows are skipped, and how many matter
 	withTies       bool
 	rank           func(*AnyRow) int64
+	cutoff         int64 // the rank past which a Top wants no row, from its start
 	empty          array
 }
 
@@ -45,7 +46,7 @@ func newOrdering(o Order[AnyRow], empty array) *ordering {
 		fn.Fail("LIMIT and OFFSET must not be negative")
 	}
 	wanted := o.Offset + min(o.Limit, NoLimit-o.Offset)
-	return &ordering{keys: newReaders(o.Keys), per: o.Per, offset: o.Offset, wanted: wanted, withTies: o.WithTies, rank: o.Rank, empty: empty}
+	return &ordering{keys: newReaders(o.Keys), per: o.Per, offset: o.Offset, wanted: wanted, withTies: o.WithTies, rank: o.Rank, cutoff: math.MaxInt64, empty: empty}
 }
 
 func checkSortable(rows int) {
@@ -97,7 +98,7 @@ type Sorted[R any] struct {
 // groups, or else with a Top if there is a limit, or else with a Writer.
 func NewSorted[R any](order Order[R], stages ...Stage) Sorted[R] {
 	o := newOrdering(*(*Order[AnyRow])(unsafe.Pointer(&order)), emptyOf[R]())
-	return Sorted[R]{Rows[R]{rdd: o.sorted(written(stages))}, o}
+	return Sorted[R]{Rows[R]{rdd: o.sorted(o.seeded(stages))}, o}
 }
 
 func (o *ordering) sorted(input *dag.RDD) *dag.RDD {

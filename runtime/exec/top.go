@@ -1,10 +1,10 @@
 package exec
 
 import (
-	"math"
 	"unsafe"
 
 	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/dag"
 )
 
 // A Top collects the rows of a task that may be among the first of an Order. The
@@ -23,7 +23,7 @@ type Top[R any] struct {
 func (s Sorted[R]) Top(t *Task) *Top[R] { return (*Top[R])(unsafe.Pointer(newTop(t, s.order))) }
 
 func newTop(t *Task, o *ordering) *Top[AnyRow] {
-	top := &Top[AnyRow]{Cutoff: math.MaxInt64, order: o, task: t}
+	top := &Top[AnyRow]{Cutoff: o.cutoff, order: o, task: t}
 	t.output = func() any {
 		if len(o.keys) > 0 && int64(len(top.Rows))/2 > o.wanted {
 			trimTop(top)
@@ -31,6 +31,30 @@ func newTop(t *Task, o *ordering) *Top[AnyRow] {
 		return chunkList{holding(o.empty, top.Rows)}
 	}
 	return top
+}
+
+// seeded returns what the stages write. Of a scan with a Top it first runs a few tasks, whose
+// rows give the others a cutoff. If the table lies in the order, or in its reverse, as a log
+// does, those then skip all their blocks.
+func (o *ordering) seeded(stages []Stage) *dag.RDD {
+	const leastTasks, mostWanted = 6, 1 << 14
+	input := written(stages)
+	if o.rank == nil || o.wanted == 0 || o.wanted > mostWanted || len(stages) > 1 || stages[0].lengthen == nil {
+		return input
+	}
+	return dag.Choose(input.Name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD {
+		tasks := p.Plan(input)
+		if tasks < leastTasks {
+			return input
+		}
+		sample, all := p.Sample(input, min(tasks/3, sampledTasks))
+		w := o.take()
+		defer o.release(w)
+		if last := o.limited(w, o.chunks(sample...), o.wanted-1, o.wanted); last.len() > 0 {
+			o.cutoff = o.rank(strideOf(last).at(0))
+		}
+		return all
+	})
 }
 
 // Flush drops rows that cannot be among the first. It reports whether later rows
@@ -45,6 +69,11 @@ func flushTop(top *Top[AnyRow]) bool {
 	}
 	if int64(n)/2 >= o.wanted && n >= 2*top.trimmed+column.Window/4 {
 		trimTop(top)
+	}
+	if n = len(top.Rows); n >= 4*column.Window && cap(top.Rows)-n < column.Window { // append would not use huge pages
+		larger := o.empty.make(2 * n)
+		larger.put(0, holding(o.empty, top.Rows))
+		top.Rows = rowsOf[AnyRow](larger)[:n]
 	}
 	return o.wanted > 0
 }

@@ -56,7 +56,7 @@ func newIndex(keys []int64, memory *mem.Arena, fork Fork, f fit) *Index {
 	} else {
 		least := len(keys) + len(keys)/2
 		if f == roomy {
-			least = max(least, min(8*len(keys), sparseBuckets/8))
+			least = max(least, min(4*len(keys), 2*sparseBuckets-1))
 		}
 		size := bits.Len(uint(least))
 		places, x.shift = 1<<size, uint(64-size)

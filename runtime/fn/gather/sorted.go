@@ -24,6 +24,9 @@ func WordKey(b *fn.Buffer, n int64, desc bool) string {
 	return b.Finish(appendWord(append(b.Start(9), present), n, desc))
 }
 
+// WordRank is [WordKey] as a number, which leaves room for NULL at either end.
+func WordRank(n int64, desc bool) value.Int128 { return value.Widen(n ^ -fn.BoolToInt64(desc)) }
+
 // WideKey is [WordKey] for two words.
 func WideKey(b *fn.Buffer, v value.Int128, desc bool) string {
 	return b.Finish(appendWord(appendWord(append(b.Start(17), present), v.Hi, desc), int64(v.Lo^1<<63), desc))

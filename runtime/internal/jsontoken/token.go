@@ -170,11 +170,26 @@ func skipNested(text []byte, at, depth int) int {
 	}
 }
 
+// plain tells the bytes that stand for themselves in a string.
+var plain = func() (is [256]bool) {
+	for c := range is {
+		is[c] = c >= ' ' && c != '"' && c != '\\'
+	}
+	return is
+}()
+
 // SkipKey passes a key, its colon and any space, and also returns where the
 // key's string ends.
 func SkipKey(text []byte, at int) (keyEnd, end int) {
 	if text[at] != '"' {
 		return 0, ^at
+	}
+	// Keys repeat from one document to the next. So a loop over bytes is predicted, and what follows need not wait for it.
+	for keyEnd = at + 1; plain[text[keyEnd]]; {
+		keyEnd++
+	}
+	if text[keyEnd] == '"' && text[keyEnd+1] == ':' {
+		return keyEnd + 1, SkipSpace(text, keyEnd+2)
 	}
 	if keyEnd, _ = SkipString(text, at); keyEnd < 0 {
 		return 0, keyEnd

@@ -23,7 +23,9 @@ const (
 // load encodes all of a source into the file. It asks for scratch space if the rows
 // must change places.
 func load(ctx context.Context, file io.Writer, scratch Scratch, t *table.Table, source table.Source, each table.ForEach) error {
-	l := &loading{ctx: ctx, table: t, fields: t.Readable(), source: source, each: each, out: &fileWriter{file: file}}
+	stored, parts := withLeaves(t)
+	source = leafSource{table.WithParts(source, t.Fields), parts}
+	l := &loading{ctx: ctx, table: stored, fields: stored.Readable(), source: source, each: each, out: &fileWriter{file: file}}
 	if t.Arranged() {
 		return l.arranged(scratch)
 	}

@@ -20,7 +20,7 @@ import (
 
 // formatVersion changes with the layout of the file, and with any change to the
 // values that a reader gives for the same input.
-const formatVersion = 3
+const formatVersion = 4
 
 // How often a load starts over because its source changed under it.
 const loadAttempts = 3

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/rddc/rddc/runtime/column"
@@ -15,6 +16,7 @@ import (
 // stay valid until it is closed.
 type Table struct {
 	fields    []table.Field
+	parts     []int // the number of each, which ascend
 	file      []byte
 	directory []segment
 	buckets   []int64
@@ -25,8 +27,9 @@ type Table struct {
 // newTable returns the table in a file's contents.
 func newTable(file []byte, t *table.Table, release func() error) *Table {
 	end := mem.View[trailer](file[len(file)-trailerSize:])[0]
+	stored, parts := withLeaves(t)
 	return &Table{
-		fields: t.Fields, file: file, rows: end.rows, release: release,
+		fields: stored.Fields, parts: parts, file: file, rows: end.rows, release: release,
 		directory: view[segment](file, end.directory), buckets: view[int64](file, end.buckets),
 	}
 }
@@ -75,7 +78,14 @@ func (t *Table) Partitions() int {
 func (t *Table) EstimateRows() int64 { return t.rows }
 
 // Read implements table.Source.
-func (t *Table) Read(partition int, fields []int) (table.Reader, error) {
+func (t *Table) Read(partition int, parts []int) (table.Reader, error) {
+	fields := make([]int, len(parts))
+	for i, part := range parts {
+		var stored bool
+		if fields[i], stored = slices.BinarySearch(t.parts, part); !stored {
+			return nil, fmt.Errorf("the cache has no column for part %d of a table", part)
+		}
+	}
 	first := partition * t.blocksPerPartition()
 	r := &reader{table: t, fields: fields, next: first, end: min(first+t.blocksPerPartition(), t.blocks())}
 	if t.Bucketed() {
