@@ -67,6 +67,9 @@ func atPath(impl any, result Type) []overload {
 			return call, err
 		}
 		matches, _ := s.looking(jsonpath.Matches, value.ListOf(JSON), trustOf(s.args[0]))
+		if result == JSON {
+			return matches, nil
+		}
 		each, _ := s.with(elementIn(matches), textConst("")).looking(impl, result, jsonpath.Trusted)
 		return s.transformed(matches, closed(each)), nil
 	}

@@ -41,7 +41,6 @@ func (m *Cache[T]) Prepare(c *Cursor, columns ...int) {
 
 // prepare returns the rows' codes and, if they have a new meaning, how many there can be.
 func (m *cacheMemory) prepare(c *Cursor, columns []int) (codes []int64, fresh int) {
-	const minRepeats = 4
 	size := c.combinations(columns)
 	if size == 0 || size*minRepeats > c.batch.Rows {
 		return nil, 0

@@ -5,6 +5,9 @@ import "github.com/rddc/rddc/runtime/internal/kernel"
 // MaxMemo is the most combinations of codes that are worth a memo for one batch.
 const MaxMemo = 4096
 
+// To remember anything pays if each value is in so many rows.
+const minRepeats = 4
+
 // A memo maps the codes of some columns to a number, for the rows of one batch.
 type memo struct {
 	batch   *Batch // nil if the entries are stale
@@ -33,6 +36,9 @@ func (c *Cursor) Memo(columns ...int) (codes []int64, entries []uint32) {
 
 // combinations returns how many the codes of some columns can make, or 0 if they are too many.
 func (c *Cursor) combinations(columns []int) int {
+	if v := c.vector(columns[0]); len(columns) == 1 && v.Encoding == Dictionary && MaxMemo <= v.Strings.Len() && v.Strings.Len() <= c.batch.Rows/minRepeats {
+		return v.codeCount() // a string costs so much more than a number
+	}
 	size := 1
 	for _, column := range columns {
 		if size *= c.vector(column).codeCount(); size > MaxMemo {
@@ -75,7 +81,7 @@ func (v *Vector) codeCount() int {
 	n := MaxMemo + 1
 	switch v.Encoding {
 	case Dictionary:
-		n = min(n, max(len(v.Ints), len(v.Floats), len(v.Wides), v.Strings.Len()))
+		n = max(len(v.Ints), len(v.Floats), len(v.Wides), v.Strings.Len())
 	case Offset:
 		n = int(min(uint64(n), uint64(v.Max-v.Min)+1))
 	}

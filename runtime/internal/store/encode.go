@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	// No dictionary has more entries than this.
-	maxDictionary = column.MaxBatchRows / 16
+	// No dictionary of numbers has more entries than this, and none of strings more than four times as many.
+	maxDictionary     = column.MaxBatchRows / 16
+	maxTextDictionary = column.MaxBatchRows / 4
 
 	// A summary lists a block's integers if they are no more than these.
 	maxListed = 32

@@ -35,7 +35,8 @@ func (e *stringEncoder) add(c *column.Cursor, at int, blockNulls []bool) {
 	strings, index, nulls := c.Strings(at), c.StringIndex(at), blockNulls[len(blockNulls)-c.Len():]
 	if !e.plain {
 		e.addCodes(c.DictionaryID(at), strings, index, nulls)
-		if len(e.offsets)-1 > maxDictionary {
+		// Past the smaller limit, strings that have hardly repeated will not begin to.
+		if n := len(e.offsets) - 1; n > maxTextDictionary || n > maxDictionary && n > len(e.codes)*7/8 {
 			e.expand(blockNulls)
 		}
 		return
