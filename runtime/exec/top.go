@@ -39,7 +39,7 @@ func newTop(t *Task, o *ordering) *Top[AnyRow] {
 func (o *ordering) seeded(stages []Stage) *dag.RDD {
 	const leastTasks, mostWanted = 6, 1 << 14
 	input := written(stages)
-	if o.rank == nil || o.wanted == 0 || o.wanted > mostWanted || len(stages) > 1 || stages[0].lengthen == nil {
+	if o.rank == nil || o.wanted == 0 || o.wanted > mostWanted || len(stages) > 1 || stages[0].scanner == nil {
 		return input
 	}
 	return dag.Choose(input.Name, []*dag.RDD{input}, func(p *dag.Planner) *dag.RDD {

@@ -35,8 +35,8 @@ func (e *stringEncoder) add(c *column.Cursor, at int, blockNulls []bool) {
 	strings, index, nulls := c.Strings(at), c.StringIndex(at), blockNulls[len(blockNulls)-c.Len():]
 	if !e.plain {
 		e.addCodes(c.DictionaryID(at), strings, index, nulls)
-		// Past the smaller limit, strings that have hardly repeated will not begin to.
-		if n := len(e.offsets) - 1; n > maxTextDictionary || n > maxDictionary && n > len(e.codes)*7/8 {
+		// Past the smaller limit, strings that have hardly repeated are unlikely to stay within the larger.
+		if n := len(e.offsets) - 1; n > maxTextDictionary || n > maxDictionary && n > len(e.codes)-len(e.codes)/10 {
 			e.expand(blockNulls)
 		}
 		return

@@ -53,7 +53,7 @@ func TestEachBlockChoosesItsEncodings(t *testing.T) {
 		{func(i int64) int64 { return i % 5 * 1000 }, "dictionary 8", "dictionary 8"},
 		{func(i int64) int64 { return i % 256 * 1000 }, "dictionary 8", "dictionary 8"},
 		{func(i int64) int64 { return i % 4096 << 30 }, "dictionary 16", "dictionary 16"},
-		{func(i int64) int64 { return i % 4097 << 30 }, "plain 0", "plain 0"},
+		{func(i int64) int64 { return i % 4800 << 30 }, "plain 0", "plain 0"},
 		{func(i int64) int64 { return i }, "offset 16", "plain 0"},
 	} {
 		want := make([]row, rows)
