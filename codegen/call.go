@@ -6,6 +6,7 @@ import (
 
 	"github.com/rddc/rddc/codegen/internal/emit"
 	"github.com/rddc/rddc/ir"
+	"github.com/rddc/rddc/runtime/fn"
 )
 
 // call is the one place that handles NULL for functions. One that is cheap and cannot
@@ -52,6 +53,9 @@ func (g *evaluator) invocation(e *ir.Call, args []val) *emit.Expr {
 		}
 		return code
 	}
+	if isWidening(e) && !codes[0].Constant() {
+		return goType(e.T).Call(codes[0])
+	}
 	if last := len(args) - 1; e.Func.Prepare != nil {
 		codes[last] = g.prepared(e, codes[last])
 	} else {
@@ -61,6 +65,13 @@ func (g *evaluator) invocation(e *ir.Call, args []val) *emit.Expr {
 		codes = slices.Insert(codes, 0, g.textBuffer())
 	}
 	return emit.FuncOf(e.Func.Impl).Call(codes...)
+}
+
+// isWidening reports whether a call's function is no more than a Go conversion.
+func isWidening(e *ir.Call) bool {
+	return slices.ContainsFunc([]any{fn.Int8ToInt64, fn.Int16ToInt64, fn.Int32ToInt64, fn.Int64ToFloat64}, func(f any) bool {
+		return reflect.ValueOf(f).Pointer() == reflect.ValueOf(e.Func.Impl).Pointer()
+	})
 }
 
 // static returns a function's static argument. Those that take work to make are made once.

@@ -55,8 +55,8 @@ func (p *Package) GoFunc(name string) (*ir.GoFunc, error) {
 	return p.goFuncs.known[candidates[0]], nil
 }
 
-// adapt wraps f in a literal that takes and gives the types of generated code. Go
-// inlines it.
+// adapt wraps f in a literal that takes and gives the types of generated code, unless
+// those are its own. Go inlines it.
 func adapt(f *types.Func) (*ir.GoFunc, error) {
 	signature := f.Signature()
 	results := signature.Results()
@@ -69,13 +69,14 @@ func adapt(f *types.Func) (*ir.GoFunc, error) {
 	}
 	adapted := &ir.GoFunc{Func: ir.Func{Name: f.Name()}}
 	var params, args []any
+	fits := true
 	for i, param := range slices.Collect(signature.Params().Variables()) {
 		c, err := conversionOf(param.Type(), f.Pkg())
 		if err != nil {
 			return nil, err
 		}
 		name := fmt.Sprintf("%sArg%d", f.Name(), i+1)
-		adapted.Params = append(adapted.Params, c.sql)
+		adapted.Params, fits = append(adapted.Params, c.sql), fits && c.changesNothing()
 		params, args = append(params, name+" ", c.engine, ","), append(args, c.toUser(ir.Text("%s", name)), ",")
 	}
 	c, err := conversionOf(results.At(0).Type(), f.Pkg())
@@ -88,6 +89,9 @@ func adapt(f *types.Func) (*ir.GoFunc, error) {
 	}
 	adapted.Result = c.sql
 	adapted.Closure = &ir.Closure{Code: ir.Concat("func(", ir.Concat(params...), ")", c.engine, "{ return ", c.fromUser(call), "}")}
+	if fits && !fails && c.changesNothing() {
+		adapted.Closure.Code = ir.Text("%s", f.Name())
+	}
 	return adapted, nil
 }
 
@@ -96,6 +100,11 @@ type conversion struct {
 	sql              ir.Type
 	engine           ir.Code
 	toUser, fromUser func(ir.Code) ir.Code
+}
+
+func (c conversion) changesNothing() bool {
+	x := ir.Text("x")
+	return slices.Equal(c.toUser(x), x) && slices.Equal(c.fromUser(x), x)
 }
 
 var sqlTypes = map[types.BasicKind]ir.Type{

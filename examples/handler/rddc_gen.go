@@ -5,6 +5,8 @@ package handler
 import (
 	"context"
 	"embed"
+	"iter"
+
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/fn"
@@ -15,7 +17,6 @@ import (
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/typed"
 	"github.com/rddc/rddc/runtime/value"
-	"iter"
 )
 
 var tableItems = typed.Declare(&table.Table{
@@ -342,7 +343,7 @@ func init() {
 func revenueJob(c *rdd.Ctx, items []ItemsRecord) ([]rdd.Pair[string, float64], error) {
 	/*line handler.go:13*/ costs := revenueStage1(fused.Then(rdd.Parallelize(c, items)))
 	/*line handler.go:16*/ return rdd.ReduceByKey(costs, func(a, b float64) float64 { return a + b }).Collect()
-} /*line rddc_gen.go:345*/
+} /*line rddc_gen.go:346*/
 
 // revenueStage1 is the call at handler.go:13:
 //
@@ -355,7 +356,7 @@ func revenueStage1(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
 			for _, row := range in {
 				f := func(item ItemsRecord) rdd.Pair[string, float64] {
 					/*line handler.go:14*/ return rdd.KV(item.Category, item.Price*float64(item.Quantity))
-				} /*line rddc_gen.go:358*/
+				} /*line rddc_gen.go:359*/
 				mapped := f(row)
 				out = append(out, mapped)
 			}
@@ -376,6 +377,7 @@ type costlyRows1 = struct {
 	cost     float64
 }
 
+// plan connects the stages, and returns their result.
 func (q *costlyQuery) plan(run *exec.Run) exec.Rows[costlyRows1] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableItems, 0, 2, 3, 4), q.stage1)
 	q.rows1 = exec.NewRows[costlyRows1](stage1)
@@ -400,7 +402,7 @@ func (q *costlyQuery) stage1(t *exec.Task) {
 		price := scan.Floats(2)[:n]
 		quantity := scan.Ints(3)[:n]
 		for i := range n {
-			cost := float64(price[i] * fn.Int64ToFloat64(fn.Int32ToInt64(int32(quantity[i]))))
+			cost := float64(price[i] * float64(int64(int32(quantity[i]))))
 			out.Rows = append(out.Rows, costlyRows1{
 				id:       id[i],
 				category: t.Keep(category2.At(int(categoryAt[i]))),
@@ -422,6 +424,7 @@ type discountedRows1 = struct {
 	price float64
 }
 
+// plan connects the stages, and returns their result.
 func (q *discountedQuery) plan(run *exec.Run) exec.Rows[discountedRows1] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableItems, 0, 2, 3, 5), q.stage1)
 	q.rows1 = exec.NewRows[discountedRows1](stage1)
@@ -474,6 +477,7 @@ type totalRows2 = struct {
 	sumNull bool
 }
 
+// plan connects the stages, and returns their result.
 func (q *totalQuery) plan(run *exec.Run) exec.Rows[totalRows2] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableItems, 3, 4), q.stage1)
 	q.groups1 = exec.NewTotal(q.merge1, stage1)
@@ -497,7 +501,7 @@ func (q *totalQuery) stage1(t *exec.Task) {
 		quantity := scan.Ints(1)[:n]
 		for i := range n {
 			total2.count++
-			total2.sum.Add(float64(price[i] * fn.Int64ToFloat64(fn.Int32ToInt64(int32(quantity[i])))))
+			total2.sum.Add(float64(price[i] * float64(int64(int32(quantity[i])))))
 			total2.sumSeen = true
 		}
 	}
@@ -552,6 +556,7 @@ type byCategoryRows2 = struct {
 	sum      float64
 }
 
+// plan connects the stages, and returns their result.
 func (q *byCategoryQuery) plan(run *exec.Run) exec.Rows[byCategoryRows2] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableItems, 2, 3), q.stage1)
 	q.groups1 = exec.NewGroups(exec.Grouping[byCategoryGroups1]{Hash: q.hash1, Merge: q.merge1, Inexact: true}, stage1)
@@ -665,6 +670,7 @@ type cheapestSorted1 = struct {
 	price float64
 }
 
+// plan connects the stages, and returns their result.
 func (q *cheapestQuery) plan(run *exec.Run) exec.Rows[cheapestSorted1] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableItems, 0, 3), q.stage1)
 	q.sorted1 = exec.NewSorted(exec.Order[cheapestSorted1]{
@@ -722,6 +728,7 @@ type topSellersSorted2 = struct {
 	quantity int64
 }
 
+// plan connects the stages, and returns their result.
 func (q *topSellersQuery) plan(run *exec.Run) exec.Rows[topSellersSorted2] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableItems, 1, 4), q.stage1)
 	q.groups1 = exec.NewGroups(exec.Grouping[topSellersGroups1]{Lead: q.lead1, Merge: q.merge1}, stage1)
@@ -772,7 +779,7 @@ func (q *topSellersQuery) stage1(t *exec.Task) {
 				}
 			}
 			group := &pending[known]
-			group.sum.Add(fn.Int32ToInt64(int32(quantity[i])))
+			group.sum.Add(int64(int32(quantity[i])))
 		}
 	}
 	groups.Close(last)
@@ -837,6 +844,7 @@ type soldRows3 = struct {
 	id   int64
 }
 
+// plan connects the stages, and returns their result.
 func (q *soldQuery) plan(run *exec.Run) exec.Rows[soldRows3] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableItems, 0, 1, 4), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[soldSide1]{Key: func(row *soldSide1) (int64, bool) {

@@ -10,7 +10,7 @@ import (
 // Call plans a query and streams its result, in a run of its own. Over a few rows, to allocate
 // the plan would be much of the cost, so it leaves the commonest parts to the next call.
 func Call[R any](ctx context.Context, e *Engine, plan func(*Run) Rows[R], to Sink) error {
-	return call(ctx, e, func(run *Run) *dag.RDD { return plan(run).rdd }, to)
+	return call(ctx, e, func(run *Run) *dag.RDD { return plan(run).converted() }, to)
 }
 
 func call(ctx context.Context, e *Engine, plan func(*Run) *dag.RDD, to Sink) (err error) {

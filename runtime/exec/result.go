@@ -29,6 +29,15 @@ func (r Rows[R]) Share() Source { return stored(r.rdd) }
 //go:noinline
 func stored(rows *dag.RDD) Source { return Source{rdd: dag.Stored(rows)} }
 
+// converted returns the RDD of rows that only a delivery reads. Its tasks write them in the same
+// memory one after another, unless they are so few that clearing it would cost more.
+func (r Rows[R]) converted() *dag.RDD {
+	if len(r.stages) == 1 && !r.rdd.IsLight() { // of several, one may have to be kept for another to run
+		makeTransient(r.stages)
+	}
+	return r.rdd
+}
+
 // A Sink takes the result of a query, a partition at a time.
 type Sink interface {
 	// Convert is called on all workers. What it returns must not hold the rows' strings beyond the run.
@@ -40,7 +49,7 @@ type Sink interface {
 // Each plans a query, and streams its result to two functions that act as a Sink does.
 func Each[R, T any](run *Run, plan func(*Run) Rows[R], convert func([][]R) T, yield func(T) bool) (err error) {
 	defer catch(&err) // of a plan that evaluates parameters
-	_, err = run.deliver(plan(run).rdd, &funcSink{
+	_, err = run.deliver(plan(run).converted(), &funcSink{
 		func(windows [][]AnyRow) any { return convert(*(*[][]R)(unsafe.Pointer(&windows))) },
 		func(converted any) bool { return yield(converted.(T)) },
 	})
@@ -98,6 +107,7 @@ func (d *delivery) compute(t *dag.Task, partition int) (_ any, err error) {
 		bytes += chunk.bytes()
 	}
 	if n, parts := countRows(chunks), d.of.space.Parts(convertedFactor*bytes); n > 1 && parts > 1 {
+		t.Memory().Disown()
 		return excess(divide(keepAll(d.of.space, chunks), (n+parts-1)/parts)), nil
 	}
 	windows := make([][]AnyRow, 0, len(chunks))

@@ -32,6 +32,9 @@ func (a *Arena) Release() {
 	arenas.Put(a)
 }
 
+// Disown lets all that it has lent so far outlive its release.
+func (a *Arena) Disown() { clear(a.stocks) }
+
 func (a *Arena) array(elem *shape.Shape, n int) unsafe.Pointer {
 	if a.backing != nil {
 		return unsafe.Pointer(&a.backing(n * int(elem.Size))[0])
