@@ -137,7 +137,7 @@ func (p *proof) mayWrite(target ast.Expr) bool {
 	case *ast.SelectorExpr:
 		return p.info.Selections[e] != nil && !p.info.Selections[e].Indirect() && p.mayWrite(e.X)
 	case *ast.IndexExpr:
-		if _, isArray := p.info.TypeOf(e.X).Underlying().(*types.Array); isArray {
+		if isArray(p.info.TypeOf(e.X)) {
 			return p.mayWrite(e.X)
 		}
 		return p.mayFill(e.X)

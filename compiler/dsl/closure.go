@@ -209,10 +209,3 @@ func (l *lifter) requireCapturable(v *types.Var, at ast.Node) {
 		refuse("which holds a Counter", "capture the counter itself, so that each task gets its own view of it")
 	}
 }
-
-func pointee(t types.Type) types.Type {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}

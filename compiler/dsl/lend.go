@@ -52,11 +52,6 @@ func (l *lifter) selected(v ast.Expr) (part ast.Expr, inVariable bool) {
 	}
 }
 
-func isArray(t types.Type) bool {
-	_, is := t.Underlying().(*types.Array)
-	return is
-}
-
 func (l *lifter) isAddressed(e ast.Expr) bool {
 	switch outer := l.parents[e].(type) {
 	case *ast.UnaryExpr:

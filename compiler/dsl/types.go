@@ -23,6 +23,13 @@ func elementOf(dataset types.Type) types.Type {
 	return types.Unalias(dataset).(*types.Named).TypeArgs().At(0)
 }
 
+func pointee(t types.Type) types.Type {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
+}
+
 // parts returns the types that t is directly made of, as it is written.
 func parts(t types.Type) (all []types.Type) {
 	variables := func(list iter.Seq[*types.Var]) {
@@ -83,6 +90,11 @@ func isFunc(t types.Type) bool {
 	}
 	_, ok := t.Underlying().(*types.Signature)
 	return ok
+}
+
+func isArray(t types.Type) bool {
+	_, is := t.Underlying().(*types.Array)
+	return is
 }
 
 // isShared reports whether rdd.Capture shares values of the type in place of copying.

@@ -34,13 +34,13 @@ func Overlay(ctx context.Context, dir string, env []string) (*compiler.Package, 
 		if err != nil {
 			return nil, nil, err
 		}
-		if p.DepOnly && !source.HasJobs() && !source.Mentions("rddc generate") && !slices.Contains(p.GoFiles, GeneratedFile) {
+		if p.DepOnly && !source.HasJobs() && !source.Mentions("rddc generate") && !slices.Contains(p.GoFiles, generatedFile) {
 			continue // any SQL that it has is for something else
 		}
 		if compiled, err = p.compile(source); err != nil {
 			return nil, nil, err
 		}
-		path, err := filepath.Abs(filepath.Join(p.Dir, GeneratedFile))
+		path, err := filepath.Abs(filepath.Join(p.Dir, generatedFile))
 		if err != nil {
 			return nil, nil, err
 		}

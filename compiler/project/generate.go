@@ -17,8 +17,8 @@ import (
 	"github.com/rddc/rddc/runtime/exec"
 )
 
-// GeneratedFile is the one file that rddc writes in a package.
-const GeneratedFile = codegen.PackageFile
+// generatedFile is the one file that rddc writes in a package.
+const generatedFile = codegen.PackageFile
 
 // Generate brings the package's generated file up to date with its source. With check,
 // it writes nothing, and fails if it would have.
@@ -27,7 +27,7 @@ func (p Package) Generate(ctx context.Context, check bool) error {
 	if err != nil {
 		return err
 	}
-	wanted, path := compiled.Source, filepath.Join(p.Dir, GeneratedFile)
+	wanted, path := compiled.Source, filepath.Join(p.Dir, generatedFile)
 	current, err := os.ReadFile(path)
 	switch current = bytes.ReplaceAll(current, []byte("\r\n"), []byte("\n")); {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):

@@ -121,7 +121,7 @@ func (p Package) parse(ctx context.Context, env, flags []string, overlay map[str
 	}
 	for _, name := range names {
 		switch {
-		case name == GeneratedFile: // never read, so that broken output cannot block its own repair
+		case name == generatedFile: // never read, so that broken output cannot block its own repair
 		case slices.Contains(p.GoFiles, name) || slices.Contains(p.CgoFiles, name):
 			config.Files = append(config.Files, name)
 		default:

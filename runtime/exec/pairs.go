@@ -1,6 +1,9 @@
 package exec
 
-import "github.com/rddc/rddc/runtime/column"
+import (
+	"github.com/rddc/rddc/runtime/column"
+	"github.com/rddc/rddc/runtime/internal/mem"
+)
 
 // A Pair names a row of each side of a join.
 type Pair struct{ Left, Right uint32 }
@@ -75,8 +78,8 @@ func (m *matcher) lookUp() {
 		m.chunks = m.chunks[1:]
 	}
 	window = m.unpacked.load(window)
-	keys, heads := resize(m.keys, window.len()), resize(m.heads, window.len())
-	m.keys, m.pairs = keys, resize(m.pairs, window.len())
+	keys, heads := mem.Sized(m.keys, window.len()), mem.Sized(m.heads, window.len())
+	m.keys, m.pairs = keys, mem.Sized(m.pairs, window.len())
 	nulls := m.sides[1-m.indexed].keys(window, keys)
 	if m.row = 0; m.kind >= Semi {
 		m.heads = m.table.HeadOfEach(keys, heads)

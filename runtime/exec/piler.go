@@ -6,6 +6,7 @@ import (
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
 )
 
@@ -93,7 +94,7 @@ func (s *sifter) sift(rows array) array {
 }
 
 func (s *sifter) hashGroups(columns []ranksort.Column, n int) []int64 {
-	s.hashes = resize(s.hashes, n)
+	s.hashes = mem.Sized(s.hashes, n)
 	hashKeys(columns[:columnsPerKey*s.per], s.hashes)
 	return s.hashes
 }

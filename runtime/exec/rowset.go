@@ -108,7 +108,7 @@ func (s *rowSet) findNumbers() {
 // findRows finds or adds the member of each row of the columns.
 func (s *rowSet) findRows(rows int) {
 	s.makeRoom(rows)
-	s.hashes = resize(s.hashes, rows)
+	s.hashes = mem.Sized(s.hashes, rows)
 	hashKeys(s.columns, s.hashes)
 	for _, h := range s.hashes { // so that the cache misses overlap
 		s.touched |= s.slots[s.home(uint64(h))]

@@ -37,7 +37,7 @@ func (s *rowSet) moveToFile() {
 		end := min(start+column.Window, len(present))
 		for i, m := range members {
 			if c := &s.columns[i]; len(m.Texts) > 0 {
-				c.Texts, c.Words = m.Texts[start:end], resize(c.Words, end-start)
+				c.Texts, c.Words = m.Texts[start:end], mem.Sized(c.Words, end-start)
 			} else if len(m.Words) > 0 {
 				c.Words = m.Words[start:end]
 			}

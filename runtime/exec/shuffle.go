@@ -38,7 +38,7 @@ type placer func(rows array, targets []uint8)
 func byHash(keysOf keyFunc) placer {
 	var keys []int64
 	return func(rows array, targets []uint8) {
-		keys = resize(keys, len(targets))
+		keys = mem.Sized(keys, len(targets))
 		keysOf(rows, keys)
 		for i, k := range keys {
 			targets[i] = bucketOf(k)

@@ -7,6 +7,7 @@ import (
 	"github.com/rddc/rddc/runtime/dag"
 	"github.com/rddc/rddc/runtime/fn"
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
 	"github.com/rddc/rddc/runtime/internal/spill"
 )
@@ -65,7 +66,7 @@ func (o *ordering) chunks(partitions ...any) []array {
 func (o *ordering) limited(w *workspace, chunks []array, skip, end int64) array {
 	rows := w.sort(o.keys, chunks...)
 	sameGroup, peers := uint16(columnsPerKey*o.per), uint16(columnsPerKey*len(o.keys))
-	moves, place, kept := resize(w.moves, rows.len())[:0], int64(0), false
+	moves, place, kept := mem.Sized(w.moves, rows.len())[:0], int64(0), false
 	for i, ties := range w.Ties {
 		if ties < sameGroup {
 			place = 0

@@ -42,18 +42,16 @@ func readKey(k SortKey[AnyRow], chunk array, nulls, values *ranksort.Column) {
 	}
 }
 
-func resize[T any](s []T, n int) []T { return mem.Grow(s[:0], n)[:n] }
-
 func resetKey(n int, isText, desc bool, nulls, values *ranksort.Column) []int64 {
-	if nulls.Words, values.Words, values.Desc = nulls.Words[:0], resize(values.Words, n), desc; isText {
-		values.Texts = resize(values.Texts, n)
+	if nulls.Words, values.Words, values.Desc = nulls.Words[:0], mem.Sized(values.Words, n), desc; isText {
+		values.Texts = mem.Sized(values.Texts, n)
 	}
 	return values.Words
 }
 
 func setNull(row int, first bool, nulls, values *ranksort.Column) {
 	if len(nulls.Words) == 0 {
-		nulls.Words = resize(nulls.Words, len(values.Words))
+		nulls.Words = mem.Sized(nulls.Words, len(values.Words))
 		clear(nulls.Words)
 	}
 	if nulls.Words[row], values.Words[row] = 1-2*key.Bool(first), 0; len(values.Texts) > 0 {

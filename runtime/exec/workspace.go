@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/rddc/rddc/runtime/hash"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/internal/ranksort"
 	"github.com/rddc/rddc/runtime/window"
 )
@@ -74,7 +75,7 @@ func (w *workspace) sort(keys keyReaders, chunks ...array) array {
 
 // arrange copies the rows that were last sorted, in their order.
 func (w *workspace) arrange(to, rows array) {
-	w.moves = resize(w.moves, rows.len())
+	w.moves = mem.Sized(w.moves, rows.len())
 	for place := range w.moves {
 		w.moves[place] = hash.Move{To: uint32(place), From: w.Row(place)}
 	}

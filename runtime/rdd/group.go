@@ -114,16 +114,6 @@ func (l *lists[V]) of(number int) []V {
 	return l.sorted[from:to:to]
 }
 
-// Keys returns the key of each row.
-func Keys[K, V any](d Dataset[Pair[K, V]]) Dataset[K] {
-	return Map(Borrow(d), func(row Pair[K, V]) K { return row.Key })
-}
-
-// Values returns the value of each row.
-func Values[K, V any](d Dataset[Pair[K, V]]) Dataset[V] {
-	return Map(Borrow(d), func(row Pair[K, V]) V { return row.Value })
-}
-
 // Lookup returns the values of one key, in order. If d is partitioned by key, it
 // computes only the partition that has it.
 func Lookup[K comparable, V any](d Dataset[Pair[K, V]], key K) ([]V, error) {

@@ -65,6 +65,16 @@ func MapValues[K, V, U any](d Dataset[Pair[K, V]], f func(V) U) Dataset[Pair[K, 
 	})
 }
 
+// Keys returns the key of each row.
+func Keys[K, V any](d Dataset[Pair[K, V]]) Dataset[K] {
+	return Map(Borrow(d), func(row Pair[K, V]) K { return row.Key })
+}
+
+// Values returns the value of each row.
+func Values[K, V any](d Dataset[Pair[K, V]]) Dataset[V] {
+	return Map(Borrow(d), func(row Pair[K, V]) V { return row.Value })
+}
+
 // MapBatches transforms rows a batch at a time. It is what a run of Map, Filter,
 // FlatMap and MapValues is compiled to.
 //

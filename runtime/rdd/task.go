@@ -39,6 +39,14 @@ func (t *Task) Partition() int { return t.partition }
 // Context ends when the task's result is no longer wanted.
 func (t *Task) Context() context.Context { return t.ctx }
 
+// Attempt is for generated code. It returns nil for a nil Task.
+func (t *Task) Attempt() *dag.Task {
+	if t == nil {
+		return nil
+	}
+	return t.attempt
+}
+
 // poll ends the task if its result is no longer wanted.
 func (t *Task) poll() {
 	select {

@@ -3,9 +3,9 @@ package typed
 import (
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/rddc/rddc/runtime/fn"
+	"github.com/rddc/rddc/runtime/internal/mem"
 	"github.com/rddc/rddc/runtime/rdd"
 	"github.com/rddc/rddc/runtime/value"
 )
@@ -51,13 +51,11 @@ func Map[K comparable, V any](m string, key func(value.Item) K, read func(value.
 	return entries
 }
 
-func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
-
 // Encode returns the nested value that write makes of v.
 func Encode[T any](v T, write func(*value.Builder, T)) string {
 	var out value.Builder
 	write(&out, v)
-	return view(out.Bytes)
+	return mem.Text(out.Bytes)
 }
 
 // AddList adds a list. A nil slice is an empty one.
