@@ -70,12 +70,12 @@ func nextOf[T any](parts *[]*T, fresh func() *T) *T {
 
 func (k *kit) retire() {
 	for _, l := range k.loops {
-		*l = loop{node: l.node.emptied()}
+		*l = loop{node: l.emptied()}
 	}
 	for _, s := range k.scanners {
-		*s = scanner{node: s.node.emptied()}
+		*s = scanner{node: s.emptied()}
 	}
-	*k.delivery = delivery{node: k.delivery.node.emptied(), taker: k.delivery.taker}
+	*k.delivery = delivery{node: k.delivery.emptied(), taker: k.delivery.taker}
 	*k = kit{delivery: k.delivery, loops: k.loops[:0], scanners: k.scanners[:0]}
 	idleKits.Put(k)
 }
