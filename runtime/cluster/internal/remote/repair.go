@@ -90,7 +90,7 @@ func (d *Driver) check(ctx context.Context, rec *record, r Result) error {
 	switch {
 	case first != nil && first.failed:
 		return nil
-	case !r.Failed && first != nil && !slices.Contains([]uint64{0, r.Object.Digest}, first.object.Copy().Digest):
+	case !r.Failed && first != nil && !slices.Contains([]uint64{0, r.Object.Digest}, first.object.Digest()):
 		return fmt.Errorf("%s: %w", rec.rdd.Name, scratch.Diverged(r.Object.Name))
 	case !r.Failed:
 		return nil

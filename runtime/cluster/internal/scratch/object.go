@@ -26,10 +26,11 @@ type Object struct {
 
 	open atomic.Pointer[file]
 
-	mu     sync.Mutex
-	next   Copy // to try, if none is open
-	bad    []string
-	digest uint64 // of the first copy that anybody has read
+	digest atomic.Uint64
+
+	mu   sync.Mutex // held during a repair
+	next Copy       // to try, if none is open
+	bad  []string
 }
 
 // A file is a copy whose tail has been read.
@@ -48,14 +49,16 @@ func (o *Object) Copy() Copy {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	c := o.next
-	c.Digest = o.digest
+	c.Digest = o.Digest()
 	return c
 }
 
+// Digest returns that of the first copy that anybody has read, or else 0.
+func (o *Object) Digest() uint64 { return o.digest.Load() }
+
 // accepts reports whether a copy has the rows that others have been given, if any have.
 func (o *Object) accepts(t *tail) bool {
-	o.digest = cmp.Or(o.digest, t.Digest)
-	return t.Digest == o.digest
+	return o.digest.CompareAndSwap(0, t.Digest) || o.Digest() == t.Digest
 }
 
 // Diverged is the error of an object whose task has not given the same rows again.

@@ -68,7 +68,8 @@ func (s *Store) Path(c Copy) string { return storage.Join(s.Folder, c.Name+"."+c
 // Object returns the one handle of an object. The copy is the first that it will try.
 func (s *Store) Object(c Copy) *Object {
 	for {
-		fresh := &Object{store: s, name: c.Name, next: c, digest: c.Digest}
+		fresh := &Object{store: s, name: c.Name, next: c}
+		fresh.digest.Store(c.Digest)
 		pointer := weak.Make(fresh)
 		found, taken := s.objects.LoadOrStore(c.Name, pointer)
 		if !taken {
