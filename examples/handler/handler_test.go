@@ -129,8 +129,8 @@ func TestQueriesAgreeWithLoops(t *testing.T) {
 // A call's fixed cost is mostly what it allocates. These bounds are a third above that.
 func TestCallsAllocateLittle(t *testing.T) {
 	most := map[string]struct{ objects, bytes uint64 }{
-		"Filter": {90, 16 << 10}, "Iter": {110, 8 << 10}, "Total": {110, 8 << 10}, "Group": {170, 360 << 10},
-		"Top": {135, 20 << 10}, "GroupOrder": {210, 250 << 10}, "Join": {250, 36 << 10}, "Job": {2100, 220 << 10},
+		"Filter": {50, 13 << 10}, "Iter": {60, 4 << 10}, "Total": {46, 3 << 10}, "Group": {90, 7 << 10},
+		"Top": {110, 18 << 10}, "GroupOrder": {130, 11 << 10}, "Join": {180, 32 << 10}, "Job": {2100, 220 << 10},
 	}
 	r := newRequest(100)
 	for _, s := range shapes {

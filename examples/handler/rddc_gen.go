@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"iter"
+	"math"
 
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/exec"
@@ -343,7 +344,7 @@ func init() {
 func revenueJob(c *rdd.Ctx, items []ItemsRecord) ([]rdd.Pair[string, float64], error) {
 	/*line handler.go:13*/ costs := revenueStage1(fused.Then(rdd.Parallelize(c, items)))
 	/*line handler.go:16*/ return rdd.ReduceByKey(costs, func(a, b float64) float64 { return a + b }).Collect()
-} /*line rddc_gen.go:346*/
+} /*line rddc_gen.go:347*/
 
 // revenueStage1 is the call at handler.go:13:
 //
@@ -356,7 +357,7 @@ func revenueStage1(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
 			for _, row := range in {
 				f := func(item ItemsRecord) rdd.Pair[string, float64] {
 					/*line handler.go:14*/ return rdd.KV(item.Category, item.Price*float64(item.Quantity))
-				} /*line rddc_gen.go:359*/
+				} /*line rddc_gen.go:360*/
 				mapped := f(row)
 				out = append(out, mapped)
 			}
@@ -697,6 +698,9 @@ func (q *cheapestQuery) plan(run *exec.Run) exec.Rows[cheapestSorted1] {
 func (q *cheapestQuery) stage1(t *exec.Task) {
 	top := q.sorted1.Top(t)
 	scan := t.Scan()
+	if top.Cutoff < math.MaxInt64 {
+		scan.FloatRange(1, column.Any().AtMost(top.Cutoff))
+	}
 	for scan.Next() {
 		n := scan.Len()
 		id := scan.Ints(0)[:n]

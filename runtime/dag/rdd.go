@@ -88,6 +88,7 @@ type ancestry uint32
 const (
 	known ancestry = 1 << iota
 	heavy
+	staged     // it, or an ancestor, may have wide parents
 	generation // the rest is the depth
 )
 
@@ -101,10 +102,13 @@ func (r *RDD) ancestry() ancestry {
 	depth := 0
 	for parent := range r.sources {
 		above := parent.ancestry()
-		depth, a = max(depth, above.depth()+1), a|above&heavy
+		depth, a = max(depth, above.depth()+1), a|above&(heavy|staged)
 	}
 	if depth == 0 && !r.Light {
 		a = heavy
+	}
+	if r.Wide != nil || r.choice != nil {
+		a |= staged
 	}
 	a |= known | generation*ancestry(depth)
 	r.state.ancestry.Store(uint32(a))

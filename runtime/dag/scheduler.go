@@ -96,8 +96,10 @@ func (s *Scheduler) withPlan(ctx context.Context, r *RDD, action func(*Job) erro
 }
 
 func (j *Job) withPlan(r *RDD, action func(*Job) error) error {
-	r.retain(true)
-	defer r.release()
+	if r.ancestry()&(heavy|staged) != 0 { // or else nothing is worth keeping for it
+		r.retain(true)
+		defer r.release()
+	}
 	j.light = r.IsLight()
 	if err := j.plan(r); err != nil {
 		return err

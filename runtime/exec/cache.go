@@ -62,12 +62,12 @@ func (r *Run) spoolAll(to *store.Spool, t *table.Table) (err error) {
 
 // openCached returns a table in the form of the column store.
 func (r *Run) openCached(t *table.Table) (*store.Table, error) {
-	if source, bound := r.bound(t); bound {
+	if source, bound := r.Bound(t); bound {
 		open := func([]table.File, store.Scratch) (table.Source, error) { return source, nil }
 		return store.InMemory(r.ctx, &store.Lineage{Table: t, Open: open, Each: r.each(t)})
 	}
 	// A slice has no identity by which to tell that a stored copy is still fresh.
-	if t.Query != nil && slices.ContainsFunc(t.Query.Describe().Tables, func(t *table.Table) bool { _, bound := r.bound(t); return bound }) {
+	if t.Query != nil && slices.ContainsFunc(t.Query.Describe().Tables, func(t *table.Table) bool { _, bound := r.Bound(t); return bound }) {
 		return store.InMemory(r.ctx, r.lineage(t))
 	}
 	dir, err := r.Cache.Resolved()

@@ -14,9 +14,6 @@ import (
 
 // Open checks a table against its files, and loads it if it is to be cached.
 func (r *Run) Open(t *table.Table) (table.Source, error) {
-	if slice, bound := r.bound(t); bound && !t.Cached {
-		return table.WithParts(slice, t.Fields), nil
-	}
 	r.mu.Lock()
 	if r.tables == nil {
 		r.tables = map[*table.Table]func() (table.Source, error){}
@@ -36,8 +33,12 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 	if t.Cached && r.Scheduler.Remote != nil {
 		return r.openSpread(t)
 	}
+	source, bound := r.Bound(t)
+	if bound && !t.Cached {
+		return table.WithParts(source, t.Fields), nil
+	}
 	// A slice keeps its strings as the table's first version needs them.
-	if source, bound := r.bound(t); bound && !t.Arranged() && t.FirstVersion().Cached && t.Leaves() == nil {
+	if bound && !t.Arranged() && t.FirstVersion().Cached && t.Leaves() == nil {
 		return source, nil
 	}
 	if !t.Cached {
@@ -51,11 +52,6 @@ func (r *Run) open(t *table.Table) (table.Source, error) {
 	defer r.mu.Unlock()
 	r.closers = append(r.closers, cached)
 	return cached, nil
-}
-
-func (r *Run) bound(t *table.Table) (table.Source, bool) {
-	source, ok := r.Bound[t.FirstVersion()]
-	return source, ok
 }
 
 func (r *Run) openFiles(t *table.Table) (table.Source, error) {

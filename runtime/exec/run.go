@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 
@@ -52,7 +53,23 @@ type Engine struct {
 
 	// These take the place of a table's declared location.
 	Locations map[string]string // by the table's name in lower case
-	Bound     map[*table.Table]table.Source
+	Bindings  []Binding
+}
+
+// A Binding gives a table rows that are in memory.
+type Binding struct {
+	Table  *table.Table
+	Source table.Source
+}
+
+// Bound returns the source that a table was last bound to, if any.
+func (e *Engine) Bound(t *table.Table) (table.Source, bool) {
+	for _, b := range slices.Backward(e.Bindings) {
+		if b.Table == t.FirstVersion() {
+			return b.Source, true
+		}
+	}
+	return nil, false
 }
 
 // Location returns where the engine looks for a table's files.

@@ -83,7 +83,7 @@ const lightRows = 2 * column.Window
 
 func (s *scanner) lineage() *dag.RDD {
 	scan := s.rdd
-	slice, bound := s.run.bound(s.table)
+	slice, bound := s.run.Bound(s.table)
 	scan.Name, scan.Light = "scan "+s.name, bound && !s.table.Cached && slice.EstimateRows() <= lightRows
 	if s.whole = bound && !s.table.Cached && s.divide == nil && slice.Partitions() == 1; s.whole {
 		s.plan(table.WithParts(slice, s.table.Fields), 1)

@@ -37,7 +37,7 @@ func (r *Run) openSpread(t *table.Table) (source table.Source, err error) {
 }
 
 func (r *Run) uncached(t *table.Table) (table.Source, error) {
-	if source, bound := r.bound(t); bound {
+	if source, bound := r.Bound(t); bound {
 		return source, nil
 	}
 	return r.openFiles(t)

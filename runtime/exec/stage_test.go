@@ -57,7 +57,7 @@ func (r *faultyReader) Close() error {
 // scan returns a row for each of the source's, and checks that all readers were closed.
 func (s *faultySource) scan(ctx context.Context, t *testing.T, limit int64) ([]row, error) {
 	declared := new(table.Table)
-	engine := &Engine{Scheduler: dag.NewScheduler(2), Bound: map[*table.Table]table.Source{declared: s}}
+	engine := &Engine{Scheduler: dag.NewScheduler(2), Bindings: []Binding{{declared, s}}}
 	defer func() { assert.Zero(t, s.open.Load()) }()
 	return collect(engine.NewRun(ctx), func(run *Run) Rows[row] {
 		return NewSorted(Order[row]{Limit: limit}, NewStage("scan", run.Scan(declared), func(t *Task) {

@@ -31,7 +31,7 @@ type Statement[R any] struct {
 func (s Statement[R]) Run(run *exec.Run) (rows int, err error) {
 	t := s.Target
 	if t.Table != nil {
-		if _, bound := run.Bound[t.Table.FirstVersion()]; bound {
+		if _, bound := run.Bound(t.Table); bound {
 			return 0, fmt.Errorf("table %s is bound to a slice, which cannot be written", t.Table.Name)
 		}
 		if t.Location = run.Location(t.Table); t.Location == "" {

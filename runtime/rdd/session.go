@@ -31,7 +31,7 @@ type Option func(*exec.Engine)
 
 // NewSession returns a session with the given options.
 func NewSession(options ...Option) *Session {
-	s := &Session{exec.Engine{Scheduler: dag.NewScheduler(0), Bound: map[*table.Table]table.Source{}}}
+	s := &Session{exec.Engine{Scheduler: dag.NewScheduler(0), Bindings: make([]exec.Binding, 0, len(options))}}
 	for _, option := range options {
 		option(&s.engine)
 	}

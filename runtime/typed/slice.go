@@ -17,7 +17,7 @@ const partitionRows = 1 << 16
 // one field of some rows to a plain vector, with Nulls if the field is nullable.
 func Bind[R any](t *table.Table, rows []R, fill func(v *column.Vector, field int, rows []R)) rdd.Option {
 	s := &slice[R]{t, rows, fill}
-	return func(e *exec.Engine) { e.Bound[t] = s }
+	return func(e *exec.Engine) { e.Bindings = append(e.Bindings, exec.Binding{Table: s.table, Source: s}) }
 }
 
 type slice[R any] struct {
