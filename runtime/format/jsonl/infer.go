@@ -12,11 +12,20 @@ import (
 )
 
 func (f format) Infer(ctx context.Context, files []table.File, options table.Options) ([]table.Field, error) {
+	return f.infer(ctx, files, options, true)
+}
+
+// Names implements table.Namer.
+func (f format) Names(ctx context.Context, files []table.File, options table.Options) ([]table.Field, error) {
+	return f.infer(ctx, files, options, false)
+}
+
+func (f format) infer(ctx context.Context, files []table.File, options table.Options, typed bool) ([]table.Field, error) {
 	text, err := f.newTable(&table.Table{Options: options}, files)
 	if err != nil {
 		return nil, err
 	}
-	s := &surveyor{byName: make(map[string]*candidate), conventions: text.Files[0].Conventions}
+	s := &surveyor{typed: typed, byName: make(map[string]*candidate), conventions: text.Files[0].Conventions}
 	for i := range files {
 		// Past the sample, a file's first line stands for a header: the file is
 		// sampled only if that has a new key.
@@ -57,6 +66,7 @@ type candidate struct {
 // A surveyor is a scan.Splitter of no fields, which takes note of every value.
 type surveyor struct {
 	conventions cell.Conventions
+	typed       bool // it looks at the values, and not just the keys
 	firstOnly   bool // Split is to stop after one row
 
 	rows, objects int
@@ -81,7 +91,7 @@ func (s *surveyor) Split(_ int, lines []byte, _ bool) (rows, used int, fault *te
 }
 
 func (s *surveyor) object(text []byte, start int) (int, *textfile.Fault) {
-	for at := start; ; {
+	for at, position := start, 0; ; position++ {
 		name, from := skipMember(text, at, at == start)
 		if name == nil && from >= 0 {
 			from = skipToLineEnd(text, from)
@@ -96,17 +106,24 @@ func (s *surveyor) object(text []byte, start int) (int, *textfile.Fault) {
 		if to < 0 {
 			return 0, syntaxFault(text, start, ^to)
 		}
-		c, fault := s.column(jsontoken.AppendString(nil, name), at)
+		c, fault := s.column(name, position, at)
 		if fault != nil {
 			return 0, fault
 		}
-		c.shape.add(text, jsontoken.Value{Start: from, End: to, Kind: kind}, &s.objects)
+		if s.typed {
+			c.shape.add(text, jsontoken.Value{Start: from, End: to, Kind: kind}, &s.objects)
+		}
 		at = to
 	}
 }
 
-// column returns the candidate for a key that the current row has at a position.
-func (s *surveyor) column(name []byte, at int) (*candidate, *textfile.Fault) {
+// column returns the candidate for a key that the current row has at a position, after so many others.
+func (s *surveyor) column(quoted []byte, others, at int) (*candidate, *textfile.Fault) {
+	name := jsontoken.Content(quoted)
+	if others < len(s.columns) && s.columns[others].name == string(name) && s.columns[others].lastRow != s.rows {
+		s.columns[others].lastRow = s.rows
+		return s.columns[others], nil
+	}
 	lower := appendLower(nil, name)
 	c := s.byName[string(lower)]
 	switch {

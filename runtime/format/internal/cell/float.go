@@ -40,6 +40,12 @@ func plainDouble(text []byte, point byte) (f float64, ok bool) {
 	if len(text) == 0 {
 		return 0, false
 	}
+	if w, length := binary.LittleEndian.Uint64(text[:8])^zeros, uint(len(text)); length <= 8 && byte(w) <= 9 && !hasLeadingZero(w, length) {
+		w <<= -8 * int(length) & 63
+		if digits, scale, ok := cutPoint(w, nonDigits(w), uint64(point^'0')); ok && scale-1 < 7 && nonDigits(w) != 0 {
+			return float64(int64(eightDigits(digits))) / float64(value.Pow10(int(scale))), true
+		}
+	}
 	var sign uint64
 	if text[0] == '-' {
 		sign = 1
