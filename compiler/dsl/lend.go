@@ -17,8 +17,11 @@ func (l *lifter) noteLending(local *ir.Local, use *ast.Ident) {
 		return
 	}
 	part, inVariable := l.selected(use)
-	addressed := l.isAddressed(part)
-	if addressed || holdsReferences(l.info.TypeOf(part)) && !l.onlyLooksAt(part) {
+	addressed, t := l.isAddressed(part), l.info.TypeOf(part)
+	if withOK, is := t.(*types.Tuple); is {
+		t = withOK.At(0).Type()
+	}
+	if addressed || holdsReferences(t) && !l.onlyLooksAt(part) {
 		local.LendsAddress = local.LendsAddress || addressed && inVariable
 		local.LendsMemory = holdsReferences(l.info.TypeOf(use))
 		if local.Lent == "" {
