@@ -8,10 +8,10 @@ import (
 	"io"
 	"sync"
 
+	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
-	brrr "github.com/molecule-man/go-brrr"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 )
@@ -67,7 +67,7 @@ func expand(codec format.CompressionCodec, dst, src []byte) (int, error) {
 	case format.Gzip:
 		return expandStream[gzip.Reader](&gzipReaders, dst, src)
 	case format.Brotli:
-		return expandStream[brotliReader](&brotliReaders, dst, src)
+		return expandStream[brotli.Reader](&brotliReaders, dst, src)
 	case format.Lz4:
 		// Writers disagreed on whether this codec has Hadoop's framing.
 		if expandHadoopLZ4(dst, src) {
@@ -99,17 +99,6 @@ func expandZstd(dst, src []byte) (int, error) {
 		copy(dst, out)
 	}
 	return len(out), err
-}
-
-// A brotliReader gives the library's the Reset of a streamDecoder.
-type brotliReader struct{ *brrr.Reader }
-
-func (r *brotliReader) Reset(src io.Reader) error {
-	if r.Reader == nil {
-		r.Reader = brrr.NewReader(nil)
-	}
-	r.Reader.Reset(src)
-	return nil
 }
 
 type streamDecoder[T any] interface {

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
-	brrr "github.com/molecule-man/go-brrr"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 )
@@ -35,7 +35,7 @@ func parseCodec(name, level string) (c codec, err error) {
 	case "gzip":
 		c = codec{format.Gzip, 6, gzip.BestCompression}
 	case "brotli":
-		c = codec{format.Brotli, 4, brrr.BestCompression}
+		c = codec{format.Brotli, 4, brotli.BestCompression}
 	default:
 		return c, fmt.Errorf("compression is %q; want snappy, zstd, gzip, brotli, lz4 or none", name)
 	}
@@ -100,7 +100,7 @@ func (c *compressor) compressStream(page []byte) (err error) {
 	case c.stream != nil:
 		c.stream.Reset(out)
 	case c.id == format.Brotli:
-		c.stream, err = brrr.NewWriter(out, c.level)
+		c.stream = brotli.NewWriterLevel(out, c.level)
 	default:
 		c.stream, err = gzip.NewWriterLevel(out, c.level)
 	}
