@@ -18,7 +18,7 @@ import (
 
 var (
 	scale    = flag.Float64("scale", 1, "the size of the data; 1 is 250 MB of text and 20 million rows")
-	sizes    = flag.String("records", "10000,500000,5000000", "the numbers of rows for the workloads on records")
+	sizes    = flag.String("records", "10000,200000,2000000", "the numbers of rows for the workloads on records")
 	runs     = flag.Int("runs", 3, "how often to run each side")
 	only     = flag.String("workloads", "wordcount,chain,sort,join", "the workloads to run; records stands for "+strings.Join(recordWorkloads, ", "))
 	sparkDir = race.SparkFlag()

@@ -74,7 +74,7 @@ func tuneCollector(limit Size) {
 // expectGarbage is for a job that runs users' Go, which allocates for each row. Unless the job
 // is over at once, its heap goes on huge pages.
 func expectGarbage(limit Size) {
-	const grace, most = 5 * time.Millisecond, 1 << 30
+	const grace, most = 15 * time.Millisecond, 1 << 30
 	if limit == 0 && strconv.IntSize == 64 && os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		time.AfterFunc(grace, func() { mem.AdviseHeap(int(min(most, spill.DefaultLimit()/4))) })
 	}

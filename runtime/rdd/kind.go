@@ -68,7 +68,13 @@ type buffer struct {
 	room int
 }
 
-func newBuffer(like wire.Rows, room int) buffer { return buffer{like.Make(nil, room).Cut(0, 0), room} }
+func newBuffer(like wire.Rows, room int) buffer {
+	const worthASlab = 2 << 20 // for a type with pointers, of which a job has few such arrays
+	if !like.Shape.Plain() && room*int(like.Shape.Size) < worthASlab {
+		return buffer{wire.Rows{Shape: like.Shape, At: like.Shape.Make(room)}, room}
+	}
+	return buffer{like.Make(nil, room).Cut(0, 0), room}
+}
 
 // resize makes the buffer n rows long. Those that it had stay.
 func (b *buffer) resize(like wire.Rows, n int) {

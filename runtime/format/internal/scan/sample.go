@@ -5,15 +5,21 @@ import (
 
 	"github.com/rddc/rddc/runtime/format/internal/cell"
 	"github.com/rddc/rddc/runtime/internal/textfile"
+	"github.com/rddc/rddc/runtime/table"
 )
 
 // SampleRows is the least number of rows that inference reads, if there are so many.
 const SampleRows = 20480
 
+const glimpseBytes = 8 << 10
+
 // Sample runs a splitter over the first rows of a file, and calls visit after
 // each Split that finds some. It stops on reaching limit, releases the splitter,
 // and returns the number of rows.
 func (t *Table) Sample(ctx context.Context, file int, s Splitter, limit int, visit func()) (int, error) {
+	if table.Glimpses(ctx) { // and so the table is inference's own
+		limit, t.Sizes.Batch = min(limit, 1), min(t.Sizes.Batch, glimpseBytes)
+	}
 	r := records{table: t, splitter: s, pieces: []piece{{file, t.Files[file].Start, textfile.ToEnd}}}
 	defer r.close()
 	total := 0

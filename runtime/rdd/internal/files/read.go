@@ -96,7 +96,12 @@ func (s *scan) adopt(each table.ForEach) error {
 	// Some files can be read only once their columns are declared, and Open reports
 	// whatever is wrong with the others.
 	_ = each(1, func(int) (err error) {
-		fields, err = hive.Infer(s.c.Context(), s.Format, s.files[first:first+1], s.Options)
+		// Of a text file only the names are wanted, and its first rows mostly show them all.
+		fields, err = hive.Infer(table.Glimpsing(s.c.Context()), s.Format, s.files[first:first+1], s.Options)
+		missing := func(c record.Column) bool { found, _ := c.Match(fields); return found == nil }
+		if !s.Typed && slices.ContainsFunc(s.columns, missing) {
+			fields, err = hive.Infer(s.c.Context(), s.Format, s.files[first:first+1], s.Options)
+		}
 		return err
 	})
 	for i := range s.columns {

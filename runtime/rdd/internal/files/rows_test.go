@@ -157,6 +157,13 @@ func TestNamesAndOptions(t *testing.T) {
 	require.ErrorContains(t, err, `unknown option "heder"`)
 }
 
+func TestAKeyThatComesLateIsMatched(t *testing.T) {
+	type row struct{ UserID rdd.Null[int] }
+	const early = 2000
+	file := fileOf(t, strings.Repeat(`{"other": 1}`+"\n", early)+`{"user_id": 7}`)
+	jsonOf[row]().holds(t, file, append(make([]row, early), row{rdd.Some(7)})...)
+}
+
 func TestAnOffsetIsHeeded(t *testing.T) {
 	type row struct{ At time.Time }
 	want := []row{{day.Add(8 * time.Hour)}, {day.Add(10 * time.Hour)}, {day.Add(15*time.Hour + 30*time.Minute)}}
