@@ -4,6 +4,8 @@ package main
 
 import (
 	"embed"
+	"time"
+
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/fn"
@@ -15,7 +17,6 @@ import (
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/typed"
 	"github.com/rddc/rddc/runtime/value"
-	"time"
 )
 
 var tableOrders = typed.Declare(&table.Table{
@@ -91,6 +92,10 @@ type scoredOrdersSide2 = struct {
 	placed   value.Days
 }
 
+// CallsUsersCode has a cluster check that a task which runs again gives the same rows.
+func (q *scoredOrdersQuery) CallsUsersCode() {}
+
+// plan connects the stages, and returns their result.
 func (q *scoredOrdersQuery) plan(run *exec.Run) exec.Rows[ScoredOrdersRow] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableCustomers, 0, 2), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[scoredOrdersSide1]{Key: func(row *scoredOrdersSide1) (int64, bool) {
@@ -171,8 +176,7 @@ func (q *scoredOrdersQuery) stage3(t *exec.Task) {
 		for _, pair := range pairs.Pairs {
 			left := &pairs.Left[pair.Left]
 			right := &pairs.Right[pair.Right]
-			f := func(RiskArg1 float64, RiskArg2 string) float64 { return Risk(RiskArg1, RiskArg2) }
-			score := f(fn.DecimalToFloat64(left.amount, 2), t.Keep(right.country))
+			score := Risk(fn.DecimalToFloat64(left.amount, 2), t.Keep(right.country))
 			row := ScoredOrdersRow{
 				Customer: left.customer,
 				Placed:   left.placed.Time(),
@@ -238,6 +242,7 @@ type reportSorted3 = struct {
 	jump float64
 }
 
+// plan connects the stages, and returns their result.
 func (q *reportQuery) plan(run *exec.Run) exec.Rows[ReportRow] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[AlertsRecord]](q.args, 1)), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[reportSide1]{Key: func(row *reportSide1) (int64, bool) {
@@ -359,34 +364,26 @@ func WithOrders(rows []OrdersRecord) rdd.Option {
 	return typed.Bind(tableOrders, rows, func(v *column.Vector, field int, batch []OrdersRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].ID
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].ID
 			}
 		case 1:
-			{
-				ints2 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints2[i] = batch[i].Customer
-				}
+			ints2 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints2[i] = batch[i].Customer
 			}
 		case 2:
-			{
-				ints3 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints3[i] = int64(typed.Date("orders.placed", batch[i].Placed))
-				}
+			ints3 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints3[i] = int64(typed.Date("orders.placed", batch[i].Placed))
 			}
 		case 3:
-			{
-				nulls := column.Extend(&v.Nulls, len(batch))
-				ints4 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					nulls[i] = !batch[i].Amount.Valid
-					ints4[i] = typed.Decimal("orders.amount", typed.OrZero(batch[i].Amount), 10, 2)
-				}
+			nulls := column.Extend(&v.Nulls, len(batch))
+			ints4 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				nulls[i] = !batch[i].Amount.Valid
+				ints4[i] = typed.Decimal("orders.amount", typed.OrZero(batch[i].Amount), 10, 2)
 			}
 		}
 	})
@@ -405,23 +402,17 @@ func WithCustomers(rows []CustomersRecord) rdd.Option {
 	return typed.Bind(tableCustomers, rows, func(v *column.Vector, field int, batch []CustomersRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].ID
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].ID
 			}
 		case 1:
-			{
-				for i := range batch {
-					v.Strings.Append(batch[i].Name)
-				}
+			for i := range batch {
+				v.Strings.Append(batch[i].Name)
 			}
 		case 2:
-			{
-				for i := range batch {
-					v.Strings.Append(batch[i].Country)
-				}
+			for i := range batch {
+				v.Strings.Append(batch[i].Country)
 			}
 		}
 	})
@@ -439,18 +430,14 @@ func WithAlerts(rows []AlertsRecord) rdd.Option {
 	return typed.Bind(tableAlerts, rows, func(v *column.Vector, field int, batch []AlertsRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].Customer
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].Customer
 			}
 		case 1:
-			{
-				floats := column.Extend(&v.Floats, len(batch))
-				for i := range batch {
-					floats[i] = batch[i].Jump
-				}
+			floats := column.Extend(&v.Floats, len(batch))
+			for i := range batch {
+				floats[i] = batch[i].Jump
 			}
 		}
 	})
@@ -473,7 +460,7 @@ func suspectsJob(c *rdd.Ctx, threshold float64) ([]ReportRow, error) {
 	/*line main.go:37*/ orders := suspectsStage1(fused.Then(fused.Then(c)))
 	alerts := fused.Then(rdd.GroupByKey(orders))
 	/*line main.go:41*/ return suspectsStage2(fused.Then(c, alerts, ReportParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:476*/
+} /*line rddc_gen.go:463*/
 
 // suspectsStage1 is the call at main.go:37:
 //
@@ -507,6 +494,10 @@ type suspectsStage1Side2 = struct {
 	placed   value.Days
 }
 
+// CallsUsersCode has a cluster check that a task which runs again gives the same rows.
+func (q *suspectsStage1Query) CallsUsersCode() {}
+
+// plan connects the stages, and returns their result.
 func (q *suspectsStage1Query) plan(run *exec.Run) exec.Rows[rdd.Pair[int64, ScoredOrdersRow]] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableCustomers, 0, 2), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[suspectsStage1Side1]{Key: func(row *suspectsStage1Side1) (int64, bool) {
@@ -588,17 +579,16 @@ func (q *suspectsStage1Query) stage3(t *exec.Task) {
 		for _, pair := range pairs.Pairs {
 			left := &pairs.Left[pair.Left]
 			right := &pairs.Right[pair.Right]
-			f := func(RiskArg1 float64, RiskArg2 string) float64 { return Risk(RiskArg1, RiskArg2) }
-			score := f(fn.DecimalToFloat64(left.amount, 2), t.Keep(right.country))
+			score := Risk(fn.DecimalToFloat64(left.amount, 2), t.Keep(right.country))
 			row := ScoredOrdersRow{
 				Customer: left.customer,
 				Placed:   left.placed.Time(),
 				Score:    score,
 			}
-			f2 := func(o ScoredOrdersRow) rdd.Pair[int64, ScoredOrdersRow] { /*line main.go:36*/
+			f := func(o ScoredOrdersRow) rdd.Pair[int64, ScoredOrdersRow] { /*line main.go:36*/
 				return rdd.KV(o.Customer, o)
-			} /*line rddc_gen.go:600*/
-			mapped := f2(row)
+			} /*line rddc_gen.go:590*/
+			mapped := f(row)
 			out.Rows = append(out.Rows, mapped)
 		}
 		out.Flush()
@@ -645,6 +635,7 @@ type suspectsStage2Sorted3 = struct {
 	jump float64
 }
 
+// plan connects the stages, and returns their result.
 func (q *suspectsStage2Query) plan(run *exec.Run) exec.Rows[ReportRow] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[rdd.Pair[int64, []ScoredOrdersRow]]](q.args, 1)), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[suspectsStage2Side1]{Key: func(row *suspectsStage2Side1) (int64, bool) {
@@ -684,7 +675,7 @@ func (q *suspectsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(history rdd.Pair[int64, []ScoredOrdersRow]) AlertsRecord {
 				/*line main.go:39*/ return AlertsRecord{Customer: history.Key, Jump: largestJump(history.Value)}
-			} /*line rddc_gen.go:687*/
+			} /*line rddc_gen.go:678*/
 			mapped := f(row)
 			if key.Float(mapped.Jump) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, suspectsStage2Side1{customer: mapped.Customer, jump: mapped.Jump})

@@ -6,11 +6,12 @@ import (
 	"bufio"
 	"embed"
 	"fmt"
+	"io"
+	"math"
+
 	"github.com/rddc/rddc/runtime/fused"
 	"github.com/rddc/rddc/runtime/graph"
 	"github.com/rddc/rddc/runtime/rdd"
-	"io"
-	"math"
 )
 
 // compiledSources lets a job see that it has changed since this file was generated.
@@ -34,7 +35,7 @@ func loadCompiled[E any](c *rdd.Ctx, p Params, edges rdd.Dataset[graph.Edge[E]])
 		return graph.FromEdges(edges, struct{}{})
 	}
 	return graph.New(graph.ReadVertices(c, p.Vertices), edges, struct{}{})
-} /*line rddc_gen.go:37*/
+} /*line rddc_gen.go:38*/
 
 // showCompiled is the twin of the function at main.go:62.
 func showCompiled[V int64 | float64, E any](to io.Writer, g graph.Graph[V, E]) (n int, err error) {
@@ -52,7 +53,7 @@ func showCompiled[V int64 | float64, E any](to io.Writer, g graph.Graph[V, E]) (
 		}
 	}
 	return n, out.Flush()
-} /*line rddc_gen.go:55*/
+} /*line rddc_gen.go:56*/
 
 // analyseJob is the twin of the function at main.go:33.
 func analyseJob(c *rdd.Ctx, p Params) (int, error) {
@@ -74,4 +75,4 @@ func analyseJob(c *rdd.Ctx, p Params) (int, error) {
 		return showCompiled(p.Output, graph.Clustering(unweighted()))
 	}
 	return 0, fmt.Errorf("no algorithm %q; want pagerank, bfs, wcc, sssp, cdlp or lcc", p.Algorithm)
-} /*line rddc_gen.go:77*/
+} /*line rddc_gen.go:78*/

@@ -4,6 +4,7 @@ package main
 
 import (
 	"embed"
+
 	"github.com/rddc/rddc/runtime/fused"
 	"github.com/rddc/rddc/runtime/rdd"
 )
@@ -45,7 +46,7 @@ func pageRankJob(c *rdd.Ctx, p Params) ([]rank, error) {
 		ranks = pageRankStage5(fused.Then(received, rdd.Capture(n), rdd.Capture(lost)))
 	}
 	return ranks.Collect()
-} /*line rddc_gen.go:48*/
+} /*line rddc_gen.go:49*/
 
 // pageRankStage1 is the call at main.go:35:
 //
@@ -67,15 +68,15 @@ func pageRankStage1(args fused.Args) rdd.Dataset[link] {
 
 // pageRankStage2 is the call at main.go:41:
 //
-//	read dataset as row
+//	read dataset in place as row
 //	project pair := KV(Key(row), MapValues@main.go:41(Value(row)))
 //	fusion stops: ranks is assigned again
 func pageRankStage2(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, []string]]](args, 0), "stage@main.go:41", true, func(_ *rdd.Task) func([]rdd.Pair[string, []string], []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
+	return rdd.MapBatches(rdd.Borrow(fused.Arg[rdd.Dataset[rdd.Pair[string, []string]]](args, 0)), "stage@main.go:41", true, func(_ *rdd.Task) func([]rdd.Pair[string, []string], []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
 		nCopy := fused.Arg[float64](args, 1)
 		return func(in []rdd.Pair[string, []string], out []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
 			for _, row := range in {
-				f := func([]string) float64 { /*line main.go:41*/ return 1 / nCopy } /*line rddc_gen.go:78*/
+				f := func([]string) float64 { /*line main.go:41*/ return 1 / nCopy } /*line rddc_gen.go:79*/
 				pair := rdd.KV(fused.Key(row), f(fused.Value(row)))
 				out = append(out, pair)
 			}
@@ -86,16 +87,16 @@ func pageRankStage2(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
 
 // pageRankStage3 is the call at main.go:46:
 //
-//	read dataset as row
+//	read dataset in place as row
 //	filter Filter@main.go:45(row)
 //	aggregate row
 func pageRankStage3(args fused.Args) (float64, error) {
-	return rdd.AggregateBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0), "stage@main.go:46", fused.Arg[float64](args, 1), func(_ *rdd.Task) func(float64, []rdd.Pair[string, rdd.Joined[[]string, float64]]) float64 {
+	return rdd.AggregateBatches(rdd.Borrow(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0)), "stage@main.go:46", fused.Arg[float64](args, 1), func(_ *rdd.Task) func(float64, []rdd.Pair[string, rdd.Joined[[]string, float64]]) float64 {
 		return func(total float64, in []rdd.Pair[string, rdd.Joined[[]string, float64]]) float64 {
 			for _, row := range in {
-				f := func(v ranked) bool { /*line main.go:45*/ return len(v.Value.Left) == 0 } /*line rddc_gen.go:96*/
+				f := func(v ranked) bool { /*line main.go:45*/ return len(v.Value.Left) == 0 } /*line rddc_gen.go:97*/
 				if f(row) {
-					f2 := func(sum float64, v ranked) float64 { /*line main.go:46*/ return sum + v.Value.Right } /*line rddc_gen.go:98*/
+					f2 := func(sum float64, v ranked) float64 { /*line main.go:46*/ return sum + v.Value.Right } /*line rddc_gen.go:99*/
 					total = f2(total, row)
 				}
 			}
@@ -106,11 +107,11 @@ func pageRankStage3(args fused.Args) (float64, error) {
 
 // pageRankStage4 is the call at main.go:52:
 //
-//	read dataset as row
+//	read dataset in place as row
 //	unnest item := shares(row)
 //	fusion stops: ReduceByKey at main.go:52 takes the rows
 func pageRankStage4(args fused.Args) rdd.Dataset[rank] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0), "stage@main.go:52", false, func(_ *rdd.Task) func([]rdd.Pair[string, rdd.Joined[[]string, float64]], []rank) []rank {
+	return rdd.MapBatches(rdd.Borrow(fused.Arg[rdd.Dataset[rdd.Pair[string, rdd.Joined[[]string, float64]]]](args, 0)), "stage@main.go:52", false, func(_ *rdd.Task) func([]rdd.Pair[string, rdd.Joined[[]string, float64]], []rank) []rank {
 		return func(in []rdd.Pair[string, rdd.Joined[[]string, float64]], out []rank) []rank {
 			for _, row := range in {
 				for item := range shares(row) {
@@ -133,7 +134,7 @@ func pageRankStage5(args fused.Args) rdd.Dataset[rdd.Pair[string, float64]] {
 		lostCopy := fused.Arg[float64](args, 2)
 		return func(in []rdd.Pair[string, float64], out []rdd.Pair[string, float64]) []rdd.Pair[string, float64] {
 			for _, row := range in {
-				f := func(sum float64) float64 { /*line main.go:53*/ return (1-damping)/nCopy + damping*(sum+lostCopy/nCopy) } /*line rddc_gen.go:136*/
+				f := func(sum float64) float64 { /*line main.go:53*/ return (1-damping)/nCopy + damping*(sum+lostCopy/nCopy) } /*line rddc_gen.go:137*/
 				pair := rdd.KV(fused.Key(row), f(fused.Value(row)))
 				out = append(out, pair)
 			}

@@ -4,9 +4,11 @@ package main
 
 import (
 	"embed"
+
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/fn"
+	elementary "github.com/rddc/rddc/runtime/fn/elementary"
 	"github.com/rddc/rddc/runtime/format/csv"
 	"github.com/rddc/rddc/runtime/fused"
 	"github.com/rddc/rddc/runtime/graph"
@@ -91,6 +93,7 @@ type flowsGroups1 = struct {
 	sum   fn.Sum
 }
 
+// plan connects the stages, and returns their result.
 func (q *flowsQuery) plan(run *exec.Run) exec.Rows[FlowsRow] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableTransfers, 0, 1, 2), q.stage1)
 	q.groups1 = exec.NewGroups(exec.Grouping[flowsGroups1]{Lead: q.lead1, Hash: q.hash1, Merge: q.merge1}, stage1)
@@ -120,16 +123,26 @@ func (q *flowsQuery) stage1(t *exec.Task) {
 			if known == 0 {
 				payerKey := payer[i]
 				payeeKey := payee[i]
-				if pending[last].payer != payerKey || pending[last].payee != payeeKey || last == 0 {
+				var at uint32
+				var glance uint64
+				if groups.Recalls {
+					glance = key.Mix(key.Mix(0, payerKey), payeeKey)
+					at = groups.Recall(glance, last)
+				} else {
+					at = last
+				}
+				if at == 0 || pending[at].payer != payerKey || pending[at].payee != payeeKey {
 					if last == exec.LastPending {
 						last = groups.Spill()
 					}
 					last++
+					at = last
+					groups.Note(glance, at)
 					fresh := &pending[last]
 					fresh.payer = payerKey
 					fresh.payee = payeeKey
 				}
-				known = last
+				known = at
 				if code != 0 {
 					memo[code] = known
 				}
@@ -250,6 +263,7 @@ type featuresSide4 = struct {
 	fraudNull bool
 }
 
+// plan connects the stages, and returns their result.
 func (q *featuresQuery) plan(run *exec.Run) exec.Rows[FeaturesRow] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[PositionsRecord]](q.args, 1)), q.stage1)
 	q.groups1 = exec.NewTotal(q.merge1, stage1)
@@ -376,8 +390,8 @@ func (q *featuresQuery) stage5(t *exec.Task) {
 			right := &pairs.Right[pair.Right]
 			for at := join2.All(t); at != 0; at = join2.Next(at) {
 				match := &join2Rows[at]
-				age := fn.Ln(fn.Int64ToFloat64(fn.Int32ToInt64(fn.AddInt32(1, left.ageDays))))
-				rank := float64(right.rank * fn.Int64ToFloat64(match.count))
+				age := elementary.Ln(float64(int64(fn.AddInt32(1, left.ageDays))))
+				rank := float64(right.rank * float64(match.count))
 				row := FeaturesRow{
 					ID:         left.id,
 					Fraud:      typed.Nullable(left.fraud, left.fraudNull),
@@ -448,6 +462,7 @@ type suspectsSorted3 = struct {
 	name string
 }
 
+// plan connects the stages, and returns their result.
 func (q *suspectsQuery) plan(run *exec.Run) exec.Rows[SuspectsRow] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableAccounts, 0, 1, 3), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[suspectsSide1]{Key: func(row *suspectsSide1) (int64, bool) {
@@ -572,33 +587,25 @@ func WithAccounts(rows []AccountsRecord) rdd.Option {
 	return typed.Bind(tableAccounts, rows, func(v *column.Vector, field int, batch []AccountsRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].ID
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].ID
 			}
 		case 1:
-			{
-				for i := range batch {
-					v.Strings.Append(batch[i].Name)
-				}
+			for i := range batch {
+				v.Strings.Append(batch[i].Name)
 			}
 		case 2:
-			{
-				ints2 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints2[i] = int64(batch[i].AgeDays)
-				}
+			ints2 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints2[i] = int64(batch[i].AgeDays)
 			}
 		case 3:
-			{
-				nulls := column.Extend(&v.Nulls, len(batch))
-				ints3 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					nulls[i] = !batch[i].Fraud.Valid
-					ints3[i] = key.Bool(typed.OrZero(batch[i].Fraud))
-				}
+			nulls := column.Extend(&v.Nulls, len(batch))
+			ints3 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				nulls[i] = !batch[i].Fraud.Valid
+				ints3[i] = key.Bool(typed.OrZero(batch[i].Fraud))
 			}
 		}
 	})
@@ -617,25 +624,19 @@ func WithTransfers(rows []TransfersRecord) rdd.Option {
 	return typed.Bind(tableTransfers, rows, func(v *column.Vector, field int, batch []TransfersRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].Payer
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].Payer
 			}
 		case 1:
-			{
-				ints2 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints2[i] = batch[i].Payee
-				}
+			ints2 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints2[i] = batch[i].Payee
 			}
 		case 2:
-			{
-				ints3 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints3[i] = typed.Decimal("transfers.amount", batch[i].Amount, 10, 2)
-				}
+			ints3 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints3[i] = typed.Decimal("transfers.amount", batch[i].Amount, 10, 2)
 			}
 		}
 	})
@@ -654,25 +655,19 @@ func WithPositions(rows []PositionsRecord) rdd.Option {
 	return typed.Bind(tablePositions, rows, func(v *column.Vector, field int, batch []PositionsRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].ID
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].ID
 			}
 		case 1:
-			{
-				floats := column.Extend(&v.Floats, len(batch))
-				for i := range batch {
-					floats[i] = batch[i].Rank
-				}
+			floats := column.Extend(&v.Floats, len(batch))
+			for i := range batch {
+				floats[i] = batch[i].Rank
 			}
 		case 2:
-			{
-				floats2 := column.Extend(&v.Floats, len(batch))
-				for i := range batch {
-					floats2[i] = batch[i].Clustering
-				}
+			floats2 := column.Extend(&v.Floats, len(batch))
+			for i := range batch {
+				floats2[i] = batch[i].Clustering
 			}
 		}
 	})
@@ -690,18 +685,14 @@ func WithScores(rows []ScoresRecord) rdd.Option {
 	return typed.Bind(tableScores, rows, func(v *column.Vector, field int, batch []ScoresRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].ID
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].ID
 			}
 		case 1:
-			{
-				floats := column.Extend(&v.Floats, len(batch))
-				for i := range batch {
-					floats[i] = batch[i].Risk
-				}
+			floats := column.Extend(&v.Floats, len(batch))
+			for i := range batch {
+				floats[i] = batch[i].Risk
 			}
 		}
 	})
@@ -734,7 +725,7 @@ func ringsJob(c *rdd.Ctx, threshold float64) ([]SuspectsRow, error) {
 	}
 	scores := fused.Then(ml.Predict(features, model))
 	/*line main.go:37*/ return ringsStage4(fused.Then(c, scores, SuspectsParams{Threshold: threshold})).Collect()
-} /*line rddc_gen.go:737*/
+} /*line rddc_gen.go:728*/
 
 // ringsStage1 is the call at main.go:22:
 //
@@ -762,6 +753,7 @@ type ringsStage1Groups1 = struct {
 	sum   fn.Sum
 }
 
+// plan connects the stages, and returns their result.
 func (q *ringsStage1Query) plan(run *exec.Run) exec.Rows[graph.Edge[struct{}]] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableTransfers, 0, 1, 2), q.stage1)
 	q.groups1 = exec.NewGroups(exec.Grouping[ringsStage1Groups1]{Lead: q.lead1, Hash: q.hash1, Merge: q.merge1}, stage1)
@@ -791,16 +783,26 @@ func (q *ringsStage1Query) stage1(t *exec.Task) {
 			if known == 0 {
 				payerKey := payer[i]
 				payeeKey := payee[i]
-				if pending[last].payer != payerKey || pending[last].payee != payeeKey || last == 0 {
+				var at uint32
+				var glance uint64
+				if groups.Recalls {
+					glance = key.Mix(key.Mix(0, payerKey), payeeKey)
+					at = groups.Recall(glance, last)
+				} else {
+					at = last
+				}
+				if at == 0 || pending[at].payer != payerKey || pending[at].payee != payeeKey {
 					if last == exec.LastPending {
 						last = groups.Spill()
 					}
 					last++
+					at = last
+					groups.Note(glance, at)
 					fresh := &pending[last]
 					fresh.payer = payerKey
 					fresh.payee = payeeKey
 				}
-				known = last
+				known = at
 				if code != 0 {
 					memo[code] = known
 				}
@@ -863,7 +865,7 @@ func (q *ringsStage1Query) stage2(t *exec.Task) {
 				}
 				f := func(f FlowsRow) graph.Edge[struct{}] { /*line main.go:21*/
 					return graph.Edge[struct{}]{Source: f.Payer, Target: f.Payee}
-				} /*line rddc_gen.go:866*/
+				} /*line rddc_gen.go:868*/
 				mapped := f(row)
 				out.Rows = append(out.Rows, mapped)
 			}
@@ -916,6 +918,7 @@ type ringsStage2Side4 = struct {
 	fraudNull bool
 }
 
+// plan connects the stages, and returns their result.
 func (q *ringsStage2Query) plan(run *exec.Run) exec.Rows[FeaturesRow] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[rdd.Pair[int64, rdd.Joined[float64, float64]]]](q.args, 1)), q.stage1)
 	q.groups1 = exec.NewTotal(q.merge1, stage1)
@@ -951,7 +954,7 @@ func (q *ringsStage2Query) stage1(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:954*/
+			} /*line rddc_gen.go:957*/
 			f(row)
 			total.count++
 		}
@@ -994,7 +997,7 @@ func (q *ringsStage2Query) stage3(t *exec.Task) {
 		for _, row := range batch {
 			f := func(m rdd.Pair[int64, rdd.Joined[float64, float64]]) PositionsRecord {
 				/*line main.go:26*/ return PositionsRecord{ID: m.Key, Rank: m.Value.Left, Clustering: m.Value.Right}
-			} /*line rddc_gen.go:997*/
+			} /*line rddc_gen.go:1000*/
 			mapped := f(row)
 			out.Rows = append(out.Rows, ringsStage2Side3{
 				id:         mapped.ID,
@@ -1052,8 +1055,8 @@ func (q *ringsStage2Query) stage5(t *exec.Task) {
 			right := &pairs.Right[pair.Right]
 			for at := join2.All(t); at != 0; at = join2.Next(at) {
 				match := &join2Rows[at]
-				age := fn.Ln(fn.Int64ToFloat64(fn.Int32ToInt64(fn.AddInt32(1, left.ageDays))))
-				rank := float64(right.rank * fn.Int64ToFloat64(match.count))
+				age := elementary.Ln(float64(int64(fn.AddInt32(1, left.ageDays))))
+				rank := float64(right.rank * float64(match.count))
 				row := FeaturesRow{
 					ID:         left.id,
 					Fraud:      typed.Nullable(left.fraud, left.fraudNull),
@@ -1080,7 +1083,7 @@ func ringsStage3(args fused.Args) rdd.Dataset[FeaturesRow] {
 	return rdd.MapBatches(fused.Arg[rdd.Dataset[FeaturesRow]](args, 0), "stage@main.go:29", true, func(_ *rdd.Task) func([]FeaturesRow, []FeaturesRow) []FeaturesRow {
 		return func(in []FeaturesRow, out []FeaturesRow) []FeaturesRow {
 			for _, row := range in {
-				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1083*/
+				f := func(f FeaturesRow) bool { /*line main.go:29*/ return f.Fraud.Valid } /*line rddc_gen.go:1086*/
 				if f(row) {
 					out = append(out, row)
 				}
@@ -1130,6 +1133,7 @@ type ringsStage4Sorted3 = struct {
 	name string
 }
 
+// plan connects the stages, and returns their result.
 func (q *ringsStage4Query) plan(run *exec.Run) exec.Rows[SuspectsRow] {
 	stage1 := exec.NewStage("stage1", run.Scan(tableAccounts, 0, 1, 3), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[ringsStage4Side1]{Key: func(row *ringsStage4Side1) (int64, bool) {
@@ -1196,7 +1200,7 @@ func (q *ringsStage4Query) stage2(t *exec.Task) {
 		for _, row := range batch {
 			f := func(p rdd.Pair[FeaturesRow, float64]) ScoresRecord {
 				/*line main.go:35*/ return ScoresRecord{ID: p.Key.ID, Risk: p.Value}
-			} /*line rddc_gen.go:1199*/
+			} /*line rddc_gen.go:1203*/
 			mapped := f(row)
 			if key.Float(mapped.Risk) >= key.Float(q.thresholdParam) {
 				out.Rows = append(out.Rows, ringsStage4Side2{id: mapped.ID, risk: mapped.Risk})

@@ -4,6 +4,7 @@ package main
 
 import (
 	"embed"
+
 	"github.com/rddc/rddc/runtime/fused"
 	"github.com/rddc/rddc/runtime/indexed"
 	"github.com/rddc/rddc/runtime/rdd"
@@ -39,7 +40,7 @@ func runningCountJob(c *rdd.Ctx, p Params) (int64, error) {
 		/*line main.go:40*/ return stream.Save(out, changes.Updated, csvio.Save)
 	})
 	return totals.Len(), err
-} /*line rddc_gen.go:42*/
+} /*line rddc_gen.go:43*/
 
 // runningCountStage1 is the call at main.go:35:
 //
@@ -54,7 +55,7 @@ func runningCountStage1(args fused.Args) rdd.Dataset[rdd.Pair[string, int]] {
 			for _, row := range in {
 				fields = fused.AppendFields(fields[:0], row)
 				for _, item := range fields {
-					f := func(w string) rdd.Pair[string, int] { /*line main.go:35*/ return rdd.KV(w, 1) } /*line rddc_gen.go:57*/
+					f := func(w string) rdd.Pair[string, int] { /*line main.go:35*/ return rdd.KV(w, 1) } /*line rddc_gen.go:58*/
 					mapped := f(item)
 					out = append(out, mapped)
 				}
@@ -75,13 +76,13 @@ func runningCountLoop2(args fused.Args) indexed.Updater[string, int, int] {
 			return func(batch []rdd.Null[int], batch2 []uint32, batch3 []rdd.Pair[string, int]) {
 				f := func(_ string, total rdd.Null[int], n int) rdd.Null[int] {
 					/*line main.go:38*/ return rdd.Some(total.Or(0) + n)
-				} /*line rddc_gen.go:78*/
+				} /*line rddc_gen.go:79*/
 				indexed.Updater[string, int, int](f).Loop()(batch, batch2, batch3)
 			}
 		},
 	}, func(_ *rdd.Task) indexed.Updater[string, int, int] {
 		return func(_ string, total rdd.Null[int], n int) rdd.Null[int] {
 			/*line main.go:38*/ return rdd.Some(total.Or(0) + n)
-		} /*line rddc_gen.go:85*/
+		} /*line rddc_gen.go:86*/
 	})
 }

@@ -4,6 +4,8 @@ package main
 
 import (
 	"embed"
+	"time"
+
 	"github.com/rddc/rddc/runtime/column"
 	"github.com/rddc/rddc/runtime/exec"
 	"github.com/rddc/rddc/runtime/format/jsonl"
@@ -14,7 +16,6 @@ import (
 	"github.com/rddc/rddc/runtime/table"
 	"github.com/rddc/rddc/runtime/typed"
 	"github.com/rddc/rddc/runtime/value"
-	"time"
 )
 
 var tableCustomers = typed.Declare(&table.Table{
@@ -78,6 +79,7 @@ type withCountrySide2 = struct {
 	country string
 }
 
+// plan connects the stages, and returns their result.
 func (q *withCountryQuery) plan(run *exec.Run) exec.Rows[WithCountryRow] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[PaymentsRecord]](q.args, 1)), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[withCountrySide1]{Key: func(row *withCountrySide1) (int64, bool) {
@@ -175,23 +177,17 @@ func WithCustomers(rows []CustomersRecord) rdd.Option {
 	return typed.Bind(tableCustomers, rows, func(v *column.Vector, field int, batch []CustomersRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].ID
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].ID
 			}
 		case 1:
-			{
-				for i := range batch {
-					v.Strings.Append(batch[i].Name)
-				}
+			for i := range batch {
+				v.Strings.Append(batch[i].Name)
 			}
 		case 2:
-			{
-				for i := range batch {
-					v.Strings.Append(batch[i].Country)
-				}
+			for i := range batch {
+				v.Strings.Append(batch[i].Country)
 			}
 		}
 	})
@@ -210,25 +206,19 @@ func WithPayments(rows []PaymentsRecord) rdd.Option {
 	return typed.Bind(tablePayments, rows, func(v *column.Vector, field int, batch []PaymentsRecord) {
 		switch field {
 		case 0:
-			{
-				ints := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints[i] = batch[i].Customer
-				}
+			ints := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints[i] = batch[i].Customer
 			}
 		case 1:
-			{
-				ints2 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints2[i] = int64(typed.Timestamp("payments.paid", batch[i].Paid))
-				}
+			ints2 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints2[i] = int64(typed.Timestamp("payments.paid", batch[i].Paid))
 			}
 		case 2:
-			{
-				ints3 := column.Extend(&v.Ints, len(batch))
-				for i := range batch {
-					ints3[i] = batch[i].Cents
-				}
+			ints3 := column.Extend(&v.Ints, len(batch))
+			for i := range batch {
+				ints3[i] = batch[i].Cents
 			}
 		}
 	})
@@ -263,7 +253,7 @@ func hourlyJob(c *rdd.Ctx, p Params) (late int64, err error) {
 		return stream.Save(out, closed, csvio.Save)
 	})
 	return late, err
-} /*line rddc_gen.go:266*/
+} /*line rddc_gen.go:256*/
 
 // hourlyStage1 is the call at main.go:37:
 //
@@ -297,6 +287,7 @@ type hourlyStage1Side2 = struct {
 	country string
 }
 
+// plan connects the stages, and returns their result.
 func (q *hourlyStage1Query) plan(run *exec.Run) exec.Rows[stream.Event[string, int64]] {
 	stage1 := exec.NewStage("stage1", fused.Feed(fused.Arg[rdd.Dataset[PaymentsRecord]](q.args, 1)), q.stage1)
 	q.side1 = exec.NewSide(exec.JoinKeys[hourlyStage1Side1]{Key: func(row *hourlyStage1Side1) (int64, bool) {
@@ -378,7 +369,7 @@ func (q *hourlyStage1Query) stage3(t *exec.Task) {
 			}
 			f := func(row WithCountryRow) stream.Event[string, int64] {
 				/*line main.go:38*/ return stream.Event[string, int64]{Key: row.Country, Time: row.Paid, Value: row.Cents}
-			} /*line rddc_gen.go:381*/
+			} /*line rddc_gen.go:372*/
 			mapped := f(row)
 			out.Rows = append(out.Rows, mapped)
 		}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"embed"
+
 	"github.com/rddc/rddc/runtime/fused"
 	"github.com/rddc/rddc/runtime/rdd"
 )
@@ -25,7 +26,7 @@ func wordCountJob(c *rdd.Ctx, path string) ([]rdd.Pair[string, int], error) {
 	/*line main.go:21*/ words := fused.Then(rdd.ReadLines(c, path))
 	ones := wordCountStage1(fused.Then(words))
 	return rdd.ReduceByKey(ones, func(a, b int) int { return a + b }).Collect()
-} /*line rddc_gen.go:28*/
+} /*line rddc_gen.go:29*/
 
 // wordCountStage1 is the call at main.go:22:
 //
@@ -40,7 +41,7 @@ func wordCountStage1(args fused.Args) rdd.Dataset[rdd.Pair[string, int]] {
 			for _, row := range in {
 				fields = fused.AppendFields(fields[:0], row)
 				for _, item := range fields {
-					f := func(w string) rdd.Pair[string, int] { /*line main.go:22*/ return rdd.KV(w, 1) } /*line rddc_gen.go:43*/
+					f := func(w string) rdd.Pair[string, int] { /*line main.go:22*/ return rdd.KV(w, 1) } /*line rddc_gen.go:44*/
 					mapped := f(item)
 					out = append(out, mapped)
 				}

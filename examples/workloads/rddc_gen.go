@@ -4,6 +4,7 @@ package main
 
 import (
 	"embed"
+
 	"github.com/rddc/rddc/runtime/fused"
 	"github.com/rddc/rddc/runtime/rdd"
 )
@@ -24,79 +25,85 @@ func init() {
 
 // chainJob is the twin of the function at main.go:23.
 func chainJob(c *rdd.Ctx, rows int64) (int64, error) {
-	/*line main.go:24*/ mapped := fused.Then(rdd.Range(c, 0, rows))
+	/*line main.go:24*/ mapped := fused.Then(rdd.Spans(c, 0, rows))
 	kept := fused.Then(mapped)
 	return chainStage1(fused.Then(kept))
-} /*line rddc_gen.go:30*/
+} /*line rddc_gen.go:31*/
 
 // sortJob is the twin of the function at main.go:45.
 func sortJob(c *rdd.Ctx, rows int64) (int64, error) {
-	/*line main.go:46*/ pairs := sortStage1(fused.Then(rdd.Range(c, 0, rows)))
+	/*line main.go:46*/ pairs := sortStage1(fused.Then(rdd.Spans(c, 0, rows)))
 	sorted := rdd.SortBy(pairs, func(p rdd.Pair[int64, int64]) int64 { return p.Key })
 	all, err := sortStage2(fused.Then(sorted, rdd.Capture[digest](digest{weight: 1})))
 	/*line main.go:51*/ return all.sum, err
-} /*line rddc_gen.go:38*/
+} /*line rddc_gen.go:39*/
 
 // joinJob is the twin of the function at main.go:55.
 func joinJob(c *rdd.Ctx, rows int64) (int64, error) {
 	/*line main.go:56*/ n := rows / ordersEach
-	customers := joinStage1(fused.Then(rdd.Range(c, 0, n)))
-	orders := joinStage2(fused.Then(rdd.Range(c, 0, rows), rdd.Capture(n)))
+	customers := joinStage1(fused.Then(rdd.Spans(c, 0, n)))
+	orders := joinStage2(fused.Then(rdd.Spans(c, 0, rows), rdd.Capture(n)))
 	/*line main.go:61*/ hashes := fused.Then(rdd.Join(orders, customers))
 	/*line main.go:64*/ return joinStage3(fused.Then(hashes))
-} /*line rddc_gen.go:47*/
+} /*line rddc_gen.go:48*/
 
 // chainStage1 is the call at main.go:26:
 //
-//	read dataset as row
+//	count as row
 //	project mapped := Map@main.go:24(row)
 //	filter Filter@main.go:25(mapped)
 //	reduce mapped
 func chainStage1(args fused.Args) (int64, error) {
-	return fused.Reduce(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:26", func(_ *rdd.Task) func(rdd.Null[int64], []int64) rdd.Null[int64] {
-		return func(total rdd.Null[int64], in []int64) rdd.Null[int64] {
+	return fused.Reduce(fused.Arg[rdd.Dataset[rdd.Span]](args, 0), "stage@main.go:26", func(_ *rdd.Task) func(rdd.Null[int64], []rdd.Span) rdd.Null[int64] {
+		return func(total rdd.Null[int64], in []rdd.Span) rdd.Null[int64] {
 			for !total.Valid && len(in) > 0 {
-				for _, row := range in[:1] {
-					f := func(i int64) int64 { /*line main.go:24*/ return i*i ^ i>>3 } /*line rddc_gen.go:60*/
-					mapped := f(row)
-					f2 := func(n int64) bool { /*line main.go:25*/ return n%3 != 0 } /*line rddc_gen.go:62*/
-					if f2(mapped) {
-						if total.Valid {
-							f3 := func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:65*/
-							total.V = f3(total.V, mapped)
-						} else {
-							total = fused.Start(mapped)
+				for _, span := range in[:1] {
+					for row := span.From; row < span.To; row = row + 1 {
+						f := func(i int64) int64 { /*line main.go:24*/ return i*i ^ i>>3 } /*line rddc_gen.go:62*/
+						mapped := f(row)
+						f2 := func(n int64) bool { /*line main.go:25*/ return n%3 != 0 } /*line rddc_gen.go:64*/
+						if f2(mapped) {
+							if total.Valid {
+								f3 := func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:67*/
+								total.V = f3(total.V, mapped)
+							} else {
+								total = fused.Start(mapped)
+							}
 						}
 					}
 				}
 				in = in[1:]
 			}
-			for _, row := range in {
-				f4 := func(i int64) int64 { /*line main.go:24*/ return i*i ^ i>>3 } /*line rddc_gen.go:75*/
-				mapped2 := f4(row)
-				f5 := func(n int64) bool { /*line main.go:25*/ return n%3 != 0 } /*line rddc_gen.go:77*/
-				if f5(mapped2) {
-					f6 := func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:79*/
-					total.V = f6(total.V, mapped2)
+			for _, span := range in {
+				for row2 := span.From; row2 < span.To; row2 = row2 + 1 {
+					f4 := func(i int64) int64 { /*line main.go:24*/ return i*i ^ i>>3 } /*line rddc_gen.go:79*/
+					mapped2 := f4(row2)
+					f5 := func(n int64) bool { /*line main.go:25*/ return n%3 != 0 } /*line rddc_gen.go:81*/
+					if f5(mapped2) {
+						f6 := func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:83*/
+						total.V = f6(total.V, mapped2)
+					}
 				}
 			}
 			return total
 		}
-	}, func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:85*/)
+	}, func(a, b int64) int64 { /*line main.go:26*/ return a + b } /*line rddc_gen.go:90*/)
 }
 
 // sortStage1 is the call at main.go:46:
 //
-//	read dataset as row
+//	count as row
 //	project mapped := Map@main.go:46(row)
 //	fusion stops: SortBy at main.go:47 takes the rows
 func sortStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:46", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
-		return func(in []int64, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
-			for _, row := range in {
-				f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:46*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:97*/
-				mapped := f(row)
-				out = append(out, mapped)
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Span]](args, 0), "stage@main.go:46", false, func(_ *rdd.Task) func([]rdd.Span, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+		return func(in []rdd.Span, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+			for _, span := range in {
+				for row := span.From; row < span.To; row = row + 1 {
+					f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:46*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:103*/
+					mapped := f(row)
+					out = append(out, mapped)
+				}
 			}
 			return out
 		}
@@ -113,26 +120,28 @@ func sortStage2(args fused.Args) (digest, error) {
 			for _, row := range in {
 				f := func(d digest, p rdd.Pair[int64, int64]) digest { /*line main.go:48*/
 					return d.then(digest{p.Value, multiplier})
-				} /*line rddc_gen.go:116*/
+				} /*line rddc_gen.go:123*/
 				total = f(total, row)
 			}
 			return total
 		}
-	}, func(a, b digest) digest { /*line main.go:50*/ return a.then(b) } /*line rddc_gen.go:121*/)
+	}, func(a, b digest) digest { /*line main.go:50*/ return a.then(b) } /*line rddc_gen.go:128*/)
 }
 
 // joinStage1 is the call at main.go:57:
 //
-//	read dataset as row
+//	count as row
 //	project mapped := Map@main.go:57(row)
 //	fusion stops: Join at main.go:61 takes the rows
 func joinStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:57", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
-		return func(in []int64, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
-			for _, row := range in {
-				f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:57*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:133*/
-				mapped := f(row)
-				out = append(out, mapped)
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Span]](args, 0), "stage@main.go:57", false, func(_ *rdd.Task) func([]rdd.Span, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+		return func(in []rdd.Span, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+			for _, span := range in {
+				for row := span.From; row < span.To; row = row + 1 {
+					f := func(i int64) rdd.Pair[int64, int64] { /*line main.go:57*/ return rdd.KV(mix(i), i) } /*line rddc_gen.go:141*/
+					mapped := f(row)
+					out = append(out, mapped)
+				}
 			}
 			return out
 		}
@@ -141,19 +150,21 @@ func joinStage1(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
 
 // joinStage2 is the call at main.go:58:
 //
-//	read dataset as row
+//	count as row
 //	project mapped := Map@main.go:58(row)
 //	fusion stops: Join at main.go:61 takes the rows
 func joinStage2(args fused.Args) rdd.Dataset[rdd.Pair[int64, int64]] {
-	return rdd.MapBatches(fused.Arg[rdd.Dataset[int64]](args, 0), "stage@main.go:58", false, func(_ *rdd.Task) func([]int64, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+	return rdd.MapBatches(fused.Arg[rdd.Dataset[rdd.Span]](args, 0), "stage@main.go:58", false, func(_ *rdd.Task) func([]rdd.Span, []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
 		nCopy := fused.Arg[int64](args, 1)
-		return func(in []int64, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
-			for _, row := range in {
-				f := func(i int64) rdd.Pair[int64, int64] {
-					/*line main.go:59*/ return rdd.KV(mix(int64(uint64(mix(i))>>1)%nCopy), i)
-				} /*line rddc_gen.go:154*/
-				mapped := f(row)
-				out = append(out, mapped)
+		return func(in []rdd.Span, out []rdd.Pair[int64, int64]) []rdd.Pair[int64, int64] {
+			for _, span := range in {
+				for row := span.From; row < span.To; row = row + 1 {
+					f := func(i int64) rdd.Pair[int64, int64] {
+						/*line main.go:59*/ return rdd.KV(mix(int64(uint64(mix(i))>>1)%nCopy), i)
+					} /*line rddc_gen.go:164*/
+					mapped := f(row)
+					out = append(out, mapped)
+				}
 			}
 			return out
 		}
@@ -172,10 +183,10 @@ func joinStage3(args fused.Args) (int64, error) {
 				for _, row := range in[:1] {
 					f := func(p rdd.Pair[int64, rdd.Joined[int64, int64]]) int64 {
 						/*line main.go:62*/ return mix(p.Value.Left*multiplier + p.Value.Right)
-					} /*line rddc_gen.go:175*/
+					} /*line rddc_gen.go:186*/
 					mapped := f(row)
 					if total.Valid {
-						f2 := func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:178*/
+						f2 := func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:189*/
 						total.V = f2(total.V, mapped)
 					} else {
 						total = fused.Start(mapped)
@@ -186,12 +197,12 @@ func joinStage3(args fused.Args) (int64, error) {
 			for _, row := range in {
 				f3 := func(p rdd.Pair[int64, rdd.Joined[int64, int64]]) int64 {
 					/*line main.go:62*/ return mix(p.Value.Left*multiplier + p.Value.Right)
-				} /*line rddc_gen.go:189*/
+				} /*line rddc_gen.go:200*/
 				mapped2 := f3(row)
-				f4 := func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:191*/
+				f4 := func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:202*/
 				total.V = f4(total.V, mapped2)
 			}
 			return total
 		}
-	}, func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:196*/)
+	}, func(a, b int64) int64 { /*line main.go:64*/ return a + b } /*line rddc_gen.go:207*/)
 }
