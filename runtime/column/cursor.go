@@ -62,7 +62,7 @@ func NewCursor(columns int, next func() *Batch) *Cursor {
 // Close gives up the cursor and all that it has returned.
 func (c *Cursor) Close() {
 	c.next, c.Fail, c.batch, c.memo.batch = nil, nil, nil, nil
-	c.sifter.reset()
+	c.reset()
 	cursors.Put(c)
 }
 
