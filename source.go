@@ -29,10 +29,11 @@ var runtimeRoots = []string{"go.mod", "go.sum", "runtime"}
 // Runtime returns the part of Source that is needed to build jobs.
 func Runtime() map[string][]byte { return read(runtimeRoots...) }
 
-// RuntimeDigest stands for the files of Runtime. Each run needs it, so it copies none whole.
+// RuntimeDigest stands for the files of Runtime, and for the code that builds jobs from them.
+// Each run needs it, so it copies no file whole.
 var RuntimeDigest = sync.OnceValue(func() string {
 	sum, buffer := xxh3.New(), make([]byte, 16<<10)
-	walk(runtimeRoots, func(path string) {
+	walk(append([]string{"compiler/toolchain"}, runtimeRoots...), func(path string) {
 		file, _ := source.Open(path)
 		size, _ := io.CopyBuffer(sum, file, buffer)
 		_, _ = fmt.Fprintln(sum, path, size)

@@ -46,7 +46,7 @@ func holdsReferences(t types.Type) bool {
 			return t.Kind() == types.UnsafePointer
 		}
 		return false
-	}, func(t types.Type) bool { return isShared(pointee(t)) }) != nil
+	}, func(t types.Type) bool { return isShared(t) || isShared(pointee(t)) && !isNamed(pointee(t), "time", "Time") }) != nil
 }
 
 // holdsFuncs reports whether a value of the type may lead to code.

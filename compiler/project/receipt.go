@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/parser"
 	"go/token"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,21 +51,27 @@ func Refresh(ctx context.Context, dir, binary string, services []string) (built 
 	path := binary + ".json"
 	var r receipt
 	if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &r) == nil {
-		if digest, _ := r.digest(binary); digest == r.Digest {
+		if digest, _ := r.digest(identify(binary)); digest == r.Digest {
 			return false, nil
 		}
 		_ = os.Remove(path) // if it stays, it still does not match
 	}
 	started := time.Now()
-	overlay, err := build(ctx, dir, binary, toolchain.ThisMachine, services)
+	fresh := fmt.Sprint(binary, ".", os.Getpid()) // another run may be building other sources
+	defer func() { _ = os.Remove(fresh) }()
+	overlay, err := build(ctx, dir, fresh, toolchain.ThisMachine, services)
 	if err != nil {
+		return true, err
+	}
+	made := identify(fresh)
+	if err := os.Rename(fresh, binary); err != nil {
 		return true, err
 	}
 	// Without a receipt, the next run is only slower.
 	if r, ok := receiptFor(ctx, dir, overlay); ok {
 		var edited time.Time
 		const tick = 20 * time.Millisecond // by which a file's time may lag the clock
-		if r.Digest, edited = r.digest(binary); edited.Before(started.Add(-tick)) {
+		if r.Digest, edited = r.digest(made); edited.Before(started.Add(-tick)) {
 			text, _ := json.Marshal(r)
 			_ = os.WriteFile(path, text, 0o600)
 		}
@@ -131,9 +138,20 @@ func importsIn(sources map[string][]byte) (paths []string) {
 	return paths
 }
 
+// identify tells one binary from another by its start, where Go puts a hash of the whole.
+// Its time would not do: that is the time of its last use.
+func identify(binary string) xxh3.Uint128 {
+	start := make([]byte, 32<<10)
+	if file, err := os.Open(binary); err == nil {
+		_, _ = io.ReadFull(file, start)
+		_ = file.Close()
+	}
+	return xxh3.Hash128(start)
+}
+
 // digest covers the files as they are now, the binary, and the two programs that made it.
 // It also returns when the last of the files was changed.
-func (r receipt) digest(binary string) (digest string, edited time.Time) {
+func (r receipt) digest(binary xxh3.Uint128) (digest string, edited time.Time) {
 	sum, paths := xxh3.New(), slices.Clone(r.Files)
 	note := func(info os.FileInfo, err error) {
 		if err == nil && info.ModTime().After(edited) {
@@ -168,9 +186,7 @@ func (r receipt) digest(binary string) (digest string, edited time.Time) {
 			_, _ = fmt.Fprintln(sum, program, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	if info, err := os.Stat(binary); err == nil { // whose time is that of its last use
-		_, _ = fmt.Fprintln(sum, info.Size())
-	}
+	_, _ = fmt.Fprintln(sum, binary)
 	return fmt.Sprintf("%x", sum.Sum128().Bytes()), edited
 }
 

@@ -75,7 +75,11 @@ func (j *Job) run(w *work) (any, error) {
 
 // try makes one attempt.
 func (j *Job) try(w *work, t *Task) (any, error) {
-	t.job, t.timed = j, j.scheduler.timed()
+	if t.job, t.timed = j, j.scheduler.timed(); !j.light { // users' code may wait for its task to end
+		ctx, cancel := context.WithCancel(j.ctx)
+		defer cancel()
+		t.job = j.branch(ctx)
+	}
 	attempt, fault, err := w.begin(t, false)
 	if err != nil {
 		return nil, err

@@ -136,3 +136,9 @@ func TestFailureStopsOtherBranches(t *testing.T) {
 		})
 	}
 }
+
+func TestALoneTasksContextEndsWithIt(t *testing.T) {
+	partitions, err := collect(t.Context(), NewScheduler(2), source(1, func(t *Task, _ int) (any, error) { return t.Context(), nil }))
+	require.NoError(t, err)
+	assert.Error(t, partitions[0].(context.Context).Err())
+}

@@ -18,6 +18,7 @@ var (
 func (g *Groups) newAggregator() *Aggregator {
 	a := idleAggregators.Get().(*Aggregator)
 	a.table = groupTable{Groups: g, keyMemory: &a.keyMemory, rows: g.empty}
+	a.Recalls, a.asked = true, 0
 	return a
 }
 

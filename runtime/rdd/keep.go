@@ -105,14 +105,15 @@ func rowsIn(blocks []*spill.Block) batches {
 const chunkRows = 32 * batchRows
 
 // inChunks copies batches into chunks, and hands over each when it is full. It fills one again
-// that has not been taken.
+// that has not been taken. Where the chunks end must not depend on that, since the order of a
+// shuffle's rows shows it.
 func inChunks(in batches, offer func(chunk buffer) (taken bool)) {
 	var chunk buffer
-	total, bytes := 0, 0
+	total, limit, bytes := 0, 0, 0
 	for batch := range in {
-		if total += batch.Len; batch.Len > chunk.room-chunk.Len || bytes > blockBytes {
-			if room := min(total, chunkRows); chunk.Len > 0 && offer(chunk) || room > 4*chunk.room {
-				chunk = newBuffer(batch, room)
+		if total += batch.Len; batch.Len > limit-chunk.Len || bytes > blockBytes {
+			if limit = min(total, chunkRows); chunk.Len > 0 && offer(chunk) || limit > chunk.room {
+				chunk = newBuffer(batch, limit)
 			}
 			chunk.Len, bytes = 0, 0
 		}

@@ -17,7 +17,7 @@ func With(name, value string) Option { return files.With(name, value) }
 
 // Read returns the rows of a file, a folder or a glob. It converts only T's columns.
 func Read[T any](c *rdd.Ctx, location string, options ...Option) rdd.Dataset[T] {
-	return files.Read[T](c, files.Input{Format: jsonl.Format, Location: location, Options: files.Options(options)})
+	return files.Read[T](c, files.Input{Format: jsonl.Format, Location: location, Options: files.Options(options), Keyed: true})
 }
 
 // Save writes an object for each row. It makes one file if the path ends in .jsonl, and

@@ -27,6 +27,8 @@ type Input struct {
 
 	// Typed says that the files declare their columns' types, as text files do not.
 	Typed bool
+	// Keyed says that each row names its own columns, so a later one may name a field more exactly.
+	Keyed bool
 }
 
 // Read returns the rows of the files, which are opened when they are first needed.
@@ -98,7 +100,10 @@ func (s *scan) adopt(each table.ForEach) error {
 	_ = each(1, func(int) (err error) {
 		// Of a text file only the names are wanted, and its first rows mostly show them all.
 		fields, err = hive.Infer(table.Glimpsing(s.c.Context()), s.Format, s.files[first:first+1], s.Options)
-		missing := func(c record.Column) bool { found, _ := c.Match(fields); return found == nil }
+		missing := func(c record.Column) bool {
+			found, _ := c.Match(fields)
+			return found == nil || s.Keyed && found.Name != c.Name
+		}
 		if !s.Typed && slices.ContainsFunc(s.columns, missing) {
 			fields, err = hive.Infer(s.c.Context(), s.Format, s.files[first:first+1], s.Options)
 		}

@@ -267,3 +267,10 @@ func BenchmarkFiles(b *testing.B) {
 		})
 	}
 }
+
+func TestALateKeyThatNamesAFieldExactlyIsPreferred(t *testing.T) {
+	type row struct{ UserID rdd.Null[int] }
+	rows, err := jsonOf[row]().collect(fileOf(t, strings.Repeat(`{"user_id": 1}`+"\n", 2000)+`{"UserID": 7}`+"\n"))
+	require.NoError(t, err)
+	assert.Equal(t, []row{{}, {rdd.Some(7)}}, rows[1999:])
+}
