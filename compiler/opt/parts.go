@@ -33,12 +33,6 @@ func (f partFinder) rewrite(p ir.Plan) ir.Plan {
 	if len(f.scans(p)) == 0 {
 		return p
 	}
-	// The cache has only the leaves of structs.
-	asksTooMuch := func(scan *ir.Scan) bool {
-		return scan.Table.Cached && slices.ContainsFunc(scan.Fields, func(part int) bool {
-			return part >= len(scan.Table.Fields) && table.Splits(table.PartOf(scan.Table.Fields, part).Type)
-		})
-	}
 	if split := f.splitStructs(p); !slices.ContainsFunc(f.scans(split), asksTooMuch) {
 		p = split
 	}
@@ -68,6 +62,13 @@ func (f partFinder) scans(p ir.Plan) (scans []*ir.Scan) {
 func (f partFinder) readsParts(t *ir.Table) bool {
 	_, ok := t.Format.(table.PartFormat)
 	return (ok || t.Cached) && !slices.Contains(f.Inputs, t)
+}
+
+// asksTooMuch reports whether a scan wants a struct within a struct from the cache, which has only the leaves.
+func asksTooMuch(scan *ir.Scan) bool {
+	return scan.Table.Cached && slices.ContainsFunc(scan.Fields, func(part int) bool {
+		return part >= len(scan.Table.Fields) && table.Splits(table.PartOf(scan.Table.Fields, part).Type)
+	})
 }
 
 func isNested(c *ir.Column) bool { return c.T.IsNested() }
@@ -127,8 +128,8 @@ func (f partFinder) scanElements(p ir.Plan, position *ir.Column) ir.Plan {
 		}
 		return e
 	}))
-	repeatsNested := func(s *ir.Scan) bool { return slices.ContainsFunc(s.Repeating(), isNested) }
-	if f.used(rewritten).Overlaps(ir.SetOf(list, position)) || slices.ContainsFunc(f.scans(rewritten), repeatsNested) {
+	unreadable := func(s *ir.Scan) bool { return slices.ContainsFunc(s.Repeating(), isNested) || asksTooMuch(s) }
+	if f.used(rewritten).Overlaps(ir.SetOf(list, position)) || slices.ContainsFunc(f.scans(rewritten), unreadable) {
 		return p
 	}
 	return rewritten
