@@ -46,7 +46,12 @@ func holdsReferences(t types.Type) bool {
 			return t.Kind() == types.UnsafePointer
 		}
 		return false
-	}, func(t types.Type) bool { return isShared(t) || isShared(pointee(t)) && !isNamed(pointee(t), "time", "Time") }) != nil
+	}, neverChanges) != nil
+}
+
+// neverChanges leaves out a pointer to a time, through which the time can be set.
+func neverChanges(t types.Type) bool {
+	return isShared(t) || isShared(pointee(t)) && !isNamed(pointee(t), "time", "Time")
 }
 
 // holdsFuncs reports whether a value of the type may lead to code.
