@@ -36,7 +36,7 @@ type Job struct {
 func (s Script) Generate() (job Job, err error) {
 	tables, uncached := s.Tables, s.Uncached
 	f := newFile("main", tables, []string{"script"}, nil)
-	if f.counts, f.Bare = s.Counts, s.Reusable; s.Reusable {
+	if f.counts, f.Bare = s.Counts, s.Reusable && !s.Counts; s.Reusable { // a report shows the loops that count
 		f.literals = &literals{variable: f.Local("literals")}
 	}
 	f.importWriters(s.Programs)

@@ -83,6 +83,9 @@ func (m *measure) add(row unsafe.Pointer, n int, s *shape.Shape) bool {
 // Rows returns a sealed copy of rows of the given Size. Its i-th is the one at order[i],
 // unless order is nil.
 func Rows(rows wire.Rows, size int, order []uint32) wire.Rows {
+	if rows.Len == 0 {
+		return wire.Rows{Shape: rows.Shape}
+	}
 	array := mem.Bytes(mem.Make[uint64]((size + short + align) / align))
 	from, width := rows.Bytes(), int(rows.Shape.Size)
 	sealed := wire.Rows{Shape: rows.Shape, At: unsafe.Pointer(&array[0]), Len: rows.Len}
