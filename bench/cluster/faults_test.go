@@ -120,7 +120,10 @@ func TestAWorkerIsKilledAndAnotherJoins(t *testing.T) {
 func TestAWorkerIsFrozenAndResumes(t *testing.T) {
 	forBoth(t, func(r *trial) {
 		driver, victim := r.midStage(syscall.SIGSTOP)
-		require.NoError(r, driver.until(func() bool { return strings.Contains(driver.complaints(), "does not answer") }))
+		// The driver notices only if it sends the victim another task, and may finish without.
+		if err := driver.until(func() bool { return strings.Contains(driver.complaints(), "does not answer") }); err != nil {
+			r.Log(err)
+		}
 		require.NoError(r, victim.Process.Signal(syscall.SIGCONT))
 		require.Equal(r, r.want, r.answer(driver))
 		r.onlyLost(victim)
