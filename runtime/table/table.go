@@ -81,29 +81,6 @@ type Format interface {
 	Open(ctx context.Context, t *Table, files []File, each ForEach) (Source, error)
 }
 
-// A Namer is a Format that finds a table's names for much less than its types.
-type Namer interface {
-	// Names is Infer, but the fields' types mean nothing.
-	Names(ctx context.Context, files []File, options Options) ([]Field, error)
-}
-
-// NamesOnly returns a Format whose Infer may leave out the types.
-func NamesOnly(f Format) Format {
-	if namer, ok := f.(Namer); ok {
-		return namesOnly{f, namer}
-	}
-	return f
-}
-
-type namesOnly struct {
-	Format
-	namer Namer
-}
-
-func (f namesOnly) Infer(ctx context.Context, files []File, options Options) ([]Field, error) {
-	return f.namer.Names(ctx, files, options)
-}
-
 // ForEach calls f(0) to f(n-1) on the job's workers and returns the error with
 // the lowest index.
 type ForEach func(n int, f func(i int) error) error

@@ -18,15 +18,6 @@ type candidate struct {
 }
 
 func (f format) Infer(ctx context.Context, files []table.File, given table.Options) ([]table.Field, error) {
-	return f.infer(ctx, files, given, true)
-}
-
-// Names implements table.Namer. It reads past a header only to see if an unnamed column has values.
-func (f format) Names(ctx context.Context, files []table.File, given table.Options) ([]table.Field, error) {
-	return f.infer(ctx, files, given, false)
-}
-
-func (f format) infer(ctx context.Context, files []table.File, given table.Options, typed bool) ([]table.Field, error) {
 	text, s, err := f.newTable(&table.Table{Options: given}, files)
 	if err != nil {
 		return nil, err
@@ -49,9 +40,6 @@ func (f format) infer(ctx context.Context, files []table.File, given table.Optio
 				columns, byName[foldName(name)], limit = append(columns, c), c, scan.SampleRows
 			}
 			own[position], c.real = c, c.real || position < l.named
-		}
-		if !typed && l.named >= len(l.names) {
-			continue
 		}
 		rows, err := s.sample(ctx, text, i, own, limit)
 		if err != nil {

@@ -12,20 +12,11 @@ import (
 )
 
 func (f format) Infer(ctx context.Context, files []table.File, options table.Options) ([]table.Field, error) {
-	return f.infer(ctx, files, options, true)
-}
-
-// Names implements table.Namer.
-func (f format) Names(ctx context.Context, files []table.File, options table.Options) ([]table.Field, error) {
-	return f.infer(ctx, files, options, false)
-}
-
-func (f format) infer(ctx context.Context, files []table.File, options table.Options, typed bool) ([]table.Field, error) {
 	text, err := f.newTable(&table.Table{Options: options}, files)
 	if err != nil {
 		return nil, err
 	}
-	s := &surveyor{typed: typed, byName: make(map[string]*candidate), conventions: text.Files[0].Conventions}
+	s := &surveyor{byName: make(map[string]*candidate), conventions: text.Files[0].Conventions}
 	for i := range files {
 		// Past the sample, a file's first line stands for a header: the file is
 		// sampled only if that has a new key.
@@ -66,7 +57,6 @@ type candidate struct {
 // A surveyor is a scan.Splitter of no fields, which takes note of every value.
 type surveyor struct {
 	conventions cell.Conventions
-	typed       bool // it looks at the values, and not just the keys
 	firstOnly   bool // Split is to stop after one row
 
 	rows, objects int
@@ -110,9 +100,7 @@ func (s *surveyor) object(text []byte, start int) (int, *textfile.Fault) {
 		if fault != nil {
 			return 0, fault
 		}
-		if s.typed {
-			c.shape.add(text, jsontoken.Value{Start: from, End: to, Kind: kind}, &s.objects)
-		}
+		c.shape.add(text, jsontoken.Value{Start: from, End: to, Kind: kind}, &s.objects)
 		at = to
 	}
 }
